@@ -1,0 +1,1 @@
+"""A local-first AI IDE. The public interface is the `webide` command; every module is internal."""

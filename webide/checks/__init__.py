@@ -1,0 +1,1 @@
+"""Judges a file by machine: does it parse, does it render."""

@@ -1,0 +1,1 @@
+"""The shared vocabulary: events, commands, state and protocols. No I/O."""

@@ -1,0 +1,92 @@
+"""The chat as the user sees it: a list of cards, computed from the log on the server."""
+
+from typing import Literal
+
+from webide.core.outcome import Answer, Approval, Problem
+from webide.core.record import Record
+from webide.core.report import Report
+
+
+class UserCard(Record):
+    kind: Literal["user"] = "user"
+    id: str
+    text: str
+
+
+class ReplyCard(Record):
+    kind: Literal["reply"] = "reply"
+    id: str
+    text: str = ""  # Markdown
+
+
+class FileCard(Record):
+    """One per file and run.
+
+    While `writing`, `unfinished` or `failed`, the file so far is version `base` (if any) followed
+    by `text`. Otherwise it is version `hash`, and while `editing`, `text` is the edit so far.
+    """
+
+    kind: Literal["file"] = "file"
+    id: str
+    path: str
+    state: Literal["writing", "editing", "written", "unchanged", "unfinished", "failed"]
+    base: str | None = None
+    text: str = ""
+    hash: str | None = None
+    lines: int = 0  # Of version `hash`.
+    added: int = 0
+    removed: int = 0
+    changed_ranges: tuple[tuple[int, int], ...] = ()
+    continuations: int = 0
+    problems: tuple[Problem, ...] = ()
+
+
+class ToolCard(Record):
+    kind: Literal["tool"] = "tool"
+    id: str
+    tool: str
+    subject: str
+    state: Literal["running", "ok", "failed", "denied", "cancelled"] = "running"
+    summary: str = ""
+    text: str = ""  # Live output while running, then the detail that the model was given.
+
+
+class ApprovalCard(Record):
+    kind: Literal["approval"] = "approval"
+    id: str
+    approval: Approval
+    answer: Answer | Literal["withdrawn"] | None = None
+
+
+class NoteCard(Record):
+    """Something the harness did, such as a compaction or a rejected attempt."""
+
+    kind: Literal["note"] = "note"
+    id: str
+    title: str
+    text: str = ""
+
+
+class ClosingCard(Record):
+    kind: Literal["closing"] = "closing"
+    id: str
+    report: Report
+
+
+Card = UserCard | ReplyCard | FileCard | ToolCard | ApprovalCard | NoteCard | ClosingCard
+
+
+class PutCard(Record):
+    """Replaces the card with this id, or adds it at the end."""
+
+    op: Literal["put"] = "put"
+    card: Card
+
+
+class AppendText(Record):
+    op: Literal["append"] = "append"
+    id: str
+    text: str
+
+
+CardChange = PutCard | AppendText

@@ -1,0 +1,80 @@
+"""What a browser may ask for over the socket."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from webide.core.outcome import Answer, Todo
+from webide.core.record import Record
+
+MAX_MESSAGE_CHARACTERS = 1_000_000
+
+
+class OpenConversation(Record):
+    """Asks for a snapshot and the events after it. Without an id: the latest conversation."""
+
+    type: Literal["open_conversation"] = "open_conversation"
+    conversation: str | None = None
+
+
+class NewConversation(Record):
+    type: Literal["new_conversation"] = "new_conversation"
+
+
+class SendMessage(Record):
+    type: Literal["send_message"] = "send_message"
+    text: str = Field(min_length=1, max_length=MAX_MESSAGE_CHARACTERS)
+
+
+class StopRun(Record):
+    type: Literal["stop_run"] = "stop_run"
+
+
+class ResumeRun(Record):
+    type: Literal["resume_run"] = "resume_run"
+
+
+class CompactHistory(Record):
+    type: Literal["compact_history"] = "compact_history"
+
+
+class AnswerApproval(Record):
+    type: Literal["answer_approval"] = "answer_approval"
+    id: str  # The approval card's id.
+    answer: Answer
+
+
+class SetTodos(Record):
+    type: Literal["set_todos"] = "set_todos"
+    todos: tuple[Todo, ...] = Field(max_length=500)
+
+
+class StopJob(Record):
+    type: Literal["stop_job"] = "stop_job"
+    job: int
+
+
+class ChooseModel(Record):
+    type: Literal["choose_model"] = "choose_model"
+    model: str = Field(min_length=1)
+
+
+class CancelDownload(Record):
+    type: Literal["cancel_download"] = "cancel_download"
+
+
+Command = Annotated[
+    OpenConversation
+    | NewConversation
+    | SendMessage
+    | StopRun
+    | ResumeRun
+    | CompactHistory
+    | AnswerApproval
+    | SetTodos
+    | StopJob
+    | ChooseModel
+    | CancelDownload,
+    Field(discriminator="type"),
+]
+COMMAND: TypeAdapter[Command] = TypeAdapter(Command)

@@ -1,0 +1,105 @@
+"""What the server tells a browser over the socket, besides `SetupStatus`."""
+
+from typing import Literal
+
+from webide.core.cards import Card, CardChange
+from webide.core.outcome import Todo
+from webide.core.record import Record
+from webide.core.setup import SetupStatus
+
+Activity = Literal[
+    "idle",
+    "waiting_for_model",
+    "reading_prompt",
+    "thinking",
+    "replying",
+    "drafting",
+    "running_tool",
+    "checking",
+    "retrying",
+    "waiting_for_approval",
+]
+
+
+class Progress(Record):
+    """What is happening now. It is not logged: only the latest one matters."""
+
+    type: Literal["progress"] = "progress"
+    activity: Activity = "idle"
+    text: str = ""  # The activity as a line for the user.
+    fraction: float | None = None
+    context_tokens: int = 0
+    tokens_per_second: float | None = None
+
+
+class RunState(Record):
+    running: bool
+    can_resume: bool
+    todos: tuple[Todo, ...]
+
+
+class Snapshot(Record):
+    type: Literal["snapshot"] = "snapshot"
+    conversation: str
+    seq: int
+    cards: tuple[Card, ...]
+    run: RunState
+    progress: Progress
+
+
+class Update(Record):
+    """What one logged event changed. `seq` rises by one; after a gap, ask for a snapshot."""
+
+    type: Literal["update"] = "update"
+    conversation: str
+    seq: int
+    changes: tuple[CardChange, ...]
+    run: RunState | None = None  # Only when it changed.
+
+
+class ConversationInfo(Record):
+    id: str
+    title: str
+    running: bool
+
+
+class JobInfo(Record):
+    """A command that outlived its call and runs in the background."""
+
+    id: int
+    command: str
+    running: bool
+    exit_code: int | None
+    output_tail: str
+
+
+class ProjectStatus(Record):
+    type: Literal["project"] = "project"
+    name: str
+    root: str
+    conversations: tuple[ConversationInfo, ...]  # Latest first.
+    jobs: tuple[JobInfo, ...]
+
+
+class FilesChanged(Record):
+    """A hint that these paths were written, made or removed, by anyone."""
+
+    type: Literal["files_changed"] = "files_changed"
+    paths: tuple[str, ...]
+
+
+class CommandFailed(Record):
+    type: Literal["command_failed"] = "command_failed"
+    command: str
+    message: str
+
+
+Notice = Progress | Snapshot | Update | ProjectStatus | FilesChanged | CommandFailed | SetupStatus
+
+
+class PromptSection(Record):
+    """A labelled piece of what the model sees now."""
+
+    title: str
+    text: str
+    tokens: int

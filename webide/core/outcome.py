@@ -1,0 +1,65 @@
+"""What a tool call did. The model, the cards and the closing report all read this one fact."""
+
+from typing import Literal
+
+from webide.core.record import Record
+
+
+class FileChange(Record):
+    """One write. Hashes are the SHA-256 of the bytes, and name versions kept in the store."""
+
+    path: str
+    hash: str
+    previous_hash: str | None  # None for a new file; equal to `hash` when nothing changed.
+    lines: int
+    added: int
+    removed: int
+    changed_ranges: tuple[tuple[int, int], ...] = ()  # 1-based and inclusive, in the new text
+
+
+class FileView(Record):
+    """Which lines of which version a result showed to the model."""
+
+    path: str
+    hash: str
+    first_line: int
+    last_line: int
+    lines: int
+
+
+class Todo(Record):
+    text: str
+    status: Literal["pending", "active", "done", "failed"] = "pending"
+
+
+class Outcome(Record):
+    status: Literal["ok", "failed", "denied", "cancelled"]
+    summary: str  # One line of fact. It is all that compaction keeps.
+    detail: str = ""
+    change: FileChange | None = None
+    view: FileView | None = None
+    todos: tuple[Todo, ...] | None = None
+
+    @property
+    def for_model(self) -> str:
+        return f"{self.summary}\n{self.detail}" if self.detail else self.summary
+
+
+class Approval(Record):
+    """A question that the user must answer before a call runs."""
+
+    kind: Literal["command", "overwrite"]  # Only a command can be approved for good, or by --yes.
+    subject: str  # The command, or the path.
+    reason: str = ""
+
+
+Answer = Literal["once", "always", "deny"]
+
+
+class Problem(Record):
+    """A fault that a check found in a file."""
+
+    path: str
+    kind: str
+    message: str
+    line: int | None = None

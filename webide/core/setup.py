@@ -1,0 +1,61 @@
+"""How far the engine and the model are from being ready."""
+
+from collections.abc import Callable
+from threading import Event
+from typing import Literal, Protocol
+
+from webide.core.backend import Backend
+from webide.core.record import Record
+
+
+class EngineStatus(Record):
+    state: Literal["ready", "building", "missing"]
+    detail: str = ""  # While building, what is happening. When missing, the cause and the cure.
+    progress: float | None = None  # 0 to 1
+
+
+class ModelStatus(Record):
+    state: Literal[
+        "none", "downloading", "waiting_for_engine", "converting", "loading", "ready", "failed"
+    ]
+    name: str = ""
+    detail: str = ""
+    download_bytes: int | None = None
+    progress: float | None = None  # 0 to 1, of the current state's work
+    window: int | None = None
+
+
+class ModelChoice(Record):
+    name: str
+    description: str
+    download_bytes: int
+    fits: bool
+    installed: bool
+
+
+class SetupStatus(Record):
+    type: Literal["setup"] = "setup"
+    engine: EngineStatus
+    model: ModelStatus
+    notes: tuple[str, ...] = ()  # Such as a source that refused, and what was tried next.
+    choices: tuple[ModelChoice, ...] = ()
+
+
+class BackendSource(Protocol):
+    """Gets a backend ready in the background. Only `wait` and `close` block."""
+
+    def status(self) -> SetupStatus: ...
+
+    def subscribe(self, listener: Callable[[SetupStatus], None]) -> Callable[[], None]:
+        """Calls `listener` on every change. Returns the function that unsubscribes."""
+
+    def choose(self, model: str) -> None:
+        """Switches to a model name or a GGUF path, fetching it if need be."""
+
+    def cancel(self) -> None:
+        """Abandons the download or conversion in progress."""
+
+    def wait(self, cancel: Event) -> Backend:
+        """The backend, once ready. Raises `Cancelled`, or `WebideError` if none is coming."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Runs a model: chat template, prefix cache, sampling and the worker thread."""

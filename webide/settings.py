@@ -1,0 +1,33 @@
+"""Settings, from command-line flags and `WEBIDE_*` environment variables."""
+
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+Strategy = Literal["auto", "stream", "parts"]
+
+SMALLEST_WINDOW = 1024
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="WEBIDE_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("webide", False))
+    model: str | None = None
+    context: int | None = Field(default=None, ge=SMALLEST_WINDOW)
+    seed: int | None = Field(default=None, ge=0, lt=2**31)
+    strategy: Strategy = "auto"
+    threads: int | None = Field(default=None, ge=1)
+    chromium: Path | None = None
+
+    # Budgets, in generated tokens. They are what ends a model that would go on for ever.
+    part_tokens: int = Field(default=2_000, ge=1)
+    file_tokens: int = Field(default=40_000, ge=1)
+    run_tokens: int = Field(default=120_000, ge=1)
+
+    @property
+    def models_dir(self) -> Path:
+        return self.home / "models"

@@ -1,0 +1,1 @@
+"""SQLite storage: the event log and file versions."""

@@ -1,0 +1,41 @@
+"""What a tool is, and what it is given."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from webide.core.outcome import Approval, Outcome
+from webide.workspace.files import Workspace
+from webide.workspace.jobs import Jobs
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+A = TypeVar("A", bound=Arguments)
+
+
+@dataclass(frozen=True)
+class ToolContext:
+    workspace: Workspace
+    jobs: Jobs
+    fits: Callable[[str], bool]  # Whether a result this long has room in the window.
+    cancel: Event = field(default_factory=Event)
+    # The version that the call was written against (None: no such file), where that is known.
+    bases: Mapping[str, str | None] = field(default_factory=dict)
+    on_output: Callable[[str], None] = lambda text: None
+
+
+@dataclass(frozen=True)
+class Tool(Generic[A]):
+    """`run` and `approval` may raise `WebideError`, which becomes a failed outcome."""
+
+    name: str
+    description: str
+    arguments: type[A]
+    run: Callable[[A, ToolContext], Outcome]
+    approval: Callable[[A, ToolContext], Approval | None] = lambda arguments, context: None

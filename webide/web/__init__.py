@@ -1,0 +1,1 @@
+"""The Flask apps: the IDE and, on its own origin, the preview."""

@@ -1,0 +1,1 @@
+"""The project folder: paths, files, search and processes."""
