@@ -1,0 +1,37 @@
+"""A backend source for a backend that already exists, such as a scripted one."""
+
+from collections.abc import Callable
+from threading import Event
+
+from webide.core.backend import Backend
+from webide.core.errors import WebideError
+from webide.core.setup import EngineStatus, ModelStatus, SetupStatus
+
+
+class FixedSource:
+    """Always ready, so its status never changes and it has nothing to cancel."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    def status(self) -> SetupStatus:
+        info = self._backend.info
+        return SetupStatus(
+            engine=EngineStatus(state="ready"),
+            model=ModelStatus(state="ready", name=info.name, window=info.window),
+        )
+
+    def subscribe(self, listener: Callable[[SetupStatus], None]) -> Callable[[], None]:
+        return lambda: None
+
+    def choose(self, model: str) -> None:
+        raise WebideError(f"This instance runs only {self._backend.info.name}.")
+
+    def cancel(self) -> None:
+        pass
+
+    def wait(self, cancel: Event) -> Backend:
+        return self._backend
+
+    def close(self) -> None:
+        self._backend.close()
