@@ -1,0 +1,84 @@
+"""The IDE's app: the page, its static files, the API and the socket."""
+
+import secrets
+
+import simple_websocket
+from flask import Flask, g, jsonify, redirect, render_template, request, send_from_directory
+from flask_sock import Sock
+from werkzeug import Response
+
+from webide.web.access import Access, addressed_to, require_origin, require_token
+from webide.web.api import MAX_BODY_BYTES, create_api
+from webide.web.assets import STATIC, TEMPLATES, media_type
+from webide.web.channel import SOCKET_OPTIONS, Channel
+from webide.web.failures import describe
+from webide.wiring import Project
+
+PUBLIC_ENDPOINTS = ("page", "static")
+
+
+def create_ide_app(project: Project, access: Access) -> Flask:
+    app = Flask(__name__, static_folder=None, template_folder=TEMPLATES)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, SOCK_SERVER_OPTIONS=SOCKET_OPTIONS)
+    app.before_request(lambda: _admit(access))
+    app.after_request(lambda response: _harden(response, access))
+    app.register_error_handler(Exception, _as_json)
+    app.register_blueprint(create_api(project, access.preview_url))
+
+    @app.get("/")
+    def page() -> str:
+        g.nonce = secrets.token_urlsafe(16)
+        return render_template("index.html", project_name=project.name, csp_nonce=g.nonce)
+
+    @app.get("/static/<path:filename>")
+    def static(filename: str) -> Response:
+        return send_from_directory(STATIC, filename, mimetype=media_type(filename))
+
+    def socket(connection: simple_websocket.Server) -> None:
+        Channel(connection).serve(project)
+
+    Sock(app).route("/ws")(socket)
+    return app
+
+
+def _admit(access: Access) -> Response | None:
+    if request.endpoint == "page" and addressed_to(access.localhost_origin):
+        # `localhost` is the preview's site. The browser carries `#token=` across the redirect.
+        require_origin(access.localhost_origin)
+        return redirect(f"{access.origin}/")
+    require_origin(access.origin)
+    if request.endpoint not in PUBLIC_ENDPOINTS:
+        require_token(access.token)
+    return None
+
+
+def _harden(response: Response, access: Access) -> Response:
+    nonce = f" 'nonce-{g.nonce}'" if "nonce" in g else ""
+    policy = (
+        "default-src 'none'",
+        f"script-src 'self'{nonce}",
+        "style-src 'self' 'unsafe-inline'",  # CodeMirror writes its styles into the page.
+        "img-src 'self' data: blob:",  # An outside image in a reply could carry data away.
+        "font-src 'self'",
+        f"connect-src 'self' {access.origin.replace('http', 'ws')}",
+        f"frame-src {access.preview_origin}",
+        "frame-ancestors 'none'",
+        "base-uri 'none'",
+        "form-action 'none'",
+    )
+    response.headers["Content-Security-Policy"] = "; ".join(policy)
+    response.headers["Cross-Origin-Opener-Policy"] = "same-origin"
+    response.headers["Cross-Origin-Resource-Policy"] = "same-origin"
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers.setdefault("Cache-Control", "no-store")  # Static files say no-cache.
+    return response
+
+
+def _as_json(error: Exception) -> Response:
+    failure = describe(error)
+    response = jsonify(error={"code": failure.code, "message": failure.message})
+    response.status_code = failure.status
+    if failure.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response

@@ -1,0 +1,54 @@
+"""The token and ports that outlive a restart, so that a bookmark keeps working."""
+
+import hmac
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock
+from pydantic import Field, ValidationError
+
+from webide.core.errors import WebideError
+from webide.core.record import Record
+
+FILE_NAME = "server.json"
+
+
+class Identity(Record):
+    version: Literal[1]
+    token: str = Field(pattern=r"^[A-Za-z0-9_-]{32,}$")
+    port: int = Field(default=7340, ge=1, le=65535)
+    preview_port: int = Field(default=7440, ge=1, le=65535)
+
+    def preview_key(self, root: Path) -> str:
+        """Previewed pages can read this key, so it opens one project and hides the token."""
+        message = b"preview:" + os.fsencode(root)
+        return hmac.new(self.token.encode(), message, "sha256").hexdigest()[:32]
+
+
+def load_identity(home: Path) -> Identity:
+    """The stored identity, made on first use."""
+    path = home / FILE_NAME
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock")):  # Two first launches must agree on a token.
+            if not path.exists():
+                save_identity(home, Identity(version=1, token=secrets.token_urlsafe(32)))
+            return Identity.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise WebideError(
+            f"{path} is damaged or comes from a newer webide. Delete it to get a new token."
+        ) from error
+    except OSError as error:
+        raise WebideError(
+            f"Cannot use {path}: {error.strerror}. Set WEBIDE_HOME to a folder you can write to."
+        ) from error
+
+
+def save_identity(home: Path, identity: Identity) -> None:
+    descriptor, name = tempfile.mkstemp(dir=home, prefix=FILE_NAME)  # Made with mode 600.
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+        file.write(identity.model_dump_json(indent=2))
+    Path(name).replace(home / FILE_NAME)
