@@ -1,0 +1,64 @@
+// How a run ended, as the server counted it from the log.
+/** @import { ClosingCard as Card, Report } from "../../core/protocol.js" */
+import { run } from "../../core/conversation.js";
+import { duration, plural } from "../../core/format.js";
+import { FileIcon, Icon } from "../../ui/controls.js";
+import { html } from "../../ui/html.js";
+import { resume } from "../outbox.js";
+import { Place, Problems } from "./problems.js";
+
+const ENDINGS = {
+  done: ["Done", "circle-check", "good"],
+  incomplete: ["Incomplete", "triangle-alert", "warn"],
+  stopped: ["Stopped", "circle-stop", "tint-plain"],
+  failed: ["Failed", "circle-x", "bad"],
+};
+
+/** @param {Report} report */
+function statistics(report) {
+  const counts = Object.entries({
+    token: report.generated_tokens,
+    part: report.parts,
+    continuation: report.continuations,
+    compaction: report.compactions,
+  }).filter(([, count]) => count > 0);
+  return [duration(report.seconds), ...counts.map(([noun, count]) => plural(count, noun))].join(
+    " · ",
+  );
+}
+
+/** @param {{card: Card, last: boolean}} props `last`: it ends the latest run */
+export function ClosingCard({ card: { report }, last }) {
+  const { status, reason, files, failures, problems } = report;
+  const faults = failures.length + problems.length;
+  const canResume = last && run.value.can_resume && !run.value.running;
+  if (status === "done" && !files.length && !faults && !reason && !canResume) {
+    return html`<p class="aside closing" data-status=${status}>${statistics(report)}</p>`;
+  }
+
+  const [title, icon, tone] =
+    status === "done" && faults ? ["Ended with faults", "triangle-alert", "warn"] : ENDINGS[status];
+  return html`<article class="card closing" data-status=${status}>
+    <h3>
+      <${Icon} name=${icon} class=${tone} />${title}
+      <span class="tally">${files.length} changed, ${failures.length} failed</span>
+    </h3>
+    ${reason && html`<p>${reason}</p>`}
+    ${
+      files.length + failures.length > 0 &&
+      html`<ul class="findings">
+        ${files.map((path) => html`<li><${FileIcon} path=${path} /><${Place} path=${path} line=${null} /></li>`)}
+        ${failures.map(
+          ({ tool, subject, message }) => html`<li>
+            <${Icon} name="circle-x" class="bad" /><span><code>${subject || tool}</code> ${message}</span>
+          </li>`,
+        )}
+      </ul>`
+    }
+    <${Problems} problems=${problems} />
+    <footer>
+      <span>${statistics(report)}</span>
+      ${canResume && html`<button class="button small primary" onClick=${resume}><${Icon} name="play" />Resume</button>`}
+    </footer>
+  </article>`;
+}

@@ -1,0 +1,49 @@
+import { useSignal } from "@preact/signals";
+import { CodeLines } from "../../ui/code-lines.js";
+import { Icon } from "../../ui/controls.js";
+import { useFollowEnd } from "../../ui/follow-end.js";
+import { html } from "../../ui/html.js";
+
+/** An icon and a verb for each tool. Any other shows under its own name. @type {Record<string, string[]>} */
+const TOOLS = {
+  read_file: ["file-text", "Read"],
+  write_file: ["file-plus", "Write"],
+  append_to_file: ["file-plus", "Append to"],
+  edit_file: ["pencil", "Edit"],
+  list_directory: ["folder", "List"],
+  search: ["search", "Search"],
+  run_command: ["terminal", "Run"],
+  write_todos: ["list-checks", "Plan"],
+};
+const BADGES = {
+  running: ["Running", "busy"],
+  failed: ["Failed", "bad"],
+  denied: ["Denied", "warn"],
+  cancelled: ["Cancelled", ""],
+};
+
+/** @param {{text: string, growing: boolean}} props */
+export function Output({ text, growing }) {
+  const { ref } = useFollowEnd(growing);
+  return html`<pre class="output" ref=${ref} tabindex="0"><${CodeLines} text=${text} /></pre>`;
+}
+
+/** @param {{card: import("../../core/protocol.js").ToolCard}} props */
+export function ToolCard({ card }) {
+  const chosen = useSignal(/** @type {boolean | null} */ (null));
+  const open = chosen.value ?? (card.state === "failed" || card.tool === "run_command");
+  const [icon, verb] = Object.hasOwn(TOOLS, card.tool) ? TOOLS[card.tool] : ["wrench", card.tool];
+  const badge = card.state !== "ok" && BADGES[card.state];
+
+  return html`<article class="card tool-card" data-state=${card.state}>
+    <button class="row" aria-expanded=${open} disabled=${!card.text} onClick=${() => (chosen.value = !open)}>
+      <${Icon} name=${icon} />
+      <span>${verb}</span>
+      <code class="truncate" title=${card.subject}>${card.subject}</code>
+      ${badge ? html`<span class="badge ${badge[1]}">${badge[0]}</span>` : html`<${Icon} name="check" class="good" />`}
+      ${card.text && html`<${Icon} name=${open ? "chevron-down" : "chevron-right"} />`}
+    </button>
+    ${card.summary && html`<p class="summary">${card.summary}</p>`}
+    ${open && card.text && html`<${Output} text=${card.text} growing=${card.state === "running"} />`}
+  </article>`;
+}

@@ -1,0 +1,62 @@
+// The message being written. It leaves the composer only when the server has logged it.
+import { effect, signal } from "@preact/signals";
+import { cards } from "../core/conversation.js";
+import { connection, onNotice, send } from "../core/socket.js";
+import { projectKey, remembered } from "../core/storage.js";
+import { openFile, saveAll } from "../editor/tabs.js";
+
+export const COMPOSER_ID = "composer";
+
+export const typed = remembered(projectKey("composer"), "", sessionStorage);
+/** Why the last message was not sent. */
+export const refusal = signal("");
+/** The message on its way, and how many cards there were before it. */
+export const pending = signal(/** @type {{text: string, after: number} | null} */ (null));
+
+export const focusComposer = () => document.getElementById(COMPOSER_ID)?.focus();
+
+/** The agent reads the disk, so it must hold what the user sees. @returns whether it does */
+async function saveFirst() {
+  refusal.value = "";
+  const unsaved = await saveAll();
+  if (!unsaved) return true;
+  openFile(unsaved.path);
+  refusal.value = unsaved.conflict.value
+    ? `Not sent: first choose which version of ${unsaved.path} to keep.`
+    : `Not sent: ${unsaved.path} could not be saved.`;
+  return false;
+}
+
+export async function submit() {
+  const text = typed.value.trim();
+  if (!text || pending.value || !cards.value) return;
+  if (text === "/compact") {
+    if (send({ type: "compact_history" })) typed.value = "";
+    return;
+  }
+  pending.value = { text, after: cards.value.length };
+  if (!(await saveFirst()) || !send({ type: "send_message", text })) pending.value = null;
+}
+
+export async function resume() {
+  if (await saveFirst()) send({ type: "resume_run" });
+}
+
+effect(() => {
+  if (!pending.value) return;
+  const { text, after } = pending.value;
+  const arrived = cards.value?.slice(after).map((card) => card.peek());
+  if (arrived?.some((card) => card.kind === "user" && card.text === text)) {
+    typed.value = typed.peek().replace(text, "").trimStart(); // More may have been typed since.
+    pending.value = null;
+  } else if (connection.value === "lost") {
+    pending.value = null;
+  }
+});
+
+onNotice("snapshot", () => (pending.value = null));
+onNotice("command_failed", ({ command, message }) => {
+  if (command !== "send_message") return;
+  pending.value = null;
+  refusal.value = message;
+});

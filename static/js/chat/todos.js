@@ -1,0 +1,85 @@
+// The plan. The user may tick, reword, remove and add steps at any time.
+/** @import { Todo } from "../core/protocol.js" */
+import { useSignal } from "@preact/signals";
+import { run } from "../core/conversation.js";
+import { send } from "../core/socket.js";
+import { Icon, IconButton } from "../ui/controls.js";
+import { html } from "../ui/html.js";
+
+const MARKS = {
+  pending: ["circle", "tint-plain"],
+  active: ["circle-dot", "busy"],
+  done: ["circle-check", "good"],
+  failed: ["circle-x", "bad"],
+};
+
+/** Shown at once, so that a second quick edit builds on the first. @param {Todo[]} todos */
+function setTodos(todos) {
+  if (send({ type: "set_todos", todos })) run.value = { ...run.value, todos };
+}
+
+/**
+ * Keeps what is being typed through the agent's updates, and hands it over on Enter or blur.
+ * @param {{text: string, label: string, onCommit: (text: string) => void}} props
+ */
+function StepInput({ text, label, onCommit }) {
+  const edited = useSignal(/** @type {string | null} */ (null));
+  function commit() {
+    if (edited.value !== null && edited.value.trim() !== text) onCommit(edited.value.trim());
+    edited.value = null;
+  }
+  /** @param {KeyboardEvent} event */
+  function onKeyDown({ key, isComposing }) {
+    if (key === "Enter" && !isComposing) commit();
+    if (key === "Escape") edited.value = null;
+  }
+  return html`<input
+    aria-label=${label}
+    placeholder=${label}
+    title=${text}
+    value=${edited.value ?? text}
+    onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => (edited.value = event.currentTarget.value)}
+    onBlur=${commit}
+    onKeyDown=${onKeyDown}
+  />`;
+}
+
+/** @param {{todo: Todo, index: number}} props */
+function Step({ todo, index }) {
+  const [icon, tone] = MARKS[todo.status];
+  const done = todo.status === "done";
+  /** @param {Partial<Todo>} change a step without text is removed */
+  const update = (change) =>
+    setTodos(run.value.todos.with(index, { ...todo, ...change }).filter(({ text }) => text));
+  return html`<li data-status=${todo.status}>
+    <${IconButton}
+      icon=${icon}
+      label="Step ${index + 1} is ${todo.status}"
+      class="tool-button ${tone}"
+      role="checkbox"
+      aria-checked=${done}
+      onClick=${() => update({ status: done ? "pending" : "done" })}
+    />
+    <${StepInput} text=${todo.text} label="Step ${index + 1}" onCommit=${(/** @type {string} */ text) => update({ text })} />
+    <${IconButton} icon="x" label="Remove step ${index + 1}" class="tool-button remove" onClick=${() => update({ text: "" })} />
+  </li>`;
+}
+
+export function Todos() {
+  const { todos } = run.value;
+  if (todos.length === 0) return null;
+  const done = todos.filter(({ status }) => status === "done").length;
+  /** @param {string} text */
+  const add = (text) => setTodos([...run.value.todos, { text, status: "pending" }]);
+  return html`<details class="tray todos" open=${done < todos.length}>
+    <summary>
+      <${Icon} name="list-checks" /><strong>Plan</strong>
+      <span class="truncate">${done} of ${todos.length} done</span>
+      <${Icon} name="chevron-right" class="twist" />
+    </summary>
+    <ol>
+      ${todos.map((todo, index) => html`<${Step} todo=${todo} index=${index} />`)}
+      <li key="add"><${Icon} name="plus" /><${StepInput} text="" label="Add a step" onCommit=${add} /></li>
+    </ol>
+  </details>`;
+}

@@ -1,0 +1,88 @@
+// The HTTP side of the server, and the token that opens it.
+/** @import { FileContent, PromptSection, Session, TreeEntry } from "./protocol.js" */
+import { signal } from "@preact/signals";
+
+const TOKEN_KEY = "webide:v1:token";
+
+export let token = "";
+/** Set once, before anything that reads it is loaded. */
+export const session = /** @type {Session} */ ({});
+/** True once the server has refused the token. */
+export const locked = signal(false);
+
+export class ApiError extends Error {
+  /** @param {number} status 0 when the server was not reached. @param {string} message */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {unknown} error @param {number} status */
+export const hasStatus = (error, status) => error instanceof ApiError && error.status === status;
+
+/** @param {string} url @param {RequestInit} [options] */
+async function request(url, options) {
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  const response = await fetch(url, { ...options, headers, cache: "no-store" }).catch(() => {
+    throw new ApiError(0, "webide is not answering. Is it still running?");
+  });
+  if (response.ok) return response.json();
+  const body = await response.json().catch(() => null);
+  throw new ApiError(response.status, body?.error?.message ?? response.statusText);
+}
+
+/** Tries the address's token, then the remembered one, so that a stale link locks nobody out. */
+export async function signIn() {
+  const offered = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (offered !== null) history.replaceState(null, "", location.pathname + location.search);
+  for (const candidate of [offered, localStorage.getItem(TOKEN_KEY)]) {
+    if (!candidate || !/^[!-~]+$/.test(candidate)) continue; // Not fit for a header.
+    token = candidate;
+    try {
+      Object.assign(session, await request("/api/session"));
+      localStorage.setItem(TOKEN_KEY, token);
+      return true;
+    } catch (error) {
+      if (!hasStatus(error, 401) && !hasStatus(error, 403)) throw error;
+    }
+  }
+  return false;
+}
+
+/** Whether the server at this address still serves the project that the page was loaded for. */
+export async function servesSameSession() {
+  try {
+    const current = await request("/api/session");
+    return current.root === session.root && current.preview_url === session.preview_url;
+  } catch (error) {
+    if (hasStatus(error, 401) || hasStatus(error, 403)) locked.value = true;
+    throw error;
+  }
+}
+
+/** @param {string} path @returns {Promise<TreeEntry[]>} */
+export const listFolder = async (path) =>
+  (await request(`/api/tree?${new URLSearchParams({ path })}`)).entries;
+
+/** @param {string} path @returns {Promise<FileContent | null>} null when there is no such file */
+export const readFile = (path) =>
+  request(`/api/file?${new URLSearchParams({ path })}`).catch((error) => {
+    if (hasStatus(error, 404)) return null;
+    throw error;
+  });
+
+/**
+ * Fails with status 409 unless the file on disk is version `base` (null: no file).
+ * @param {string} path @param {string} text @param {string | null} base
+ * @returns {Promise<{path: string, hash: string}>}
+ */
+export const writeFile = (path, text, base) =>
+  request("/api/file", { method: "PUT", body: JSON.stringify({ path, text, base }) });
+
+/** @param {string} hash @returns {Promise<string>} */
+export const readVersion = async (hash) => (await request(`/api/version/${hash}`)).text;
+
+/** @param {string} conversation @returns {Promise<PromptSection[]>} */
+export const readContext = async (conversation) =>
+  (await request(`/api/context/${encodeURIComponent(conversation)}`)).sections;

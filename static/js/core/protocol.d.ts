@@ -1,0 +1,193 @@
+// What crosses the wire. The source of truth is webide/core: commands, notices, cards and setup.
+
+export interface Problem {
+  path: string;
+  kind: string;
+  message: string;
+  line: number | null;
+}
+export interface Todo {
+  text: string;
+  status: "pending" | "active" | "done" | "failed";
+}
+export type Answer = "once" | "always" | "deny";
+
+export interface Report {
+  status: "done" | "incomplete" | "stopped" | "failed";
+  reason: string;
+  files: string[];
+  failures: { tool: string; subject: string; message: string }[];
+  problems: Problem[];
+  continuations: number;
+  parts: number;
+  compactions: number;
+  generated_tokens: number;
+  seconds: number;
+}
+
+export interface UserCard {
+  kind: "user";
+  id: string;
+  text: string;
+}
+export interface ReplyCard {
+  kind: "reply";
+  id: string;
+  text: string;
+}
+export interface NoteCard {
+  kind: "note";
+  id: string;
+  title: string;
+  text: string;
+}
+export interface ClosingCard {
+  kind: "closing";
+  id: string;
+  report: Report;
+}
+export interface FileCard {
+  kind: "file";
+  id: string;
+  path: string;
+  state: "writing" | "editing" | "written" | "unchanged" | "unfinished" | "failed";
+  base: string | null;
+  text: string;
+  hash: string | null;
+  lines: number;
+  added: number;
+  removed: number;
+  changed_ranges: [number, number][];
+  continuations: number;
+  problems: Problem[];
+}
+export interface ToolCard {
+  kind: "tool";
+  id: string;
+  tool: string;
+  subject: string;
+  state: "running" | "ok" | "failed" | "denied" | "cancelled";
+  summary: string;
+  text: string;
+}
+export interface ApprovalCard {
+  kind: "approval";
+  id: string;
+  approval: { kind: "command" | "overwrite"; subject: string; reason: string };
+  answer: Answer | "withdrawn" | null;
+}
+export type Card =
+  UserCard | ReplyCard | FileCard | ToolCard | ApprovalCard | NoteCard | ClosingCard;
+export type CardChange = { op: "put"; card: Card } | { op: "append"; id: string; text: string };
+
+export interface Progress {
+  type: "progress";
+  activity: string;
+  text: string;
+  fraction: number | null;
+  context_tokens: number;
+  tokens_per_second: number | null;
+}
+export interface RunState {
+  running: boolean;
+  can_resume: boolean;
+  todos: Todo[];
+}
+export interface Snapshot {
+  type: "snapshot";
+  conversation: string;
+  seq: number;
+  cards: Card[];
+  run: RunState;
+  progress: Progress;
+}
+export interface Update {
+  type: "update";
+  conversation: string;
+  seq: number;
+  changes: CardChange[];
+  run: RunState | null;
+}
+
+export interface Job {
+  id: number;
+  command: string;
+  running: boolean;
+  exit_code: number | null;
+  output_tail: string;
+}
+export interface ProjectStatus {
+  type: "project";
+  conversations: { id: string; title: string; running: boolean }[];
+  jobs: Job[];
+}
+
+export interface EngineStatus {
+  state: "ready" | "building" | "missing";
+  detail: string;
+  progress: number | null;
+}
+export interface ModelStatus {
+  state:
+    "none" | "downloading" | "waiting_for_engine" | "converting" | "loading" | "ready" | "failed";
+  name: string;
+  detail: string;
+  download_bytes: number | null;
+  progress: number | null;
+  window: number | null;
+}
+export interface ModelChoice {
+  name: string;
+  description: string;
+  download_bytes: number;
+  fits: boolean;
+  installed: boolean;
+}
+export interface SetupStatus {
+  type: "setup";
+  engine: EngineStatus;
+  model: ModelStatus;
+  notes: string[];
+  choices: ModelChoice[];
+}
+
+export type Notice =
+  | Progress
+  | Snapshot
+  | Update
+  | ProjectStatus
+  | SetupStatus
+  | { type: "files_changed"; paths: string[] }
+  | { type: "command_failed"; command: string; message: string }
+  | { type: "heartbeat" };
+
+export type Command =
+  | { type: "open_conversation"; conversation: string | null }
+  | { type: "new_conversation" | "stop_run" | "resume_run" | "compact_history" | "cancel_download" }
+  | { type: "send_message"; text: string }
+  | { type: "answer_approval"; id: string; answer: Answer }
+  | { type: "set_todos"; todos: Todo[] }
+  | { type: "stop_job"; job: number }
+  | { type: "choose_model"; model: string };
+
+export interface Session {
+  name: string;
+  root: string;
+  preview_url: string;
+}
+export interface TreeEntry {
+  name: string;
+  path: string;
+  kind: "file" | "folder";
+  ignored: boolean;
+}
+export interface FileContent {
+  text: string;
+  hash: string;
+  encoding: string;
+}
+export interface PromptSection {
+  title: string;
+  text: string;
+  tokens: number;
+}

@@ -1,0 +1,71 @@
+/** @import { Buffer } from "./buffer.js" */
+import { MODIFIER, SHORTCUTS } from "../shell/shortcuts.js";
+import { Icon } from "../ui/controls.js";
+import { html } from "../ui/html.js";
+import { languageOfFile } from "../ui/languages.js";
+import { Banners } from "./banners.js";
+import { askToCreateFile } from "./create-file.js";
+import { TabBar } from "./tab-bar.js";
+import { activeBuffer } from "./tabs.js";
+import { DraftView, FileView } from "./views.js";
+
+const Welcome = () =>
+  html`<div class="placeholder">
+    <img src="/static/logo.svg" alt="" width="48" height="48" />
+    <h2>Nothing is open</h2>
+    <p>Files appear here as the agent writes them, and you can edit them at any time.</p>
+    <button class="button" onClick=${() => askToCreateFile({ title: "New file" })}>
+      <${Icon} name="file-plus" />Create a file
+    </button>
+    <dl class="shortcuts">
+      ${SHORTCUTS.map(
+        ({ key, label }) => html`<dt>${label}</dt>
+          <dd><kbd>${MODIFIER}</kbd><kbd>${key.toUpperCase()}</kbd></dd>`,
+      )}
+    </dl>
+  </div>`;
+
+/** @param {{buffer: Buffer}} props */
+function Body({ buffer }) {
+  const draft = buffer.showsDraft.value && buffer.draft.value;
+  if (draft) return html`<${DraftView} path=${buffer.path} text=${draft.text} />`;
+  if (buffer.loaded.value) return html`<${FileView} buffer=${buffer} />`;
+  return html`<div class="placeholder">
+    ${
+      buffer.error.value &&
+      html`<${Icon} name="file" />
+        <h2>This file cannot be shown</h2>
+        <p role="alert">${buffer.error.value}</p>`
+    }
+  </div>`;
+}
+
+/** @param {{buffer: Buffer}} props */
+function StatusLine({ buffer }) {
+  const { line, column } = buffer.cursor.value;
+  return html`<footer class="editor-status">
+    <span class="truncate">${buffer.path}</span>
+    ${
+      buffer.dirty.value &&
+      html`<button class="link" title="${MODIFIER} S" onClick=${() => buffer.save()}>Save changes</button>`
+    }
+    <span>Ln ${line}, Col ${column}</span>
+    <span>${buffer.encoding.value.toUpperCase().replaceAll("_", "-")}</span>
+    <span>${languageOfFile(buffer.path)?.name ?? "Plain text"}</span>
+  </footer>`;
+}
+
+export function EditorPanel() {
+  const buffer = activeBuffer.value;
+  return html`<section class="panel editor" aria-label="Editor">
+    ${
+      buffer
+        ? html`<${TabBar} />
+            <div class="tab-panel" role="tabpanel" aria-label=${buffer.path} key=${buffer.path}>
+              <${Banners} buffer=${buffer} /><${Body} buffer=${buffer} />
+            </div>
+            <${StatusLine} buffer=${buffer} />`
+        : html`<${Welcome} />`
+    }
+  </section>`;
+}

@@ -1,0 +1,89 @@
+// How CodeMirror is set up. Its colours are in css/editor.css.
+/** @import { Extension } from "@codemirror/state" */
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import {
+  bracketMatching,
+  foldGutter,
+  foldKeymap,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
+import { EditorState, StateEffect } from "@codemirror/state";
+import {
+  EditorView,
+  drawSelection,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import { highlighter, languageOfFile } from "../ui/languages.js";
+
+/** @param {boolean} open */
+const foldMarker = (open) =>
+  Object.assign(document.createElement("span"), {
+    className: `icon icon-chevron-${open ? "down" : "right"}`,
+  });
+
+/** @param {string} label @returns {Extension} */
+const common = (label) => [
+  // Without this, a stray carriage return in a file would be saved as a newline.
+  EditorState.lineSeparator.of("\n"),
+  EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+  lineNumbers(),
+  highlightSpecialChars(),
+  syntaxHighlighting(highlighter),
+];
+
+/** @param {string} path @returns {Extension} */
+export const draftExtensions = (path) => [
+  common(`Draft of ${path}`),
+  EditorState.readOnly.of(true),
+  EditorView.editable.of(false),
+];
+
+/** @param {string} path @returns {Extension} */
+export const editingExtensions = (path) => [
+  common(`Contents of ${path}`),
+  EditorView.clipboardInputFilter.of((text) => text.replaceAll("\r\n", "\n")),
+  EditorState.allowMultipleSelections.of(true),
+  history(),
+  foldGutter({ markerDOM: foldMarker }),
+  drawSelection(),
+  indentOnInput(),
+  bracketMatching(),
+  closeBrackets(),
+  autocompletion(),
+  highlightActiveLine(),
+  highlightActiveLineGutter(),
+  highlightSelectionMatches(),
+  search({ top: true }),
+  keymap.of([
+    ...closeBracketsKeymap,
+    ...defaultKeymap,
+    ...searchKeymap,
+    ...historyKeymap,
+    ...foldKeymap,
+    indentWithTab,
+  ]),
+];
+
+/** @param {EditorView} view @param {Extension} extension */
+const extend = (view, extension) =>
+  view.dispatch({ effects: StateEffect.appendConfig.of(extension) });
+
+/** @param {EditorView} view @param {string} path */
+export async function addLanguage(view, path) {
+  const support = await languageOfFile(path)?.load();
+  if (support) extend(view, support);
+}
+
+/** Indents as the file already does. @param {EditorView} view @param {string} path */
+export function adoptIndentation(view, path) {
+  const used = view.state.sliceDoc(0, 10_000).match(/^(\t| {4}| {2})(?=\S)/m)?.[1];
+  extend(view, indentUnit.of(used ?? (path.endsWith(".py") ? "    " : "  ")));
+}

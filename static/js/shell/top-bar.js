@@ -1,0 +1,48 @@
+import { session } from "../core/api.js";
+import { connection } from "../core/socket.js";
+import { ModelButton } from "../setup/model-picker.js";
+import { Icon, IconButton, Segmented } from "../ui/controls.js";
+import { html } from "../ui/html.js";
+import { treeShown, view } from "./layout.js";
+import { theme, toggleTheme } from "./theme.js";
+
+const VIEWS = [
+  { value: "code", icon: "code", label: "Code" },
+  { value: "split", icon: "columns-2", label: "Split" },
+  { value: "preview", icon: "eye", label: "Preview" },
+];
+
+export function TopBar() {
+  const dark = theme.value === "dark";
+  return html`<header class="top-bar">
+    <div>
+      <img src="/static/logo.svg" alt="" width="22" height="22" />
+      <h1>webide</h1>
+      <span class="project-name truncate" title=${session.root}>${session.name}</span>
+      <${IconButton}
+        icon="panel-left"
+        label=${treeShown.value ? "Hide files" : "Show files"}
+        onClick=${() => (treeShown.value = !treeShown.value)}
+      />
+    </div>
+    <${Segmented} label="View" choice=${view} options=${VIEWS} />
+    <div>
+      <${ModelButton} />
+      <${IconButton}
+        icon=${dark ? "sun" : "moon"}
+        label=${dark ? "Use the light theme" : "Use the dark theme"}
+        onClick=${toggleTheme}
+      />
+    </div>
+  </header>`;
+}
+
+export const DisconnectedBanner = () =>
+  connection.value === "lost" &&
+  html`<div class="banner warning disconnected" role="alert">
+    <${Icon} name="unplug" />
+    <p>
+      <strong>Disconnected.</strong> Reconnecting as soon as webide runs again. What you type is kept
+      in this browser.
+    </p>
+  </div>`;
