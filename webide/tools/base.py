@@ -29,6 +29,11 @@ class ToolContext:
     bases: Mapping[str, str | None] = field(default_factory=dict)
     on_output: Callable[[str], None] = lambda text: None
 
+    def base_of(self, path: str) -> str | None:
+        """The version that a write to `path` replaces: its entry in `bases`, else the current."""
+        path = self.workspace.relative(path)
+        return self.bases[path] if path in self.bases else self.workspace.current_hash(path)
+
 
 @dataclass(frozen=True)
 class Tool(Generic[A]):
@@ -39,3 +44,4 @@ class Tool(Generic[A]):
     arguments: type[A]
     run: Callable[[A, ToolContext], Outcome]
     approval: Callable[[A, ToolContext], Approval | None] = lambda arguments, context: None
+    when_denied: str = ""  # What the model should do instead.

@@ -1,0 +1,40 @@
+"""Adds text at the end of a file."""
+
+from webide.core.errors import WebideError
+from webide.core.outcome import Outcome
+from webide.tools.base import Arguments, Tool, ToolContext
+from webide.tools.phrases import counted, written
+from webide.workspace.lines import count_lines, with_lf
+from webide.workspace.outline import is_closed_document
+
+
+class AppendToFile(Arguments):
+    path: str
+    content: str
+
+
+def appended(text: str, content: str) -> str:
+    """`text` and then all of `content`, which starts on a line of its own."""
+    mid_line = text and content and not text.endswith("\n") and not content.startswith(("\n", "\r"))
+    return f"{text}\n{content}" if mid_line else text + content
+
+
+def run(arguments: AppendToFile, context: ToolContext) -> Outcome:
+    workspace = context.workspace
+    path, base = workspace.relative(arguments.path), context.base_of(arguments.path)
+    # A stale base fails in `write`, whatever text is read here.
+    text = workspace.peek(path) if workspace.current_hash(path) else ""
+    if is_closed_document(path, text):
+        raise WebideError(
+            f"{path} already ends with </html>, so nothing was added.\n"
+            "Use edit_file to put the new text inside it, such as before </body>."
+        )
+    joined = appended(text, arguments.content)
+    change = workspace.write(arguments.path, joined, base=base, author="agent")
+    if base is None:
+        return written(change, f"Created {path} ({counted(change.lines, 'line')}).")
+    added = counted(count_lines(with_lf(joined)) - count_lines(text), "line")
+    return written(change, f"Added {added} to {path} (now {counted(change.lines, 'line')}).")
+
+
+TOOL = Tool("append_to_file", "Add text at the end of a file.", AppendToFile, run)

@@ -1,0 +1,92 @@
+"""Runs a shell command in the project folder, once the user has approved it."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from webide.core.errors import WebideError
+from webide.core.outcome import Approval, Outcome
+from webide.tools.base import Arguments, Tool, ToolContext
+from webide.tools.fitting import has_room, head, largest_fitting, tail
+from webide.tools.phrases import one_line
+from webide.workspace.jobs import CommandResult
+from webide.workspace.lines import line_at
+from webide.workspace.output import fold
+
+DEFAULT_TIMEOUT_SECONDS = 60
+
+
+class RunCommand(Arguments):
+    command: str = Field(max_length=100_000)
+    timeout: float | None = Field(default=None, gt=0, le=3_600)
+
+
+def approval(arguments: RunCommand, context: ToolContext) -> Approval:
+    if not arguments.command.strip():
+        raise WebideError("The command is empty.")
+    return Approval(kind="command", subject=arguments.command)
+
+
+def run(arguments: RunCommand, context: ToolContext) -> Outcome:
+    timeout = arguments.timeout or DEFAULT_TIMEOUT_SECONDS
+    result = context.jobs.run(arguments.command, timeout, context.cancel, context.on_output)
+    status, verdict = _verdict(result, timeout)
+    summary = f"`{one_line(arguments.command, 60)}` {verdict}"
+    text = result.output.text().rstrip("\n")
+    if result.job and (path := _keep(result)):
+        summary += f" Its output goes to {path}."
+    elif not text:
+        summary += " It printed nothing."
+    whole = Outcome(status=status, summary=summary, detail=text)
+    if not text or has_room(whole, context.fits):
+        return whole
+    kept = _keep(result)
+
+    def render(size: int) -> Outcome:
+        # The end gets more room, because that is where errors and totals are.
+        start, end = head(text, size // 3), tail(text, size - size // 3)
+        way_on = "The rest could not be saved."
+        if kept:
+            folded = fold(text[: len(start) + 1])
+            way_on = f"Read {kept} from start_line {line_at(folded, len(folded) - 1)}."
+        gap = f"[{len(text) - len(start) - len(end):,} characters left out. {way_on}]"
+        detail = "\n".join(filter(None, (start.removesuffix("\n"), gap, end)))
+        return Outcome(status=status, summary=summary, detail=detail)
+
+    return largest_fitting(render, len(text) - 1, context.fits)
+
+
+def _keep(result: CommandResult) -> str | None:
+    """None in a project that cannot be written to, where the command has still run."""
+    try:
+        return result.output.keep()
+    except WebideError:
+        return None
+
+
+def _verdict(
+    result: CommandResult, timeout: float
+) -> tuple[Literal["ok", "failed", "cancelled"], str]:
+    if result.ending == "cancelled":
+        return "cancelled", "was stopped."
+    if result.ending == "exited":
+        if result.exit_code == 0:
+            return "ok", "succeeded."
+        return "failed", f"failed with exit code {result.exit_code}."
+    if result.ports:
+        state = f"is listening on port {', '.join(map(str, result.ports))}"
+    elif result.ending == "timeout":
+        state = f"has not finished after {timeout:g} s"
+    else:
+        state = "left a process running"
+    return "ok", f"{state}, and goes on as background job {result.job}."
+
+
+TOOL = Tool(
+    "run_command",
+    "Run a shell command in the project folder.",
+    RunCommand,
+    run,
+    approval,
+    when_denied="Go on without it.",
+)

@@ -1,0 +1,39 @@
+"""Finds lines and file names."""
+
+from pydantic import Field
+
+from webide.core.errors import WebideError
+from webide.core.outcome import Outcome
+from webide.tools.base import Arguments, Tool, ToolContext
+from webide.tools.fitting import listing
+from webide.tools.phrases import counted, one_line
+from webide.workspace.lines import with_lf
+from webide.workspace.search import MAX_FILES, Found, search
+
+
+class Search(Arguments):
+    query: str = Field(max_length=2_000)
+
+
+def run(arguments: Search, context: ToolContext) -> Outcome:
+    query = with_lf(arguments.query).strip()
+    if not query:
+        raise WebideError("The query is empty. Give the text to look for.")
+    found = search(context.workspace, query, context.cancel)
+    summary = _summary(f'"{one_line(query, 60)}"', found)
+    if found.more_files:
+        summary += f" Only the first {MAX_FILES:,} files were searched."
+    rows = [f"{hit.path}:{hit.line}: {hit.text}" if hit.line else hit.path for hit in found.hits]
+    return listing(summary, rows, "Search for something more exact.", context.fits)
+
+
+def _summary(query: str, found: Found) -> str:
+    if not found.hits:
+        return f"No matches for {query}."
+    if found.by_words:
+        return f"No exact match for {query}. These hold the most of its words."
+    at_least = "at least " if found.more_hits else ""
+    return f"Found {at_least}{counted(len(found.hits), 'match', 'matches')} for {query}."
+
+
+TOOL = Tool("search", "Find text in the project's files and file names.", Search, run)

@@ -1,0 +1,36 @@
+"""Creates a file or replaces all of it. The user is asked first if much of it would vanish."""
+
+from webide.core.outcome import Approval, Outcome
+from webide.tools.base import Arguments, Tool, ToolContext
+from webide.tools.phrases import counted, written
+from webide.workspace.loss import what_would_vanish
+
+
+class WriteFile(Arguments):
+    path: str
+    content: str
+
+
+def approval(arguments: WriteFile, context: ToolContext) -> Approval | None:
+    path = context.workspace.relative(arguments.path)
+    current = context.workspace.current_hash(path)
+    if current is None or current != context.base_of(path):
+        return None  # Nothing to lose, or a conflict that no approval can settle.
+    reason = what_would_vanish(path, context.workspace.peek(path), arguments.content)
+    return Approval(kind="overwrite", subject=path, reason=reason) if reason else None
+
+
+def run(arguments: WriteFile, context: ToolContext) -> Outcome:
+    base = context.base_of(arguments.path)
+    change = context.workspace.write(arguments.path, arguments.content, base=base, author="agent")
+    return written(change, f"Wrote {change.path} ({counted(change.lines, 'line')}).")
+
+
+TOOL = Tool(
+    "write_file",
+    "Create a file, or replace all of its text.",
+    WriteFile,
+    run,
+    approval,
+    when_denied="Use append_to_file to add to it, or edit_file to change a part.",
+)

@@ -1,0 +1,1 @@
+"""One scanner per language. Each takes text that may stop anywhere, and gives its structure."""

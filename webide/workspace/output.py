@@ -1,0 +1,130 @@
+"""A command's output, held in bounded memory, and kept as a file when it is too long to show."""
+
+import codecs
+import io
+import re
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from threading import Lock
+
+from webide.core.errors import WebideError
+from webide.workspace import paths
+
+KEPT_FOLDER = ".webide/output"
+FOLD_COLUMN = 200
+MAX_HEAD_BYTES = 8_000_000
+MAX_TAIL_CHARACTERS = 100_000
+_MAX_KEPT_FILES = 30
+
+_TERMINAL_CODE = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f]"
+)
+_UNFINISHED_CODE = re.compile(r"\x1b(?:\[[0-?]{0,32})?\Z")
+
+
+def fold(text: str, column: int = 0) -> str:
+    """Breaks long lines, so that any part can be read by line number. Text starts at `column`."""
+    lines = (" " * column + text).split("\n")
+    folded = (
+        line[start : start + FOLD_COLUMN]
+        for line in lines
+        for start in range(0, len(line) or 1, FOLD_COLUMN)
+    )
+    return "\n".join(folded)[column:]
+
+
+class KeptFile:
+    """Folded text in a numbered file of the project, which git and search both pass over."""
+
+    def __init__(self, root: Path, text: str) -> None:
+        self._column = 0
+        try:
+            self._place = _claim_file(paths.resolve(root, KEPT_FOLDER))
+            self.append(text)
+        except OSError as error:
+            raise WebideError(f"Could not write to {KEPT_FOLDER}: {error.strerror}.") from error
+        self.path = f"{KEPT_FOLDER}/{self._place.name}"
+
+    def append(self, text: str) -> None:
+        folded = fold(text, self._column)
+        _, newline, last = folded.rpartition("\n")
+        self._column = len(last) + (0 if newline else self._column)
+        with self._place.open("ab") as file:
+            file.write(folded.encode())
+
+
+def _claim_file(folder: Path) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError), (folder / ".gitignore").open("x") as ignore:
+        ignore.write("*\n")
+    numbers = sorted(int(file.stem) for file in folder.glob("*.txt") if file.stem.isdecimal())
+    for number in numbers[: 1 - _MAX_KEPT_FILES]:
+        (folder / f"{number}.txt").unlink(missing_ok=True)
+    candidates = (folder / f"{number}.txt" for number in count(max(numbers, default=0) + 1))
+    while True:
+        with suppress(FileExistsError):
+            (place := next(candidates)).touch(exist_ok=False)
+            return place
+
+
+class Output:
+    """The start and the end of what a command printed, as plain text. Safe across threads."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._lock = Lock()
+        utf8 = codecs.getincrementaldecoder("utf-8")("replace")
+        self._decoder = io.IncrementalNewlineDecoder(utf8, translate=True)
+        self._held = ""
+        self._head = bytearray()
+        self._tail = ""
+        self._past_head = 0  # Characters.
+        self._kept: KeptFile | None = None
+        self.characters = 0
+
+    def add(self, data: bytes) -> None:
+        """Takes the next bytes. No bytes at all mean that the output has ended."""
+        text = self._held + self._decoder.decode(data, final=not data)
+        unfinished = _UNFINISHED_CODE.search(text) if data else None
+        self._held = unfinished[0] if unfinished else ""
+        text = _TERMINAL_CODE.sub("", text.removesuffix(self._held))
+        with self._lock:
+            self.characters += len(text)
+            self._tail = (self._tail + text)[-MAX_TAIL_CHARACTERS:]
+            if len(self._head) < MAX_HEAD_BYTES:
+                self._head += text.encode()
+                self._extend_kept(text)
+            else:
+                self._past_head += len(text)
+            if not data:
+                self._extend_kept(self._rest())
+
+    def start(self, characters: int) -> str:
+        with self._lock:
+            return self._head[: 4 * characters].decode(errors="ignore")[:characters]
+
+    def end(self, characters: int) -> str:
+        return self._tail[-characters:]
+
+    def text(self) -> str:
+        with self._lock:
+            return self._head.decode() + self._rest()
+
+    def keep(self) -> str:
+        """Saves the output to a file, which grows while the command runs. Returns its path."""
+        with self._lock:
+            if self._kept is None:
+                self._kept = KeptFile(self._root, self._head.decode() + self._rest())
+            return self._kept.path
+
+    def _rest(self) -> str:
+        lost = self._past_head - len(self._tail)
+        if lost > 0:
+            return f"\n[{lost:,} characters were not kept]\n{self._tail}"
+        return self._tail[len(self._tail) - self._past_head :]
+
+    def _extend_kept(self, text: str) -> None:
+        if self._kept and text:
+            with suppress(OSError):  # A full disk must not stall the command on its pipe.
+                self._kept.append(text)

@@ -1,0 +1,76 @@
+"""Every process that one command started, so that all of them can be watched and ended."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from threading import Lock
+
+import psutil
+
+_SECONDS_TO_CLEAN_UP = 0.4
+
+
+class ProcessTree:
+    def __init__(self, leader: "subprocess.Popen[bytes]") -> None:
+        self._leader = leader
+        self._lock = Lock()
+        # Remembered, because a process that has lost its parent cannot be found from it again.
+        self._members = {psutil.Process(leader.pid)}
+
+    def living(self) -> set[psutil.Process]:
+        with self._lock:
+            # Once all have gone, their ids may be given to strangers: never look again.
+            if self._members:
+                found = self._members | _group(self._leader.pid)
+                self._members = set(filter(_is_alive, _with_descendants(found)))
+            return set(self._members)
+
+    def listening_ports(self) -> set[int]:
+        ports: set[int] = set()
+        for process in self.living():
+            with suppress(psutil.Error):
+                sockets = process.net_connections("tcp")
+                ports |= {each.laddr[1] for each in sockets if each.status == psutil.CONN_LISTEN}
+        return ports
+
+    def end(self) -> None:
+        """Asks every process to end, and kills those that have not within the grace period."""
+        for process in self.living():
+            with suppress(psutil.Error):
+                process.terminate()
+        started = time.monotonic()
+        # Bounded, since a process that changed user cannot be killed at all.
+        while (left := self.living()) and time.monotonic() < started + 2 * _SECONDS_TO_CLEAN_UP:
+            if time.monotonic() > started + _SECONDS_TO_CLEAN_UP:
+                for process in left:
+                    with suppress(psutil.Error):
+                        process.kill()
+            time.sleep(0.02)
+
+
+def _group(leader: int) -> set[psutil.Process]:
+    members: set[psutil.Process] = set()
+    if sys.platform != "win32":
+        for pid in psutil.pids():
+            with suppress(OSError, psutil.Error):
+                if os.getsid(pid) == leader:
+                    members.add(psutil.Process(pid))
+    return members
+
+
+def _with_descendants(processes: set[psutil.Process]) -> set[psutil.Process]:
+    descendants: set[psutil.Process] = set()
+    for process in sorted(processes, key=lambda each: each.pid):
+        if process not in descendants:
+            with suppress(psutil.Error):
+                descendants.update(process.children(recursive=True))
+    return processes | descendants
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False

@@ -1,0 +1,90 @@
+"""The shell that runs commands, and the environment that it is given."""
+
+import os
+import platform
+import shlex
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+# Nobody is at a terminal: no pager, no prompt, no colour, and no output held back in a buffer.
+_UNATTENDED = {
+    "PAGER": "cat",
+    "GIT_PAGER": "cat",
+    "GIT_TERMINAL_PROMPT": "0",
+    "NO_COLOR": "1",
+    "TERM": "dumb",
+    "PYTHONUNBUFFERED": "1",
+    "PYTHONIOENCODING": "utf-8",
+}
+
+
+def describe_system() -> tuple[str, str]:
+    """The names of the operating system and of the shell that `start` uses."""
+    system = platform.system()
+    return "macOS" if system == "Darwin" else system, Path(_shell()).name
+
+
+def start(command: str, root: Path) -> "subprocess.Popen[bytes]":
+    """Starts the command in a process group of its own, with both outputs on one pipe."""
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        arguments = f'"{_shell()}" /d /s /c "{command}"'
+    else:
+        flags = 0
+        arguments = [_shell(), "-c", command]
+    return subprocess.Popen(
+        arguments,
+        cwd=root,
+        env=_environment(root),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        bufsize=0,
+        start_new_session=True,
+        creationflags=flags,
+    )
+
+
+def _shell() -> str:
+    # Not the login shell: models write bash, which fish and nushell do not run.
+    if platform.system() == "Windows":
+        return os.environ.get("COMSPEC", "cmd.exe")
+    return shutil.which("bash") or "/bin/sh"
+
+
+def _environment(root: Path) -> dict[str, str]:
+    """The user's environment, less webide's own variables, any of which may be a secret."""
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("WEBIDE_")}
+    path = inherited.get("PATH", os.defpath)
+    if folder := _python_folder(root, path):
+        path = folder + os.pathsep + path
+    return inherited | _UNATTENDED | {"PATH": path}
+
+
+def _python_folder(root: Path, path: str) -> str | None:
+    """A folder to put first on PATH, so that `python` is the one that the user would mean."""
+    for name in (".venv", "venv"):
+        scripts = str(root / name / ("Scripts" if os.name == "nt" else "bin"))
+        if shutil.which("python", path=scripts):
+            return scripts
+    found = shutil.which("python", path=path)
+    # Windows ships a `python` in WindowsApps that only opens its store.
+    if found and "WindowsApps" not in found:
+        return None
+    if os.name == "nt":
+        return sys.base_prefix
+    return _alias_folder(shutil.which("python3", path=path) or sys.executable).name
+
+
+@cache  # Which also keeps the folder until exit.
+def _alias_folder(python: str) -> TemporaryDirectory[str]:
+    folder = TemporaryDirectory(prefix="webide-python-")
+    # A script, since macOS's python3 and virtual environments both misbehave behind a link.
+    alias = Path(folder.name, "python")
+    alias.write_text(f'#!/bin/sh\nexec {shlex.quote(python)} "$@"\n', encoding="utf-8")
+    alias.chmod(0o755)
+    return folder
