@@ -3,12 +3,12 @@
 # The bindings force this library on but never load it. A plain variable shadows their cache entry.
 set(LLAMA_BUILD_COMMON OFF)
 
-# The per-architecture files only describe a graph, which ggml then runs, so optimising them
-# costs compile time and buys no speed.
-function(webide_skip_optimising_graph_builders)
-    file(GLOB builders "${PROJECT_SOURCE_DIR}/src/models/*.cpp")
+# The `llama` target (loading, graph building, tokenizing, sampling) is most of the source, and
+# compiles much faster at -O1. The arithmetic is in the ggml targets, which keep -O3.
+function(webide_compile_llama_target_at_o1)
     if(NOT MSVC AND TARGET llama)
         target_compile_options(llama PRIVATE -O1)
     endif()
 endfunction()
-cmake_language(DEFER CALL webide_skip_optimising_graph_builders)
+# Deferred, because the target does not exist yet.
+cmake_language(DEFER CALL webide_compile_llama_target_at_o1)

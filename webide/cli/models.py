@@ -1,0 +1,103 @@
+"""`webide models`: list, fetch, import and remove models."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from threading import Event
+
+import click
+
+from webide.core.setup import ModelStatus
+from webide.engine.build import EngineBuild
+from webide.models.disk import format_size
+from webide.models.install import Installer, name_for, parse_source
+from webide.models.library import Library
+from webide.settings import Settings
+
+
+@click.group()
+def models() -> None:
+    """Manage the models on this machine."""
+
+
+@models.command("list")
+def list_models() -> None:
+    """Show the catalog and what is installed."""
+    library = Library(Settings())
+    choices = library.choices()
+    width = max(len(choice.name) for choice in choices)
+    for choice in choices:
+        if choice.installed:
+            state, size = "installed", library.path(choice.name).stat().st_size
+        else:
+            state, size = "available" if choice.fits else "too large", choice.download_bytes
+        click.echo(f"{choice.name:{width}}  {state}  {format_size(size):>7}  {choice.description}")
+    click.echo(f"\nModels are kept in {click.format_filename(library.folder)}")
+
+
+@models.command()
+@click.argument("name")
+def pull(name: str) -> None:
+    """Download the catalog's model NAME."""
+    with _installer() as installer:
+        path = installer.pull(name)
+    _announce(path)
+
+
+@models.command("import")
+@click.argument("source")
+@click.option("--name", help="The name to install it under.  [default: taken from SOURCE]")
+def import_model(source: str, name: str | None) -> None:
+    """Install SOURCE: a Hugging Face repository, a checkpoint folder or a GGUF file.
+
+    Llama-architecture safetensors are converted. Your own files are only read.
+    """
+    parsed = parse_source(source)
+    with _installer() as installer:
+        path = installer.add(name or name_for(parsed), parsed)
+    _announce(path)
+
+
+@models.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Delete the installed model NAME. A file that it was imported from is kept."""
+    Library(Settings()).remove(name)
+    click.echo(f"Removed {name}.")
+
+
+def _announce(path: Path) -> None:
+    size = format_size(path.stat().st_size)
+    click.echo(f"{path.stem} is installed ({size}): {click.format_filename(path)}")
+
+
+@contextmanager
+def _installer() -> Iterator[Installer]:
+    settings = Settings()
+    with closing(EngineBuild(settings)) as engine, closing(_ProgressLine()) as line:
+        yield Installer(Library(settings), line.show, engine.wait, Event())
+
+
+class _ProgressLine:
+    """One line a step, redrawn in a terminal, and repeated every tenth of the way in a log."""
+
+    def __init__(self) -> None:
+        self._redraws = sys.stderr.isatty()
+        self._step = ""
+        self._shown = ""
+
+    def show(self, status: ModelStatus) -> None:
+        step = f"{status.name}: {status.detail}"
+        size = f", {format_size(status.download_bytes)}" if status.download_bytes else ""
+        percent = int((status.progress or 0) * 100)
+        text = f"{step}{size}, {percent if self._redraws else percent // 10 * 10}%"
+        if step != self._step:
+            self.close()
+        if text != self._shown:
+            click.echo(f"\r{text} " if self._redraws else text, err=True, nl=not self._redraws)
+        self._step, self._shown = step, text
+
+    def close(self) -> None:
+        if self._redraws and self._shown:
+            click.echo(err=True)

@@ -1,0 +1,108 @@
+"""The models that webide can fetch by name, best first, and which of them fit this machine."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import psutil
+
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+# Firmware and graphics keep some memory, so an "8 GB" machine reports less.
+_USABLE_SHARE = 0.85
+
+
+@dataclass(frozen=True)
+class HubSource:
+    repo: str
+    file: str | None = None  # A GGUF. Without one, the repository's own files decide.
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    description: str
+    source: HubSource
+    download_bytes: int
+    memory_gb: int  # Of the whole machine, which also runs a browser.
+    # on_request: too large to fetch unasked, or too slow on a CPU.
+    role: Literal["on_request", "default", "last_resort"]
+
+    def fits(self, memory: int) -> bool:
+        return memory >= self.memory_gb * 2**30 * _USABLE_SHARE
+
+
+CATALOG = (
+    Entry(
+        "qwen3-coder-30b",
+        "Qwen3 Coder 30B-A3B: the strongest here, for large machines",
+        HubSource(
+            "unsloth/Qwen3-Coder-30B-A3B-Instruct-GGUF", "Qwen3-Coder-30B-A3B-Instruct-Q4_K_M.gguf"
+        ),
+        download_bytes=18_600_000_000,
+        memory_gb=32,
+        role="on_request",
+    ),
+    Entry(
+        "qwen2.5-coder-7b",
+        "Qwen2.5 Coder 7B: trained for code, slow without a GPU",
+        HubSource("Qwen/Qwen2.5-Coder-7B-Instruct-GGUF", "qwen2.5-coder-7b-instruct-q4_k_m.gguf"),
+        download_bytes=4_700_000_000,
+        memory_gb=12,
+        role="on_request",
+    ),
+    Entry(
+        "qwen3-4b",
+        "Qwen3 4B Instruct 2507: the best balance on a CPU",
+        HubSource("unsloth/Qwen3-4B-Instruct-2507-GGUF", "Qwen3-4B-Instruct-2507-Q4_K_M.gguf"),
+        download_bytes=2_500_000_000,
+        memory_gb=8,
+        role="default",
+    ),
+    Entry(
+        "qwen2.5-coder-1.5b",
+        "Qwen2.5 Coder 1.5B: quick, for little memory",
+        HubSource(
+            "Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF", "qwen2.5-coder-1.5b-instruct-q4_k_m.gguf"
+        ),
+        download_bytes=1_120_000_000,
+        memory_gb=4,
+        role="default",
+    ),
+    Entry(
+        "smollm2-1.7b",
+        "SmolLM2 1.7B: small and general, converted after download",
+        HubSource("HuggingFaceTB/SmolLM2-1.7B-Instruct"),
+        download_bytes=3_430_000_000,
+        memory_gb=4,
+        role="default",
+    ),
+    Entry(
+        "smollm2-360m",
+        "SmolLM2 360M: only for the simplest requests",
+        HubSource("HuggingFaceTB/SmolLM2-360M-Instruct"),
+        download_bytes=726_000_000,
+        memory_gb=2,
+        role="last_resort",
+    ),
+    Entry(
+        "smollm2-135m",
+        "SmolLM2 135M: for trying webide out, too weak for real work",
+        HubSource("HuggingFaceTB/SmolLM2-135M-Instruct"),
+        download_bytes=272_000_000,
+        memory_gb=1,
+        role="last_resort",
+    ),
+)
+BY_NAME = {entry.name: entry for entry in CATALOG}
+
+
+def machine_memory() -> int:
+    total = psutil.virtual_memory().total
+    limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
+    return min(total, int(limit)) if limit.isdigit() else total
+
+
+def defaults(memory: int) -> list[Entry]:
+    """What to try fetching on a first run, in order."""
+    fitting = [entry for entry in CATALOG if entry.fits(memory)]
+    return [entry for entry in fitting if entry.role == "default"] or fitting or [CATALOG[-1]]
