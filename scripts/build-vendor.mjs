@@ -25,9 +25,9 @@ const FONTS = ["inter", "jetbrains-mono"];
 const FONT_SUBSETS = ["latin", "latin-ext"];
 const ICONS = `arrow-down arrow-up ban braces check chevron-down chevron-right chevrons-down-up
   circle circle-alert circle-check circle-dot circle-stop circle-x code code-xml columns-2 copy cpu
-  download external-link eye file file-code file-plus file-text folder folder-open globe hash
-  image info key-round list-checks lock message-square monitor moon panel-left pencil play plus
-  rotate-cw save search shield-alert smartphone sparkles square square-pen sun terminal timer
+  download external-link eye file file-code file-plus file-text folder globe hash
+  image info list-checks message-square monitor moon panel-left pencil play plus
+  rotate-cw save search shield-alert smartphone sparkles square-pen sun terminal timer
   triangle-alert unplug wrench x`.split(/\s+/);
 
 /** @param {string} module */

@@ -27,11 +27,9 @@ const EXAMPLES = [
 ];
 
 /** @param {string} request */
-function use(request) {
-  typed.value =
-    typed.value.trim() && !EXAMPLES.some((example) => example[2] === typed.value)
-      ? `${typed.value}\n${request}`
-      : request;
+function offer(request) {
+  const own = EXAMPLES.reduce((text, example) => text.replace(example[2], ""), typed.value).trim();
+  typed.value = own ? `${own}\n${request}` : request;
   focusComposer();
 }
 
@@ -41,7 +39,7 @@ export const Examples = () =>
       <h2>What shall we build?</h2>
       <p>The model runs on this computer. It writes while you watch, and asks before it runs a command.</p>
       ${EXAMPLES.map(
-        ([icon, title, request]) => html`<button onClick=${() => use(request)}>
+        ([icon, title, request]) => html`<button onClick=${() => offer(request)}>
           <${Icon} name=${icon} /><strong>${title}</strong><span>${request}</span>
         </button>`,
       )}

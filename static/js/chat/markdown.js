@@ -4,6 +4,7 @@ import DOMPurify from "dompurify";
 import { Marked } from "marked";
 import { h } from "preact";
 import { useMemo, useRef } from "preact/hooks";
+import { openFile } from "../editor/tabs.js";
 import { html } from "../ui/html.js";
 import { CodeBlock } from "./code-block.js";
 
@@ -31,6 +32,18 @@ const marked = new Marked({
   },
 });
 
+/** Web addresses open in a new tab; anything else names a file. @param {string | undefined} href */
+function linkBehaviour(href) {
+  if (!href || URL.canParse(href)) return { target: "_blank", rel: "noopener noreferrer" };
+  /** @param {Event} event */
+  const onClick = (event) => {
+    event.preventDefault();
+    const path = decodeURIComponent(href.replace(/^\.?\/|#.*/g, ""));
+    if (path) openFile(path);
+  };
+  return { onClick };
+}
+
 /** Preact keeps the DOM of a growing block, so its buttons stay clickable. @param {Node} node @param {boolean} growing @returns {ComponentChild} */
 function toVirtual(node, growing) {
   if (!(node instanceof Element)) return node.textContent;
@@ -39,8 +52,7 @@ function toVirtual(node, growing) {
     return h(CodeBlock, { text: node.textContent ?? "", name, growing });
   }
   const props = Object.fromEntries([...node.attributes].map(({ name, value }) => [name, value]));
-  if (node.localName === "a")
-    Object.assign(props, { target: "_blank", rel: "noopener noreferrer" });
+  if (node.localName === "a") Object.assign(props, linkBehaviour(props.href));
   return h(
     node.localName,
     props,

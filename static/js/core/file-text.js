@@ -35,5 +35,6 @@ export const isDraft = (card) => ["writing", "unfinished", "failed"].includes(ca
 export function fileSoFar(card) {
   const hash = isDraft(card) ? card.base : card.hash;
   const stored = hash ? versionText(hash) : "";
-  return stored !== null && isDraft(card) ? stored + card.text : stored;
+  if (stored === null || !isDraft(card)) return stored;
+  return stored + card.text.replace(/\r\n?/g, "\n"); // As the server hands out every file.
 }

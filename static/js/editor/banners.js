@@ -9,7 +9,7 @@ const ConflictBanner = ({ buffer }) =>
   html`<div class="banner warning conflict" role="alert">
     <${Icon} name="triangle-alert" />
     <p>
-      <strong>This file changed on disk while you were editing.</strong><br />
+      <strong>Changed on disk while you edited.</strong><br />
       Both are shown: <mark class="theirs">on disk</mark> and <mark class="mine">yours</mark>.
     </p>
     <div class="actions">

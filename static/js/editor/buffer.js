@@ -139,11 +139,12 @@ export class Buffer {
     const { hash } = this.base.value;
     const { doc } = this.view.state;
     const needed = this.dirty.value || (hash === null && !this.draft.value);
-    if (!needed || !this.loaded.value || this.conflict.value) return;
+    if (!this.loaded.value) return;
+    this.error.value = "";
+    if (!needed || this.conflict.value) return;
     try {
       const change = await writeFile(this.path, doc.toString(), hash);
       this.#rebase({ hash: change.hash, doc });
-      this.error.value = "";
     } catch (error) {
       if (!hasStatus(error, 409)) throw error;
       await this.#read();
@@ -175,7 +176,12 @@ export class Buffer {
     // Cleared first: a merge view that is already there would keep its old original.
     this.view.dispatch({ effects: comparison.reconfigure([]) });
     if (!disk?.doc) return;
-    this.view.dispatch({ effects: comparison.reconfigure(conflictView(disk.doc)) });
+    const keepCursorInSight = EditorView.scrollIntoView(this.view.state.selection.main, {
+      y: "center",
+    });
+    this.view.dispatch({
+      effects: [comparison.reconfigure(conflictView(disk.doc)), keepCursorInSight],
+    });
     this.showsDraft.value = false;
   }
 

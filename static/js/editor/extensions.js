@@ -31,9 +31,8 @@ const foldMarker = (open) =>
 
 /** @param {string} label @returns {Extension} */
 const common = (label) => [
-  // Without this, a stray carriage return in a file would be saved as a newline.
-  EditorState.lineSeparator.of("\n"),
   EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+  EditorView.lineWrapping,
   lineNumbers(),
   highlightSpecialChars(),
   syntaxHighlighting(highlighter),
@@ -49,7 +48,6 @@ export const draftExtensions = (path) => [
 /** @param {string} path @returns {Extension} */
 export const editingExtensions = (path) => [
   common(`Contents of ${path}`),
-  EditorView.clipboardInputFilter.of((text) => text.replaceAll("\r\n", "\n")),
   EditorState.allowMultipleSelections.of(true),
   history(),
   foldGutter({ markerDOM: foldMarker }),

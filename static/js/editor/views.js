@@ -2,11 +2,10 @@
 /** @import { Buffer } from "./buffer.js" */
 import { EditorView } from "@codemirror/view";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { trackFollowing } from "../ui/follow-end.js";
 import { html } from "../ui/html.js";
 import { addLanguage, draftExtensions } from "./extensions.js";
 import { focusRequest } from "./tabs.js";
-
-const NEAR_END_PX = 80;
 
 /** @param {{buffer: Buffer}} props */
 export function FileView({ buffer }) {
@@ -30,35 +29,34 @@ export function FileView({ buffer }) {
   return html`<div class="editor-host" ref=${ref}></div>`;
 }
 
+/** @param {EditorView} view */
+const scrollToEnd = (view) => EditorView.scrollIntoView(view.state.doc.length, { yMargin: 24 });
+
 /** @param {{path: string, text: string}} props */
 export function DraftView({ path, text }) {
   const ref = useRef(/** @type {Element | null} */ (null));
   const shown = useRef("");
   const following = useRef(true);
   const view = useMemo(() => new EditorView({ extensions: draftExtensions(path) }), [path]);
+  const follow = () => following.current && view.dispatch({ effects: scrollToEnd(view) });
 
   useLayoutEffect(() => {
-    const scroller = view.scrollDOM;
-    let lastTop = 0;
-    scroller.onscroll = () => {
-      const { scrollTop, scrollHeight, clientHeight } = scroller;
-      if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) following.current = true;
-      else if (scrollTop < lastTop - NEAR_END_PX / 8) following.current = false;
-      lastTop = scrollTop;
-    };
+    trackFollowing(view.scrollDOM, (atEnd) => (following.current = atEnd));
+    const observer = new ResizeObserver(follow);
+    observer.observe(view.dom);
     ref.current?.append(view.dom);
     addLanguage(view, path);
-    return () => view.destroy();
+    return () => {
+      observer.disconnect();
+      view.destroy();
+    };
   }, [view]);
 
   useLayoutEffect(() => {
     const from = text.startsWith(shown.current) ? shown.current.length : 0;
-    const lastLine = text.lastIndexOf("\n") + 1;
-    view.dispatch({
-      changes: { from, to: view.state.doc.length, insert: text.slice(from) },
-      effects: following.current ? EditorView.scrollIntoView(lastLine, { yMargin: 24 }) : [],
-    });
+    view.dispatch({ changes: { from, to: view.state.doc.length, insert: text.slice(from) } });
     shown.current = text;
+    follow();
     focusRequest.value = null; // Left waiting, it would take the focus when the draft ends.
   }, [view, text]);
 

@@ -13,7 +13,3 @@ export const view = remembered(
 export function revealEditor() {
   if (view.value === "preview") view.value = "split";
 }
-
-export function revealPreview() {
-  if (view.value === "code") view.value = "split";
-}

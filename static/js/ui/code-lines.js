@@ -11,6 +11,7 @@ const MAX_HIGHLIGHTED_CHARACTERS = 100_000;
 function addLine(code) {
   const line = document.createElement("span");
   line.className = "line";
+  line.dataset.number = String(Number(code.lastElementChild?.getAttribute("data-number") ?? 0) + 1);
   return code.appendChild(line);
 }
 

@@ -1,7 +1,21 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-const NEAR_END_PX = 24;
+const NEAR_END_PX = 32;
+
+/**
+ * Reports true when the user scrolls to the end, and false when they scroll up from it.
+ * @param {HTMLElement} element @param {(following: boolean) => void} report
+ */
+export function trackFollowing(element, report) {
+  let lastTop = element.scrollTop;
+  element.onscroll = () => {
+    const { scrollTop, scrollHeight, clientHeight } = element;
+    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) report(true);
+    else if (scrollTop < lastTop) report(false);
+    lastTop = scrollTop;
+  };
+}
 
 /**
  * Keeps a scrolling element at its end as its first child grows, until the user scrolls up.
@@ -19,13 +33,7 @@ export function useFollowEnd(enabled = true) {
   useLayoutEffect(() => {
     const element = ref.current;
     if (!element?.firstElementChild || !enabled) return;
-    let lastTop = element.scrollTop;
-    element.onscroll = () => {
-      const { scrollTop, scrollHeight, clientHeight } = element;
-      if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) following.value = true;
-      else if (scrollTop < lastTop) following.value = false;
-      lastTop = scrollTop;
-    };
+    trackFollowing(element, (atEnd) => (following.value = atEnd));
     // An observer runs after the layout that was due anyway, so following forces no extra one.
     const observer = new ResizeObserver(() => following.value && jumpToEnd());
     observer.observe(element);

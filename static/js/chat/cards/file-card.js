@@ -40,6 +40,12 @@ function useHasBeenSeen() {
 /** @param {{card: Card, text: string | null, lines: number}} props */
 function Body({ card, text, lines }) {
   const { ref } = useFollowEnd(card.state === "writing");
+  const firstChange = card.state === "written" && text !== null ? card.changed_ranges[0]?.[0] : 0;
+  useEffect(() => {
+    const body = ref.current;
+    if (!body || !firstChange) return;
+    body.scrollTop = (firstChange - 2) * parseFloat(getComputedStyle(body).lineHeight);
+  }, [firstChange, text]);
   const language = card.state === "writing" ? null : languageOfFile(card.path);
   const style = { "--lines": lines, "--digits": Math.max(2, String(lines).length) };
   return html`<pre class="file-body" ref=${ref} style=${style} tabindex="0" aria-label="Text of ${card.path}">
