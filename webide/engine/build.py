@@ -42,6 +42,10 @@ def is_installed() -> bool:
     return any(metadata.distributions(name=PACKAGE))
 
 
+def in_virtual_environment() -> bool:
+    return sys.prefix != sys.base_prefix
+
+
 def pip_command() -> list[str]:
     pinned = next(item for item in metadata.requires("webide") or [] if item.startswith(PACKAGE))
     lean = Path(__file__).with_name("lean_build.cmake").as_posix()
@@ -124,7 +128,7 @@ class EngineBuild:
             self._set(EngineStatus(state="ready"))
 
     def _build(self) -> None:
-        if sys.prefix == sys.base_prefix:  # Not ours to install into.
+        if not in_virtual_environment():  # A system's Python is not ours to install into.
             raise WebideError(f"{PACKAGE} is not installed. Use scripts/start, or `pip install .`")
         print(_COMPILING, file=sys.stderr)
         self._log.parent.mkdir(parents=True, exist_ok=True)
