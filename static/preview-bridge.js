@@ -5,6 +5,8 @@
   const MAX_ERRORS = 100;
   const MAX_MESSAGE_LENGTH = 2000;
 
+  // Taken now, because pages define globals with these names.
+  const { Element, Error, addEventListener, scrollTo, setTimeout } = window;
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   const ide = script.dataset.ide ?? "";
   const bridgeUrl = script.src;
@@ -100,7 +102,7 @@
       waiting = true;
       setTimeout(() => {
         waiting = false;
-        post({ type: "scroll", x: scrollX, y: scrollY });
+        post({ type: "scroll", x: window.scrollX, y: window.scrollY });
       }, SCROLL_INTERVAL_MS);
     });
     addEventListener("message", (event) => {

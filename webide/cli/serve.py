@@ -9,17 +9,12 @@ from pathlib import Path
 
 import click
 
-from webide.cli.options import model_options
+from webide.cli.options import FOLDER, model_options
 from webide.settings import Settings
 
 
 @click.command()
-@click.argument(
-    "folder",
-    metavar="[DIR]",
-    default=".",
-    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
-)
+@click.argument("folder", metavar="[DIR]", default=".", type=FOLDER)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),

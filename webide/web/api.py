@@ -28,7 +28,7 @@ def create_api(project: Project, preview_url: str) -> Blueprint:
 
     @api.get("/tree")
     def tree() -> Any:
-        entries = workspace.list_folder(request.args.get("path") or ".")
+        entries = workspace.list_folder(request.args.get("path", ""))
         return {"entries": to_jsonable_python(entries)}
 
     @api.get("/file")

@@ -4,7 +4,6 @@ Only the writer thread sends, because the library's `send` is not thread-safe an
 stalled client. A client that falls too far behind is dropped, and asks for a snapshot on return.
 """
 
-import json
 import queue
 import threading
 from contextlib import closing, suppress
@@ -81,8 +80,7 @@ class Channel:
             notice = self._outbox.get(timeout=HEARTBEAT_SECONDS)
         except queue.Empty:
             return '{"type":"heartbeat"}'
-        # Not `model_dump_json`, which fails on a file name that is not valid UTF-8.
-        return None if notice is None else json.dumps(notice.model_dump(), separators=(",", ":"))
+        return None if notice is None else notice.model_dump_json()
 
 
 def _malformed(error: ValidationError) -> CommandFailed:

@@ -7,9 +7,10 @@ from flask import Flask, g, jsonify, redirect, render_template, request, send_fr
 from flask_sock import Sock
 from werkzeug import Response
 
+from webide.checks.media import media_type
 from webide.web.access import Access, addressed_to, require_origin, require_token
 from webide.web.api import MAX_BODY_BYTES, create_api
-from webide.web.assets import STATIC, TEMPLATES, media_type
+from webide.web.assets import STATIC, TEMPLATES
 from webide.web.channel import SOCKET_OPTIONS, Channel
 from webide.web.failures import describe
 from webide.wiring import Project

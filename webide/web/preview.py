@@ -13,9 +13,10 @@ from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.exceptions import Forbidden, MethodNotAllowed
 
+from webide.checks.media import media_type
 from webide.core.errors import NotFound, Refused, WebideError
 from webide.web.access import Access, require_origin, same_secret
-from webide.web.assets import STATIC, media_type
+from webide.web.assets import STATIC
 from webide.web.failures import describe
 from webide.wiring import Project
 
@@ -63,7 +64,7 @@ class _Site:
             return send_file(STATIC / "preview-bridge.js", media_type(path))
         if request.path.endswith("/"):
             return self._file(f"{path}index.html")
-        if self._locate(path or ".").is_dir():
+        if self._locate(path).is_dir():
             return _redirect(f"{quote(request.path)}/")
         return self._file(path)
 
@@ -88,14 +89,14 @@ class _Site:
         workspace = self._project.workspace
         file = workspace.resolve(path)
         # Both spellings, since a link with a plain name may lead to a hidden file.
-        names = (*Path(path).parts, *file.resolve().relative_to(workspace.root.resolve()).parts)
+        names = (*Path(path).parts, *file.relative_to(workspace.root).parts)
         if any(name.startswith(".") for name in names):
             raise Refused(f"The preview does not serve hidden files, such as {path}.")
         return file
 
     def _file(self, path: str) -> Response:
         file, kind = self._locate(path), media_type(path)
-        text = self._project.draft(path)
+        text = self._project.draft(self._project.workspace.relative(path))
         if text is None and not file.is_file():
             raise NotFound(f"There is no {path} in this project yet.")
         if text is None and kind.startswith("text/"):
@@ -110,7 +111,7 @@ class _Site:
     def _read_text(self, path: str) -> str | None:
         """Decoded as in the editor. None for a file that the editor cannot open either."""
         try:
-            return self._project.workspace.read(path).text
+            return self._project.workspace.peek(path)
         except WebideError:
             return None
 

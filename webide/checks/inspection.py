@@ -1,0 +1,207 @@
+"""Looks at a rendered page, tries its controls, and words what is wrong."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from webide.checks.fault import shorten
+from webide.checks.site import Site, project_path
+from webide.checks.visit import DESKTOP, PHONE, Frozen, Visit
+from webide.core.outcome import Problem
+from webide.core.record import Record
+
+MAX_OF_A_KIND = 5
+MAX_CONTROLS = 40
+CONTROL_SECONDS = 8.0
+FROZEN = "The page stops responding: a script never finishes, as in an endless loop."
+
+# What a page throws because the checks have no network, camera or user.
+_NOT_THE_PAGES_FAULT = re.compile(r"NotAllowedError|Failed to fetch|Requested device not found")
+
+
+class Measurement(Record):
+    text: str  # As a reader sees it on a desktop, after scrolling through the page.
+    readable_share: float | None  # Of the judged characters, those at a contrast of 3 or more.
+    judged_characters: int
+    unjudged_characters: int  # Over an image, or under a filter.
+    background: str  # The colour behind most of the text, as #rrggbb.
+    screenshots: tuple[Path, ...] = ()
+
+
+async def find_problems(visit: Visit) -> list[Problem]:
+    site = visit.site
+    problems: list[Problem] = []
+    try:
+        await _load_and_scroll(visit)
+        routes_by_hash = await visit.evaluate("__webideWatch.routesByHash()")
+        problems += _dead_links(site, await visit.call("page", "links", routes_by_hash))
+        problems += _broken_images(site, await visit.call("page", "brokenImages"))
+        problems += _low_contrast(site, await visit.call("contrast", "measure"))
+        await visit.resize(PHONE)
+        problems += _overflow(site, await visit.call("overflow", "culprits"))
+        await _try_controls(visit)
+        misses = await visit.evaluate("__webideWatch.misses()")
+        problems += _empty_selectors(site, await visit.call("page", "stillEmpty", misses))
+    except Frozen:
+        message = f"After {visit.action}: {FROZEN}" if visit.action else FROZEN
+        problems.insert(0, Problem(path=site.path, kind="script_error", message=message))
+    return _first_of_each_kind([*_script_errors(visit), *_failed_requests(site), *problems])
+
+
+async def measure_page(visit: Visit, screenshots: Path | None) -> Measurement:
+    await _load_and_scroll(visit)
+    contrast = await visit.call("contrast", "measure")
+    lines = await visit.call("page", "visibleLines")
+    files = []
+    if screenshots:
+        for name, size in (("desktop", DESKTOP), ("phone", PHONE)):
+            await visit.resize(size)
+            await visit.call("page", "scrollThrough")
+            files.append(screenshots / f"{name}.png")
+            await visit.page.screenshot(path=files[-1], full_page=True, animations="disabled")
+    return Measurement(
+        text="\n".join(lines),
+        readable_share=contrast["readable"] / contrast["judged"] if contrast["judged"] else None,
+        judged_characters=contrast["judged"],
+        unjudged_characters=contrast["unjudged"],
+        background=contrast["background"],
+        screenshots=tuple(files),
+    )
+
+
+async def _load_and_scroll(visit: Visit) -> None:
+    await visit.load()
+    await visit.call("page", "scrollThrough")
+
+
+async def _try_controls(visit: Visit) -> None:
+    """At both widths, since a menu button shows only on a phone."""
+    await visit.evaluate("__webideWatch.holdStill()")
+    deadline = time.monotonic() + CONTROL_SECONDS
+    for size in (PHONE, DESKTOP):
+        await visit.resize(size)
+        for _ in range(MAX_CONTROLS):
+            action = time.monotonic() < deadline and await visit.call("controls", "chooseNext")
+            if not action:
+                break
+            visit.action = action
+            await visit.call("controls", "useChosen")
+        visit.action = ""
+
+
+def _script_errors(visit: Visit) -> Iterator[Problem]:
+    lost_a_library = "script" in visit.site.outside.values()
+    seen = set()
+    for path, line, message, action in visit.errors:
+        if (path, line, message) in seen or _NOT_THE_PAGES_FAULT.search(message):
+            continue
+        seen.add((path, line, message))
+        if not (lost_a_library and message.endswith("is not defined")):
+            text = f"After {action}: {message}" if action else message
+            yield Problem(path=path, kind="script_error", message=text, line=line)
+
+
+def _failed_requests(site: Site) -> Iterator[Problem]:
+    for path in site.missing:
+        message = f"{shorten(path)} is loaded by the page but does not exist."
+        yield _where_named(site, path.rpartition("/")[2], "missing_asset", message)
+    for url in site.outside:
+        message = f"{shorten(url)} is outside the project, so it does not load offline."
+        address = re.split(r"[&#%]", url.partition("//")[2])[0].rstrip("/")
+        yield _where_named(site, address, "outside_request", message)
+
+
+def _where_named(site: Site, name: str, kind: str, message: str) -> Problem:
+    pattern = re.compile(rf"(?<![\w-]){re.escape(name)}")
+    for path, text in site.sources.items():
+        if match := pattern.search(text):
+            line = text.count("\n", 0, match.start()) + 1
+            return Problem(path=path, kind=kind, message=message, line=line)
+    return Problem(path=site.path, kind=kind, message=message)
+
+
+def _at(site: Site, element: dict[str, Any], kind: str, message: str) -> Problem:
+    return Problem(path=site.path, kind=kind, message=message, line=element["line"])
+
+
+def _dead_links(site: Site, links: list[dict[str, Any]]) -> Iterator[Problem]:
+    for link in links:
+        start = f'The link to "{shorten(link["href"])}" leads nowhere'
+        if link["missingId"]:
+            message = f'{start}: no element has id="{shorten(link["missingId"])}".'
+            yield _at(site, link, "dead_anchor", message)
+        elif (path := project_path(link["url"])) and site.lacks(path):
+            yield _at(site, link, "dead_anchor", f"{start}: there is no such file.")
+
+
+def _broken_images(site: Site, images: list[dict[str, Any]]) -> Iterator[Problem]:
+    for image in images:
+        if image["url"] not in site.outside and project_path(image["url"]) not in site.missing:
+            message = f'src="{shorten(image["src"], 40)}" is not an image.'
+            yield _at(site, image, "missing_asset", message)
+
+
+def _low_contrast(site: Site, contrast: dict[str, Any]) -> Iterator[Problem]:
+    for text in contrast["unreadable"]:
+        message = (
+            f"The text of {text['name']} is unreadable: {text['color']} on {text['background']} "
+            f"has contrast {int(text['ratio'] * 10) / 10}, and needs 3."
+        )
+        yield _at(site, text, "contrast", message)
+
+
+def _overflow(site: Site, culprits: list[dict[str, Any]]) -> Iterator[Problem]:
+    for culprit in culprits:
+        message = (
+            f"{culprit['name']} reaches {culprit['right']}px, "
+            f"so a {PHONE['width']}px phone scrolls sideways."
+        )
+        yield _at(site, culprit, "overflow", message)
+
+
+def _empty_selectors(site: Site, found: dict[str, Any]) -> Iterator[Problem]:
+    files = (text for path, text in site.sources.items() if path.endswith((".js", ".mjs")))
+    scripts = "\n".join((*found["inlineScripts"], *files))
+    for miss in found["misses"]:
+        path = project_path(miss["url"]) or site.path
+        # A script that several pages share rightly looks for what only some of them have.
+        if path != site.path and (path.endswith(".min.js") or site.has_other_pages()):
+            continue
+        if miss["tooEarly"]:
+            cause = "runs before that element exists. Put the script at the end of <body>."
+        elif _may_match_later(miss["selector"], scripts):
+            continue
+        else:
+            cause = "matches no element."
+        message = f"{shorten(miss['call'])} {cause}"
+        yield Problem(path=path, kind="empty_selector", message=message, line=miss["line"])
+
+
+def _may_match_later(selector: str, scripts: str) -> bool:
+    """Whether it asks about a state, or about something that a script can make."""
+    if re.search(r":|\[(?!data-)", selector):
+        return True
+    makers = {
+        "": r"(?:<|createElement\(.)",
+        ".": r"(?:\bclass(?:Name|List)?\b)[^\n;]{0,200}?(?<![.#\w-])",
+        "#": r"\bid\b[^\n;]{0,200}?(?<![.#\w-])",
+        "[": r"(?<!\[)",
+    }
+    for mark, name in re.findall(r"([.#\[]?)([\w-]+)", re.sub(r"=[^\]]*", "", selector)):
+        stem = re.sub(r"\d+$", "", name)  # `row-3` is made as `row-${n}`.
+        if re.search(rf"{makers[mark]}{re.escape(stem)}(?![a-zA-Z_-])", scripts):
+            return True
+    return "[data-" in selector and re.search(r"dataset\.\w+\s*=[^=]", scripts) is not None
+
+
+def _first_of_each_kind(problems: list[Problem]) -> list[Problem]:
+    counts: Counter[str] = Counter()
+    kept = []
+    for problem in dict.fromkeys(problems):
+        counts[problem.kind] += 1
+        if counts[problem.kind] <= MAX_OF_A_KIND:
+            kept.append(problem)
+    return kept

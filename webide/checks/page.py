@@ -1,0 +1,163 @@
+"""Renders a project's page in a headless browser that has no network.
+
+Playwright runs on an event loop of its own. Its synchronous API cannot give up on a page that is
+stuck in a loop, and allows only one instance to a thread.
+"""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from concurrent import futures
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from webide.checks.browser import browser_advice, find_browser
+from webide.checks.driving import drive_page
+from webide.checks.html import is_template
+from webide.checks.inspection import FROZEN, Measurement, find_problems, measure_page
+from webide.checks.site import Site
+from webide.checks.steps import MAX_STEPS, Step
+from webide.checks.visit import Frozen, Visit, open_visit
+from webide.core.errors import Cancelled, WebideError
+from webide.core.outcome import Problem
+from webide.settings import Settings
+
+T = TypeVar("T")
+
+# Routing answers every request. These stop what never becomes one: pre-connections and WebRTC.
+_NO_NETWORK = (
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+)
+
+
+class PageChecker:
+    """Starts the browser on first use and keeps it until `close`. One call at a time.
+
+    Calls raise `WebideError` when there is no browser or no such page, and `Cancelled` soon after
+    `cancel` is set. A page that does not answer for `patience` seconds counts as frozen.
+    """
+
+    def __init__(self, settings: Settings, patience: float = 10.0) -> None:
+        self._settings = settings
+        self._patience = patience
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._thread: threading.Thread | None = None
+        self._playwright: Playwright | None = None
+        self._launch: asyncio.Task[Browser] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def check(
+        self,
+        root: Path,
+        path: str,
+        text: str | None = None,
+        *,
+        cancel: threading.Event | None = None,
+    ) -> list[Problem]:
+        """What is wrong with the page. `text` stands in for the file."""
+        site = Site(root, path, text)
+        if is_template(site.text):
+            return []
+        return self._run(self._visit(site, find_problems), cancel)
+
+    def measure(
+        self, root: Path, path: str, text: str | None = None, *, screenshots: Path | None = None
+    ) -> Measurement:
+        """`screenshots` is a folder, which gets desktop.png and phone.png."""
+        site = Site(root, path, text)
+        return self._run(self._visit(site, lambda visit: measure_page(visit, screenshots)))
+
+    def drive(
+        self, root: Path, path: str, steps: Sequence[Step], *, cancel: threading.Event | None = None
+    ) -> str:
+        """A report for the model. Without steps, it holds the page's text."""
+        if len(steps) > MAX_STEPS:
+            raise WebideError(f"That is {len(steps)} steps. Use {MAX_STEPS} at most.")
+        site = Site(root, path, None)
+        return self._run(self._visit(site, lambda visit: drive_page(visit, steps)), cancel)
+
+    def close(self) -> None:
+        if self._loop and self._thread:
+            self._run(self._stop())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
+            self._loop = self._thread = None
+
+    def _run(self, work: Coroutine[Any, Any, T], cancel: threading.Event | None = None) -> T:
+        if self._loop is None:
+            self._loop = asyncio.new_event_loop()
+            self._thread = threading.Thread(
+                target=self._loop.run_forever, name="webide-page-checks", daemon=True
+            )
+            self._thread.start()
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            while not futures.wait([future], timeout=0.2).done:
+                if cancel and cancel.is_set():
+                    raise Cancelled("The page check was stopped.")
+            return future.result()
+        finally:
+            future.cancel()
+
+    async def _visit(self, site: Site, work: Callable[[Visit], Awaitable[T]]) -> T:
+        try:
+            async with open_visit(await self._browser(), site, self._patience) as visit:
+                return await work(visit)
+        except Frozen:
+            raise WebideError(FROZEN) from None
+        except Error as error:
+            cause = error.message.split("\n")[0]
+            raise WebideError(f"The browser could not render {site.path}: {cause}") from error
+
+    async def _browser(self) -> Browser:
+        """The launch is a shielded task, so that a cancelled call leaves no browser behind."""
+        launch = self._launch
+        if not launch or (launch.done() and (launch.exception() or _is_gone(launch))):
+            launch = self._launch = asyncio.create_task(self._start())
+        return await asyncio.shield(launch)
+
+    async def _start(self) -> Browser:
+        executable = find_browser(self._settings)
+        if executable is None:
+            raise WebideError(browser_advice(self._settings))
+        self._playwright = self._playwright or await async_playwright().start()
+        launch = partial(
+            self._playwright.chromium.launch,
+            executable_path=executable,
+            args=_NO_NETWORK,
+            handle_sigint=False,
+            timeout=30_000,
+        )
+        try:
+            return await launch(chromium_sandbox=True)
+        except Error:  # Chromium cannot make its sandbox as root, or in most containers.
+            return await launch(chromium_sandbox=False)
+
+    async def _stop(self) -> None:
+        if self._launch:
+            with suppress(Error, WebideError):
+                await (await self._launch).close()
+        if self._playwright:
+            await self._playwright.stop()
+        self._launch = self._playwright = None
+        leftovers = asyncio.all_tasks() - {asyncio.current_task()}  # Unanswered requests.
+        for task in leftovers:
+            task.cancel()
+        await asyncio.gather(*leftovers, return_exceptions=True)
+
+
+def _is_gone(launch: asyncio.Task[Browser]) -> bool:
+    return not launch.result().is_connected()

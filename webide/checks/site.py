@@ -1,0 +1,123 @@
+"""The project as a web site that exists only inside the checking browser.
+
+Every request is answered here, from the project's files or not at all.
+"""
+
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote, unquote, urlsplit
+
+from playwright.async_api import Error, Request, Route
+
+from webide.checks.html import mark_lines
+from webide.checks.media import media_type
+from webide.core.errors import NotFound, WebideError
+from webide.workspace import paths
+from webide.workspace.text import decode
+
+ORIGIN = "http://project.localhost"  # A secure context, as the preview is.
+IN_PAGE = Path(__file__).parent / "in_page"
+IN_PAGE_URL = f"{ORIGIN}/.webide/"
+MAX_ASSET_BYTES = 32 * 2**20
+
+_SERVER_FILES = ("app.py", "main.py", "manage.py", "server.js", "server.py", "package.json")
+_SERVER_FOLDERS = {"public", "static", "templates", "views"}
+
+
+def project_path(url: str) -> str | None:
+    """The file that a URL names, or None for a URL outside the project."""
+    if not url.startswith(f"{ORIGIN}/"):
+        return None
+    path = unquote(urlsplit(url).path)
+    return (f"{path}index.html" if path.endswith("/") else path).lstrip("/")
+
+
+class Site:
+    def __init__(self, root: Path, path: str, text: str | None) -> None:
+        self._root = root.resolve()
+        self.path = paths.normalise(path)
+        self.url = f"{ORIGIN}/{quote(self.path)}"
+        if text is None:
+            if (file := self._locate(self.path)) is None:
+                raise NotFound(f"There is no page {path} in the project, or it is hidden.")
+            text = decode(path, file.read_bytes()).text
+        self.text = text
+        self.sources = {self.path: text}  # Every text file that was served.
+        self.missing: dict[str, None] = {}  # Paths, in the order asked for.
+        self.outside: dict[str, str] = {}  # URL, and the kind of resource.
+        self.left_for: list[str] = []  # Where the page tried to go, and was not let.
+        self.may_navigate = False
+        self._opened = False
+        # Then a URL without a file suffix is probably that server's route, not a fault.
+        self.has_server = not _SERVER_FOLDERS.isdisjoint(PurePosixPath(self.path).parts) or any(
+            (self._root / name).is_file() for name in _SERVER_FILES
+        )
+
+    def lacks(self, path: str) -> bool:
+        if path == self.path or self._is_route(path):
+            return False
+        return not (self._locate(path) or self._locate(f"{path}/index.html"))
+
+    def has_other_pages(self) -> bool:
+        page = self._root / self.path
+        return any(other != page for other in page.parent.glob("*.html"))
+
+    async def answer(self, route: Route) -> None:
+        with suppress(Error):  # The page may have been closed meanwhile.
+            await self._answer(route, route.request)
+
+    async def _answer(self, route: Route, request: Request) -> None:
+        path = project_path(request.url)
+        if request.url.startswith(IN_PAGE_URL):
+            await route.fulfill(path=IN_PAGE / PurePosixPath(request.url).name)
+        elif self._opened and _leaves_page(request) and not (path and self.may_navigate):
+            self.left_for.append(path or request.url)
+            await route.fulfill(status=204)  # The browser stays where it is.
+        elif path is None:
+            self.outside.setdefault(request.url, request.resource_type)
+            await route.abort("blockedbyclient")
+        elif (body := self._read(path)) is not None:
+            self._opened = True
+            kind = media_type(path)
+            charset = "; charset=utf-8" if isinstance(body, str) else ""
+            await route.fulfill(body=body, content_type=kind + charset)
+        elif not self._is_route(path):
+            self.missing[path] = None
+            await route.fulfill(status=404, body="Not found")
+        elif request.resource_type != "fetch":
+            await route.fulfill(status=404, body="Not found")
+        # A fetch of a server's route stays unanswered: any reply would be a made-up failure.
+
+    def _is_route(self, path: str) -> bool:
+        return self.has_server and not PurePosixPath(path.removesuffix("/index.html")).suffix
+
+    def _read(self, path: str) -> str | bytes | None:
+        kind = media_type(path)
+        if path not in self.sources:
+            if (file := self._locate(path)) is None:
+                return None
+            # A film is not worth copying to the browser; that it exists is enough.
+            data = file.read_bytes() if file.stat().st_size <= MAX_ASSET_BYTES else b""
+            if not kind.startswith("text/"):
+                return data
+            try:
+                self.sources[path] = decode(path, data).text
+            except WebideError:
+                return data
+        return mark_lines(self.sources[path]) if path == self.path else self.sources[path]
+
+    def _locate(self, path: str) -> Path | None:
+        """Confined like the preview: nothing outside the project, and no hidden file."""
+        try:
+            file = paths.resolve(self._root, path)
+            names = file.relative_to(self._root).parts
+            return file if file.is_file() and not any(n.startswith(".") for n in names) else None
+        except (OSError, WebideError):
+            return None
+
+
+def _leaves_page(request: Request) -> bool:
+    try:
+        return request.is_navigation_request() and request.frame.parent_frame is None
+    except Error:  # A pop-up's first request has no frame yet.
+        return True
