@@ -43,7 +43,7 @@ def _encoding(data: bytes) -> str:
         data,
         max_bytes=len(data) + 1,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
+        prefer_superset=False,  # It would name plain ASCII cp1252.
         compat_names=False,
     )["encoding"]
     if found in ("utf-16", "utf-32"):
