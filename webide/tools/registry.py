@@ -70,8 +70,11 @@ def _call(
         raise WebideError(f"There is no tool {one_line(name, 40)}. Use one of: {', '.join(TOOLS)}.")
     try:
         parsed = tool.arguments.model_validate(arguments)
+        parsed.model_dump_json()
     except ValidationError as error:
         raise WebideError(_invalid(tool, error)) from None
+    except ValueError:  # JSON can carry half of a surrogate pair, which nothing can store.
+        raise WebideError("Invalid arguments: they hold half of a Unicode character.") from None
     _check_not_stopped(context)
     if question := tool.approval(parsed, context):
         if question.kind == "overwrite":
@@ -111,7 +114,6 @@ def _denied(tool: Tool[Any], question: Approval) -> Outcome:
 
 def _failure(message: str, context: ToolContext) -> Outcome:
     """The message's first line is the summary, and the rest is cut to fit."""
-    # JSON can carry half of a surrogate pair, which no log or socket would accept.
     summary, _, rest = message.encode(errors="backslashreplace").decode().partition("\n")
     if len(summary) > _MAX_SUMMARY_CHARACTERS:
         half = _MAX_SUMMARY_CHARACTERS // 2

@@ -25,11 +25,13 @@ class Edited:
 def apply_edit(path: str, text: str, old: str, new: str) -> Edited:
     """Replaces `old`, matched exactly or else with any indentation and trailing spaces."""
     old, new = with_lf(old), with_lf(new)
-    if not old.strip():
+    if not old:
         raise WebideError("`old` is empty. Give the text to replace, or use append_to_file.")
     if exact := _matches(re.escape(old), text):
         start, end = _only(path, text, exact)
         return Edited(text[:start] + new + text[end:], line_at(text, start))
+    if not old.strip():
+        raise WebideError(f"`old` is only white space, and is not in {path}. Nothing changed.")
     if loose := _loose_matches(text, old):
         start, end = _only(path, text, loose)
         return Edited(_replace_loosely(text, start, end, old, new), line_at(text, start))

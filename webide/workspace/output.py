@@ -17,6 +17,7 @@ MAX_HEAD_BYTES = 8_000_000
 MAX_TAIL_CHARACTERS = 100_000
 _MAX_KEPT_FILES = 30
 
+_LONG_LINE = re.compile(f"^.{{{FOLD_COLUMN + 1},}}", re.MULTILINE)
 _TERMINAL_CODE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f]"
 )
@@ -25,13 +26,12 @@ _UNFINISHED_CODE = re.compile(r"\x1b(?:\[[0-?]{0,32})?\Z")
 
 def fold(text: str, column: int = 0) -> str:
     """Breaks long lines, so that any part can be read by line number. Text starts at `column`."""
-    lines = (" " * column + text).split("\n")
-    folded = (
-        line[start : start + FOLD_COLUMN]
-        for line in lines
-        for start in range(0, len(line) or 1, FOLD_COLUMN)
-    )
-    return "\n".join(folded)[column:]
+    return _LONG_LINE.sub(_folded_line, " " * column + text)[column:]
+
+
+def _folded_line(match: re.Match[str]) -> str:
+    line = match[0]
+    return "\n".join(line[at : at + FOLD_COLUMN] for at in range(0, len(line), FOLD_COLUMN))
 
 
 class KeptFile:

@@ -17,7 +17,9 @@ class ProcessTree:
         self._leader = leader
         self._lock = Lock()
         # Remembered, because a process that has lost its parent cannot be found from it again.
-        self._members = {psutil.Process(leader.pid)}
+        self._members: set[psutil.Process] = set()
+        with suppress(psutil.NoSuchProcess):
+            self._members.add(psutil.Process(leader.pid))
 
     def living(self) -> set[psutil.Process]:
         with self._lock:

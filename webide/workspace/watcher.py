@@ -1,6 +1,7 @@
 """Notices files that other programs change. What it reports is a hint to look again."""
 
 import logging
+import os
 from collections.abc import Callable, Generator, Iterable
 from itertools import islice
 from pathlib import Path
@@ -50,24 +51,25 @@ class Watcher:
                 delay = min(2 * delay, _LONGEST_RETRY_SECONDS)
 
     def _watch(self) -> None:
-        changes, changed = self._renew()
+        changes, changed = self._renew(set())
         self.ready.set()
         while not self._closed.is_set():
             self._report(changed)
             if any(map(self._alters_folders, changed)):
                 # The old watch is drained after the new one starts, so nothing falls between.
-                old, (changes, changed) = changes, self._renew()
+                old, (changes, changed) = changes, self._renew(changed)
                 changed |= _next_paths(old)
                 old.close()
             else:
                 changed = _next_paths(changes)
         changes.close()
 
-    def _renew(self) -> tuple[_Changes, set[Path]]:
+    def _renew(self, replaced: set[Path]) -> tuple[_Changes, set[Path]]:
         """Starts watching the folders that exist now. Also returns what is new in them."""
         import watchfiles
 
-        before = self._folders
+        starting = not self._folders
+        watched = {place for place in self._folders if replaced.isdisjoint((place, *place.parents))}
         while True:
             planned = self._survey()
             changes = watchfiles.watch(
@@ -91,7 +93,7 @@ class Watcher:
         for place, files in self._survey().items():
             if place not in planned:
                 changed.add(place)
-            elif before and place not in before:
+            elif not starting and place not in watched:
                 changed.update(self._root / path for path in files)
         return changes, changed
 
@@ -119,4 +121,9 @@ class Watcher:
 
 
 def _next_paths(changes: _Changes) -> set[Path]:
-    return {Path(path) for _, path in next(changes, ())}
+    # macOS and Windows call a folder modified whenever one of its files is.
+    return {
+        Path(path)
+        for change, path in next(changes, ())
+        if change.name != "modified" or not os.path.isdir(path)  # noqa: PTH112 (never raises)
+    }

@@ -26,6 +26,7 @@ _IMPLIED_ENDS = {
     "tr": {"tr", *_CELLS},
     "body": {"head"},
 }
+_MAX_DEPTH = 512  # As in browsers.
 _SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript")
 
 
@@ -81,7 +82,7 @@ class _Page(_Document):
             self.symbols.append(Symbol(name, "section", line))
         while self.elements and self.elements[-1][0] in _IMPLIED_ENDS.get(tag, ()):
             self.elements.pop()
-        if tag not in _VOID:
+        if tag not in _VOID and len(self.elements) < _MAX_DEPTH:
             detail = f' id="{id}"' if id else f' class="{classes}"' if classes else ""
             self.elements.append((tag, f"<{tag}{detail}>"))
         if tag in _HEADINGS:

@@ -1,0 +1,151 @@
+import os
+import re
+import shutil
+import sys
+import threading
+import time
+
+import psutil
+import pytest
+
+from webide.workspace import output
+from webide.workspace.shell import describe_system
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="Written for a POSIX shell.")
+
+STUBBORN_FAMILY = """
+import os, signal, subprocess, sys, time
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
+sleep = [sys.executable, "-c", "import time; time.sleep(60)"]
+child = subprocess.Popen(sleep, start_new_session=True)
+print(os.getpid(), child.pid)
+time.sleep(60)
+"""
+
+
+@pytest.fixture
+def script(call, root):
+    def run(source, **arguments):
+        (root / "script.py").write_text(source, encoding="utf-8")
+        return call("run_command", command=f'"{sys.executable}" script.py', **arguments)
+
+    return run
+
+
+def alive(pids):
+    found = psutil.process_iter(["status"])
+    return [each for each in found if str(each.pid) in pids and each.info["status"] != "zombie"]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_output_is_streamed_and_a_non_zero_exit_fails(call, script):
+    pieces = []
+    call.context["on_output"] = pieces.append
+    outcome = script("print('\\x1b[31mñ 🦊\\x1b[0m'); raise SystemExit('broken')")
+    assert (outcome.status, outcome.detail) == ("failed", "ñ 🦊\nbroken")
+    assert outcome.summary.endswith("failed with exit code 1.")
+    assert "".join(pieces) == "ñ 🦊\nbroken\n"
+    assert ([asked.kind for asked in call.asked], call.jobs.infos()) == (["command"], ())
+
+
+def test_a_script_that_asks_for_input_gets_its_end(script):
+    assert "EOFError" in script("input()").detail
+
+
+def test_webides_own_variables_never_reach_a_command(script, monkeypatch):
+    monkeypatch.setenv("WEBIDE_TOKEN", "made-up")
+    monkeypatch.setenv("COLOUR", "green")
+    source = "import os; print(os.getenv('WEBIDE_TOKEN'), os.getenv('COLOUR'))"
+    assert script(source).detail == "None green"
+
+
+@posix_only
+def test_the_shell_that_is_named_is_the_one_that_runs(call):
+    assert call("run_command", command='basename "$0"').detail == describe_system()[1]
+
+
+@posix_only
+def test_python_runs_where_only_python3_exists(call, tmp_path, monkeypatch):
+    (tmp_path / "python3").symlink_to(os.path.realpath(sys.executable))
+    (tmp_path / "bash").symlink_to(shutil.which("bash"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert call("run_command", command="python -c 'print(6 * 7)'").detail == "42"
+
+
+def test_a_server_becomes_a_visible_job_before_its_timeout(call, script):
+    source = """
+import os, socket, time
+server = socket.create_server(("127.0.0.1", 0))
+print(server.getsockname()[1], os.getpid())
+time.sleep(60)
+"""
+    outcome = script(source, timeout=600)
+    port, pid = outcome.detail.split()
+    assert f"listening on port {port}, and goes on as background job 1" in outcome.summary
+    assert [(job.id, job.running) for job in call.job_changes[0]] == [(1, True)]
+    call.jobs.stop(1)
+    assert not alive([pid])
+    eventually(lambda: not call.job_changes[-1][0].running)
+
+
+def test_a_slow_command_becomes_a_job_whose_output_can_be_read_later(call, root, script):
+    source = "import os, time\nwhile not os.path.exists('go'): time.sleep(0.02)\nprint('late')"
+    outcome = script(source, timeout=0.1)
+    assert "has not finished after 0.1 s" in outcome.summary
+    (root / "go").touch()
+    eventually(lambda: call.jobs.infos()[0].exit_code == 0)
+    assert call.jobs.infos()[0].output_tail == "late\n"
+    kept = re.search(r"goes to (\S+)\.", outcome.summary)[1]
+    assert call("read_file", path=kept).detail == "late\n"
+
+
+@posix_only
+def test_a_process_that_the_shell_leaves_behind_is_a_job_too(call):
+    outcome = call("run_command", command="sleep 60 >/dev/null 2>&1 & echo $!")
+    assert "left a process running" in outcome.summary
+    assert alive([outcome.detail])
+    call.jobs.stop_all()
+    assert not alive([outcome.detail])
+
+
+def test_stop_ends_children_too_even_those_that_resist(call, script):
+    cancel = threading.Event()
+    call.context.update(cancel=cancel, on_output=lambda text: text.endswith("\n") and cancel.set())
+    outcome = script(STUBBORN_FAMILY)
+    assert (outcome.status, len(outcome.detail.split())) == ("cancelled", 2)
+    assert not alive(outcome.detail.split())
+
+
+def test_one_line_of_five_megabytes_is_capped_and_can_be_read_on(call, script):
+    pieces = []
+    call.context["on_output"] = pieces.append
+    outcome = script("print('START' + 'x' * 5_000_000 + 'END')")
+    assert outcome.detail.startswith("STARTx") and outcome.detail.endswith("xEND")
+    assert len(call.counted) < 12 and max(call.counted) < 3_000
+    assert len("".join(pieces)) < 60_000
+    kept, line = re.search(r"Read (\S+) from start_line (\d+)", outcome.detail).groups()
+    assert call("read_file", path=kept, start_line=int(line)).view.lines == 25_001
+    assert call("read_file", path=kept, start_line=25_001).detail == "xxxxxEND\n"
+
+
+def test_reading_on_starts_at_the_first_line_left_out(call, script):
+    detail = script("for n in range(1, 2001): print(n)").detail
+    last, kept, line = re.search(r"(\d+)\n\[.* Read (\S+) from start_line (\d+)", detail).groups()
+    assert call("read_file", path=kept, start_line=int(line)).detail.startswith(
+        f"{int(last) + 1}\n"
+    )
+
+
+def test_endless_output_keeps_only_its_start_and_end(root, monkeypatch):
+    monkeypatch.setattr(output, "MAX_HEAD_BYTES", 4)
+    monkeypatch.setattr(output, "MAX_TAIL_CHARACTERS", 3)
+    printed = output.Output(root)
+    for byte in "é\x1b[1m\r\nabcdefgh".encode():
+        printed.add(bytes([byte]))
+    assert printed.text() == "é\na\n[4 characters were not kept]\nfgh"
