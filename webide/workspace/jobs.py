@@ -54,7 +54,10 @@ class _Command:
         assert self.process.stdout
         with self.process.stdout as pipe:
             while data := pipe.read(65_536):
+                started = time.monotonic()
                 self.output.add(data)
+                # A flood would otherwise hold the interpreter lock, and starve Stop and the server.
+                time.sleep(min(3 * (time.monotonic() - started), _TICK_SECONDS))
         self.output.add(b"")
 
     def has_ended(self) -> bool:
