@@ -2,6 +2,7 @@
 // It is a classic script, because a module would run after the page's own scripts.
 (() => {
   const SCROLL_INTERVAL_MS = 100;
+  const STORAGE_MARK = "webide-storage:";
   const MAX_ERRORS = 100;
   const MAX_MESSAGE_LENGTH = 2000;
 
@@ -112,6 +113,54 @@
     });
   }
 
+  /**
+   * A browser that blocks third-party cookies may deny storage to a frame, and the page would die
+   * on its first line. The stand-in lives in the frame's name, which outlasts a reload.
+   */
+  function replaceDeniedStorage() {
+    try {
+      if (window.localStorage) return;
+    } catch {
+      // Denied.
+    }
+    const saved = window.name.startsWith(STORAGE_MARK) && window.name.slice(STORAGE_MARK.length);
+    const areas = saved ? JSON.parse(saved) : { localStorage: {}, sessionStorage: {} };
+    const save = () => {
+      window.name = STORAGE_MARK + JSON.stringify(areas);
+      post({ type: "storage", name: window.name }); // As the next frame's name, it carries over.
+      return true;
+    };
+    for (const area of ["localStorage", "sessionStorage"]) {
+      const value = storageOver(Object.setPrototypeOf(areas[area], null), save);
+      Object.defineProperty(window, area, { value, configurable: true });
+    }
+  }
+
+  /**
+   * @param {Record<string, string>} items
+   * @param {() => boolean} save
+   */
+  function storageOver(items, save) {
+    /** @type {Storage} */
+    const methods = {
+      get length() {
+        return Object.keys(items).length;
+      },
+      key: (index) => Object.keys(items)[index] ?? null,
+      getItem: (key) => items[key] ?? null,
+      setItem: (key, value) => void (storage[key] = value),
+      removeItem: (key) => void delete storage[key],
+      clear: () => Object.keys(items).forEach(methods.removeItem),
+    };
+    const storage = new Proxy(items, {
+      get: (_, key) => Reflect.get(key in methods ? methods : items, key),
+      set: (_, key, value) => Reflect.set(items, key, String(value)) && save(),
+      deleteProperty: (_, key) => Reflect.deleteProperty(items, key) && save(),
+    });
+    return storage;
+  }
+
+  replaceDeniedStorage();
   watchErrors();
   if (isOutermost) {
     shareScrolling();
