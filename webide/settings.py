@@ -24,6 +24,7 @@ class Settings(BaseSettings):
     chromium: Path | None = None
 
     # Budgets, in generated tokens. They are what ends a model that would go on for ever.
+    reply_tokens: int = Field(default=4_000, ge=1)
     part_tokens: int = Field(default=2_000, ge=1)
     file_tokens: int = Field(default=40_000, ge=1)
     run_tokens: int = Field(default=120_000, ge=1)

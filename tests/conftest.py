@@ -1,0 +1,12 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def real_model():
+    """The 135M model's GGUF file. Without it the test fails: it is never skipped."""
+    path = os.environ.get("WEBIDE_TEST_MODEL")
+    assert path, "Run scripts/test, or set WEBIDE_TEST_MODEL to the 135M model's GGUF file."
+    return Path(path)

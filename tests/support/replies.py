@@ -1,0 +1,38 @@
+"""Turns for the scripted model, spelled as a real one would spell them."""
+
+from webide.core.call_syntax import EDIT_CLOSE, EDIT_DIVIDER, EDIT_OPEN, REPLY_HEAD
+
+
+def say(text):
+    return REPLY_HEAD + text
+
+
+def write(path, content):
+    """`content` ends with a line break, as a fenced block does."""
+    return f"write_file {path}\n```\n{content}```"
+
+
+def append(path, content):
+    return f"append_to_file {path}\n```\n{content}```"
+
+
+def edit(path, old, new):
+    return f"edit_file {path}\n{EDIT_OPEN}{old}\n{EDIT_DIVIDER}{new}\n{EDIT_CLOSE}"
+
+
+def read(path):
+    return f"read_file {path}"
+
+
+def search(query):
+    return f"search {query}"
+
+
+def command(text):
+    return f"run_command {text}"
+
+
+def todos(*items):
+    """An item that starts with "[x] " is done."""
+    lines = (f"- {item}" if item.startswith("[") else f"- [ ] {item}" for item in items)
+    return "write_todos\n" + "\n".join(lines)

@@ -1,0 +1,21 @@
+"""Which of the project's files a request is sent along with."""
+
+from pathlib import PurePosixPath
+
+from webide.workspace.files import Workspace
+
+MAX_SEARCHED_PATHS = 5_000
+MAX_LISTED_CHARACTERS = 160
+
+
+def files_to_mention(workspace: Workspace, request: str) -> tuple[tuple[str, ...], bool]:
+    """Those that the request names, then those nearest the root; and whether there are more."""
+    paths = [path for path in workspace.walk(MAX_SEARCHED_PATHS) if path.isprintable()]
+    chosen: set[str] = set()
+    size = 0
+    for path in sorted(paths, key=lambda path: PurePosixPath(path).name not in request):
+        size += len(path) + 2
+        if size > MAX_LISTED_CHARACTERS:
+            break
+        chosen.add(path)
+    return tuple(path for path in paths if path in chosen), len(chosen) < len(paths)

@@ -1,0 +1,36 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from webide.settings import SMALLEST_WINDOW, Settings, Strategy
+
+FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+
+folder_option = click.option(
+    "--dir", "folder", type=FOLDER, default=".", help="The project folder.  [default: this one]"
+)
+
+
+def model_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the flags that apply wherever a model runs, and passes them on as `settings`."""
+
+    @click.option("--model", metavar="NAME_OR_GGUF_PATH", help="The model to run.")
+    @click.option("--context", type=click.IntRange(SMALLEST_WINDOW), help="The window, in tokens.")
+    @click.option("--seed", type=click.IntRange(0, 2**31 - 1), help="Makes sampling repeatable.")
+    @click.option(
+        "--strategy",
+        type=click.Choice(get_args(Strategy)),
+        help="Write large files in one stream or part by part.  [default: auto]",
+    )
+    @wraps(command)
+    def with_settings(**options: Any) -> None:
+        flags = {name: options.pop(name) for name in ("model", "context", "seed", "strategy")}
+        given = {name: value for name, value in flags.items() if value is not None}
+        command(settings=Settings(**given), **options)
+
+    return with_settings

@@ -1,0 +1,60 @@
+"""Replaces old history with its digest. It costs the cached prefix, so it cuts deep."""
+
+from collections.abc import Sequence
+
+from webide.context.budget import Budget, most
+from webide.context.prompt import conversation_prompt
+from webide.context.summary import digest
+from webide.core.backend import Message
+from webide.core.events import HistoryCompacted
+from webide.core.history import History, Step
+
+
+def compact(
+    history: History, instructions: Sequence[Message], budget: Budget, *, everything: bool = False
+) -> HistoryCompacted | None:
+    """None when nothing can be gained."""
+    entries = history.entries
+    if not history.requests:
+        return None
+    current = history.requests[-1]
+
+    def room(summary: str, kept_from: int) -> int:
+        return budget.room_after(conversation_prompt(instructions, summary, entries[kept_from:]))
+
+    def summarise(kept_from: int, wanted_room: int) -> str:
+        return digest(
+            entries[:kept_from],
+            current,
+            history.todos,
+            lambda text: room(text, kept_from) >= wanted_room,
+        )
+
+    free = room(current.text, len(entries))
+    # Recent entries may take a quarter of what is free, and the digest as much again.
+    recent = most(
+        len(history.visible),
+        lambda count: room(current.text, len(entries) - count) >= free * 3 // 4,
+    )
+    if everything:
+        recent = 0
+    elif not recent and _is_unread_result(history):
+        # The model asked for this result and has yet to see it.
+        recent = int(room(current.text, len(entries) - 1) >= budget.working_room)
+    kept_from = len(entries) - recent
+    bare = room(summarise(kept_from, budget.window), kept_from)
+    summary = summarise(kept_from, max(bare - free // 4, min(bare, budget.working_room)))
+    before, after = room(history.digest, history.kept_from), room(summary, kept_from)
+    if after <= before:
+        return None
+    return HistoryCompacted(
+        kept_from=kept_from,
+        digest=summary,
+        tokens_before=budget.window - before,
+        tokens_after=budget.window - after,
+    )
+
+
+def _is_unread_result(history: History) -> bool:
+    last = history.visible[-1] if history.visible else None
+    return isinstance(last, Step) and bool(last.outcome and last.outcome.detail)

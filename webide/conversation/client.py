@@ -1,0 +1,77 @@
+"""One browser tab's connection to a project: commands in, notices out."""
+
+from collections.abc import Callable
+from typing import Protocol, assert_never
+
+from webide.conversation.runner import Runner
+from webide.core import commands
+from webide.core.errors import WebideError
+from webide.core.notices import CommandFailed, Notice
+from webide.core.setup import BackendSource
+from webide.workspace.jobs import Jobs
+
+
+class Host(Protocol):
+    jobs: Jobs
+    backends: BackendSource
+
+    def conversation(self, id: str | None = None) -> Runner: ...
+
+    def new_conversation(self) -> Runner: ...
+
+
+class Client:
+    def __init__(
+        self, host: Host, send: Callable[[Notice], None], disconnect: Callable[[], None]
+    ) -> None:
+        self._host = host
+        self._send = send
+        self._disconnect = disconnect
+        self._runner: Runner | None = None
+        self._unwatch: Callable[[], None] = lambda: None
+
+    def handle(self, command: commands.Command) -> None:
+        try:
+            self._carry_out(command)
+        except WebideError as error:
+            self._send(CommandFailed(command=command.type, message=str(error)))
+
+    def close(self) -> None:
+        self._unwatch()
+        self._disconnect()
+
+    def _carry_out(self, command: commands.Command) -> None:
+        match command:
+            case commands.OpenConversation():
+                self._open(self._host.conversation(command.conversation))
+            case commands.NewConversation():
+                self._open(self._host.new_conversation())
+            case commands.SendMessage():
+                self._current().send(command.text)
+            case commands.ResumeRun():
+                self._current().send(None)
+            case commands.StopRun():
+                self._current().stop()
+            case commands.CompactHistory():
+                self._current().compact()
+            case commands.AnswerApproval():
+                self._current().answer(command.id, command.answer)
+            case commands.SetTodos():
+                self._current().set_todos(command.todos)
+            case commands.StopJob():
+                self._host.jobs.stop(command.job)
+            case commands.ChooseModel():
+                self._host.backends.choose(command.model)
+            case commands.CancelDownload():
+                self._host.backends.cancel()
+            case _:
+                assert_never(command)
+
+    def _current(self) -> Runner:
+        return self._runner or self._open(self._host.conversation())
+
+    def _open(self, runner: Runner) -> Runner:
+        self._unwatch()
+        self._runner = runner
+        self._unwatch = runner.conversation.watch(self._send)
+        return runner

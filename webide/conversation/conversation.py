@@ -1,0 +1,88 @@
+"""The commit point: append an event, fold it into the state, publish it.
+
+The lock is held for that alone and never during generation, so saving and Stop always answer.
+"""
+
+from collections.abc import Callable
+from threading import RLock
+
+from webide.core import events
+from webide.core.notices import Progress, Snapshot, Update
+from webide.core.state import State
+from webide.store.log import EventLog
+
+Viewer = Callable[[Snapshot | Update | Progress], None]
+
+
+class Conversation:
+    def __init__(self, id: str, log: EventLog) -> None:
+        self.id = id
+        self.state = State()
+        self.lock = RLock()
+        self._log = log
+        self._progress: Progress | None = None
+        self._viewers: list[Viewer] = []
+        self._followers: list[Callable[[events.Event], None]] = []
+        self.catch_up()
+
+    def commit(self, event: events.Event) -> None:
+        with self.lock:
+            self._log.append(self.id, event)
+            self._fold(event)
+
+    def catch_up(self) -> None:
+        """Folds what another process, such as `webide run`, has added to the log."""
+        with self.lock:
+            for event in self._log.read(self.id, after=self.state.seq):
+                self._fold(event)
+
+    def show(self, progress: Progress | None) -> None:
+        with self.lock:
+            self._progress = progress
+            self._publish(self._current_progress())
+
+    def watch(self, viewer: Viewer) -> Callable[[], None]:
+        """Sends a snapshot, then every change. `viewer` runs under the lock and must not block."""
+        with self.lock:
+            viewer(
+                Snapshot(
+                    conversation=self.id,
+                    seq=self.state.seq,
+                    cards=tuple(self.state.transcript.cards.values()),
+                    run=self.state.run_state,
+                    progress=self._current_progress(),
+                )
+            )
+            self._viewers.append(viewer)
+
+        def unwatch() -> None:
+            with self.lock:
+                self._viewers.remove(viewer)
+
+        return unwatch
+
+    def follow(self, follower: Callable[[events.Event], None]) -> None:
+        """Hands over each new event itself."""
+        with self.lock:
+            self._followers.append(follower)
+
+    def _current_progress(self) -> Progress:
+        return self._progress or Progress(context_tokens=self.state.context_tokens)
+
+    def _fold(self, event: events.Event) -> None:
+        if not self._viewers:
+            self.state.apply(event)
+        else:
+            before = self.state.run_state
+            changes = self.state.apply(event)
+            after = self.state.run_state
+            run = after if after != before else None
+            self._publish(
+                Update(conversation=self.id, seq=self.state.seq, changes=changes, run=run)
+            )
+        for follower in self._followers:
+            follower(event)
+
+    def _publish(self, notice: Update | Progress) -> None:
+        for viewer in self._viewers:
+            viewer(notice)

@@ -1,0 +1,225 @@
+"""Starts, stops and ends a conversation's runs. Whatever happens, a run gets one true ending."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from threading import Condition, Event, Lock, Thread
+
+from filelock import FileLock, Timeout
+
+from webide.agent.instructions import instructions_for
+from webide.agent.listing import files_to_mention
+from webide.agent.loop import work
+from webide.agent.run import Run, Unfinishable
+from webide.context.budget import Budget
+from webide.context.compaction import compact
+from webide.context.prompt import prompt_sections
+from webide.conversation.conversation import Conversation
+from webide.conversation.services import Services
+from webide.core import events
+from webide.core.backend import Backend
+from webide.core.errors import Busy, Cancelled, NotFound, WebideError
+from webide.core.history import FILE_TOOLS
+from webide.core.notices import Activity, Progress, PromptSection
+from webide.core.outcome import Answer, Approval, Outcome, Todo
+from webide.core.report import RunStatus
+from webide.store.log import PROJECT_STREAM
+
+_log = logging.getLogger(__name__)
+
+
+class Runner:
+    def __init__(
+        self, conversation: Conversation, services: Services, on_change: Callable[[], None]
+    ) -> None:
+        self.conversation = conversation
+        self.state = conversation.state
+        self.commit = conversation.commit
+        self.show = conversation.show
+        # Answers approvals in place of a browser.
+        self.approver: Callable[[Approval], Answer] | None = None
+        self._services = services
+        self._on_change = on_change
+        self._cancel = Event()
+        self._thread: Thread | None = None
+        self._starting = Lock()
+        self._answered = Condition(conversation.lock)
+        self._answer: Answer | None = None
+        # Held through a run, so another process can tell a live run from a crashed one.
+        self._owner = FileLock(services.locks / f"{conversation.id}.lock", thread_local=False)
+
+    @property
+    def running(self) -> bool:
+        return self._thread is not None and self.state.running
+
+    def send(self, request: str | None) -> None:
+        """Starts a run in the background. Without a request, it resumes the last one."""
+        if request is not None and not request.strip():
+            raise WebideError("The message is empty.")
+        with self._idle():
+            if request is None and not self.state.run_state.can_resume:
+                raise WebideError("There is nothing to resume.")
+            files, more = files_to_mention(self._services.workspace, request or "")
+            self.commit(events.RunStarted(request=request, files=files, more_files=more))
+            self._cancel = Event()
+            self._owner.acquire()
+            self._thread = Thread(target=self._run, name="agent", daemon=True)
+            self._thread.start()
+        self._on_change()
+
+    def stop(self) -> None:
+        with self._answered:
+            self._cancel.set()
+            self._answered.notify_all()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether the run has ended."""
+        thread = self._thread
+        if thread:
+            thread.join(seconds)
+        return not (thread and thread.is_alive())
+
+    def refresh(self) -> None:
+        """Takes in other processes' events, and ends a run that a crash left open."""
+        if not self.running:
+            self.conversation.catch_up()
+            with suppress(Busy), self._idle():
+                pass
+
+    def compact(self) -> None:
+        backend = self._ready_backend()
+        with self._idle():
+            budget = Budget(backend.info.window, backend)
+            event = compact(self.state.history, instructions_for(budget), budget, everything=True)
+            if event is None:
+                raise WebideError("There is nothing to compact.")
+            self.commit(event)
+            self.show(None)
+
+    def set_todos(self, todos: tuple[Todo, ...]) -> None:
+        if self.running:
+            self.commit(events.TodosEdited(todos=todos))
+        else:
+            with self._idle():
+                self.commit(events.TodosEdited(todos=todos))
+
+    def model_view(self) -> list[PromptSection]:
+        """What the model's next prompt holds."""
+        backend = self._ready_backend()
+        budget = Budget(backend.info.window, backend)
+        with self.conversation.lock:
+            return prompt_sections(instructions_for(budget), self.state.history, budget)
+
+    def _ready_backend(self) -> Backend:
+        if self._services.backends.status().model.state != "ready":
+            raise WebideError("The model is not loaded yet.")
+        return self._services.backends.wait(Event())
+
+    def answer(self, card: str, answer: Answer) -> None:
+        with self._answered:
+            if not self.running or self.state.transcript.open_approval != card:
+                raise NotFound("That question is no longer open.")
+            self.commit(events.ApprovalAnswered(answer=answer))
+            self._answer = answer
+            self._answered.notify_all()
+
+    def approve(self, approval: Approval) -> bool:
+        log, is_command = self._services.log, approval.kind == "command"
+        allowed = (event.command for _, event in log.find(events.CommandAllowed))
+        if is_command and approval.subject in allowed:
+            return True
+        answer = self._ask(approval)
+        if answer == "always" and is_command:
+            log.append(PROJECT_STREAM, events.CommandAllowed(command=approval.subject))
+        return answer in ("once", "always")
+
+    def _ask(self, approval: Approval) -> Answer | None:
+        with self._answered:
+            self._answer = None
+            self.commit(events.ApprovalRequested(approval=approval))
+            card = str(self.state.seq)
+            self._say("waiting_for_approval", "Waiting for your approval")
+        if self.approver:
+            self.answer(card, self.approver(approval))
+        with self._answered:
+            self._answered.wait_for(lambda: self._answer or self._cancel.is_set())
+            self._say("running_tool", f"Going on with {approval.subject}")
+            return self._answer
+
+    def _say(self, activity: Activity, text: str) -> None:
+        tokens = self.state.context_tokens
+        self.show(Progress(activity=activity, text=text, context_tokens=tokens))
+
+    @contextmanager
+    def _idle(self) -> Iterator[None]:
+        """Has the conversation to itself, with no run open."""
+        with self._starting:
+            if self._cancel.is_set() or not self.state.running:
+                self.wait()
+            if self._thread:
+                raise Busy("The agent is still working. Stop it first, or wait.")
+            try:
+                self._owner.acquire(timeout=0)
+            except Timeout:
+                raise Busy("Another webide process is working in this conversation.") from None
+            try:
+                self.conversation.catch_up()
+                if self.state.running:
+                    self._end("incomplete", "webide was closed during this run.", 0.0)
+                yield
+            finally:
+                self._owner.release()
+
+    def _run(self) -> None:
+        started = time.monotonic()
+        try:
+            self._end(*self._work(), time.monotonic() - started)
+        except WebideError as error:  # The log cannot be written. The next start ends the run.
+            self._say("idle", str(error))
+            _log.error("%s", error)
+        finally:
+            self._owner.release()
+            self._thread = None
+            self._on_change()
+
+    def _work(self) -> tuple[RunStatus, str]:
+        services = self._services
+        try:
+            self._say("waiting_for_model", "Waiting for the model")
+            backend = services.backends.wait(self._cancel)
+            work(
+                Run(
+                    self,
+                    backend,
+                    services.workspace,
+                    services.jobs,
+                    services.settings,
+                    self._cancel,
+                )
+            )
+        except Cancelled:
+            return "stopped", "Stopped." if self._cancel.is_set() else "The model was unloaded."
+        except Unfinishable as error:
+            return "incomplete", str(error).strip()
+        except WebideError as error:
+            return "failed", str(error)
+        except Exception as error:
+            _log.exception("The run failed")
+            return "failed", f"An unexpected error ended the run: {error!r}"
+        return "done", ""
+
+    def _end(self, status: RunStatus, reason: str, seconds: float) -> None:
+        if step := self.state.history.open_step:
+            call = step.call
+            drafting = call.tool in FILE_TOOLS
+            summary = (
+                f"The text for {call.subject} was left unfinished, and was not saved."
+                if drafting
+                else f"{call.tool} was interrupted."
+            )
+            outcome = Outcome(status="cancelled", summary=summary)
+            self.commit(events.CallFinished(outcome=outcome, unfinished=drafting))
+        with self.conversation.lock:
+            self.commit(self.state.tally.finish(status, reason, seconds))
+            self.show(None)

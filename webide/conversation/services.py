@@ -1,0 +1,20 @@
+"""What every conversation of one project shares."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from webide.core.setup import BackendSource
+from webide.settings import Settings
+from webide.store.log import EventLog
+from webide.workspace.files import Workspace
+from webide.workspace.jobs import Jobs
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    log: EventLog
+    workspace: Workspace
+    jobs: Jobs
+    backends: BackendSource
+    locks: Path  # A folder of lock files, one for each conversation.

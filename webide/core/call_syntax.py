@@ -1,0 +1,71 @@
+"""How the model spells an action. A turn is one action: a head, then for some tools a raw body."""
+
+import re
+from dataclasses import dataclass
+
+REPLY = "reply"
+REPLY_HEAD = "reply\n"
+EDIT_OPEN = "<<<<<<< OLD\n"
+EDIT_DIVIDER = "=======\n"
+EDIT_CLOSE = ">>>>>>> NEW"
+# The line after these tools' first one opens the body.
+TWO_LINE_HEADS = ("write_file", "append_to_file", "edit_file")
+
+_LINE_RANGE = re.compile(r"(?P<path>.*?)(?: start_line (?P<start>\d+))?(?: end_line (?P<end>\d+))?")
+
+
+@dataclass(frozen=True)
+class Head:
+    text: str
+    cut: bool = False  # It ran out of room, so its argument may be only half there.
+
+    @property
+    def tool(self) -> str:
+        return self.text.partition("\n")[0].partition(" ")[0]
+
+    @property
+    def argument(self) -> str:
+        return self.text.partition("\n")[0].partition(" ")[2].strip()
+
+    @property
+    def fence(self) -> str:
+        line = self.text.partition("\n")[2]
+        return "`" * max(3, len(line) - len(line.lstrip("`")))
+
+    @property
+    def is_complete(self) -> bool:
+        return self.text.count("\n") >= (2 if self.tool in TWO_LINE_HEADS else 1)
+
+
+@dataclass(frozen=True)
+class Edit:
+    old: str
+    new: str
+
+
+def parse_edit(body: str, file: str = "") -> Edit:
+    """A file may hold the divider itself, so `old` is the longest start that the file has."""
+    lines = body.splitlines(keepends=True)
+    dividers = [number for number, line in enumerate(lines) if line == EDIT_DIVIDER]
+    real = [number for number in dividers if "".join(lines[:number]) in file + "\n"]
+    split = real[-1] if real else dividers[0] if dividers else len(lines)
+    old, new = "".join(lines[:split]), "".join(lines[split + 1 :])
+    if new or not file.endswith("\n"):  # Deleted lines take their line break with them.
+        old, new = old.removesuffix("\n"), new.removesuffix("\n")
+    return Edit(old, new)
+
+
+def line_arguments(head: Head) -> dict[str, object]:
+    """The arguments of a call that has no body."""
+    match head.tool:
+        case "read_file":
+            found = _LINE_RANGE.fullmatch(head.argument)
+            assert found
+            return {"path": found["path"], "start_line": found["start"], "end_line": found["end"]}
+        case "list_directory":
+            return {"path": head.argument or "."}
+        case "search":
+            return {"query": head.argument}
+        case "run_command":
+            return {"command": head.argument}
+    return {}

@@ -1,0 +1,146 @@
+"""What happened. These are the stored format: add fields with defaults, and never rename one."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from webide.core.backend import StopReason
+from webide.core.outcome import Answer, Approval, FileChange, Outcome, Problem, Todo
+from webide.core.record import Record
+from webide.core.report import Report
+
+
+class RunStarted(Record):
+    type: Literal["run_started"] = "run_started"
+    request: str | None = None  # None resumes the last run.
+    files: tuple[str, ...] = ()  # The project's files as the model is told of them.
+    more_files: bool = False
+
+
+class ReplyStarted(Record):
+    type: Literal["reply_started"] = "reply_started"
+    head: str
+
+
+class ReplyGrew(Record):
+    type: Literal["reply_grew"] = "reply_grew"
+    text: str
+
+
+class CallStarted(Record):
+    type: Literal["call_started"] = "call_started"
+    tool: str
+    subject: str  # The path, query or command.
+    head: str  # The model's own text, up to the body.
+    base: str | None = None  # The version of the file that a body is written against.
+    base_lines: int = 0
+    resumes: bool = False  # It takes over the last call's unfinished draft.
+
+
+class BodyGrew(Record):
+    type: Literal["body_grew"] = "body_grew"
+    text: str
+    by_model: bool = True
+
+
+class BodyContinued(Record):
+    """A seam: the same turn goes on in another pass."""
+
+    type: Literal["body_continued"] = "body_continued"
+    after: StopReason
+
+
+class OutputGrew(Record):
+    type: Literal["output_grew"] = "output_grew"
+    text: str
+
+
+class ApprovalRequested(Record):
+    type: Literal["approval_requested"] = "approval_requested"
+    approval: Approval
+
+
+class ApprovalAnswered(Record):
+    type: Literal["approval_answered"] = "approval_answered"
+    answer: Answer
+
+
+class CallFinished(Record):
+    type: Literal["call_finished"] = "call_finished"
+    outcome: Outcome
+    tail: str = ""  # The model's own text after the body.
+    unfinished: bool = False  # The body was never complete, and stays as a draft.
+
+
+class FileChecked(Record):
+    type: Literal["file_checked"] = "file_checked"
+    path: str
+    problems: tuple[Problem, ...]
+
+
+class PassFinished(Record):
+    type: Literal["pass_finished"] = "pass_finished"
+    reason: StopReason
+    prompt_tokens: int
+    evaluated_tokens: int
+    generated_tokens: int
+    seconds: float
+
+
+class HistoryCompacted(Record):
+    type: Literal["history_compacted"] = "history_compacted"
+    kept_from: int  # The digest stands in for the entries before this one.
+    digest: str
+    tokens_before: int
+    tokens_after: int
+
+
+class TodosEdited(Record):
+    type: Literal["todos_edited"] = "todos_edited"
+    todos: tuple[Todo, ...]
+
+
+class NoteAdded(Record):
+    type: Literal["note_added"] = "note_added"
+    title: str
+    text: str = ""
+
+
+class RunFinished(Report):
+    type: Literal["run_finished"] = "run_finished"
+
+
+class FileWritten(Record):
+    """In the project's stream, like `CommandAllowed`."""
+
+    type: Literal["file_written"] = "file_written"
+    change: FileChange
+    author: Literal["agent", "user"]
+
+
+class CommandAllowed(Record):
+    type: Literal["command_allowed"] = "command_allowed"
+    command: str
+
+
+Event = (
+    RunStarted
+    | ReplyStarted
+    | ReplyGrew
+    | CallStarted
+    | BodyGrew
+    | BodyContinued
+    | OutputGrew
+    | ApprovalRequested
+    | ApprovalAnswered
+    | CallFinished
+    | FileChecked
+    | PassFinished
+    | HistoryCompacted
+    | TodosEdited
+    | NoteAdded
+    | RunFinished
+    | FileWritten
+    | CommandAllowed
+)
+EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])

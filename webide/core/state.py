@@ -1,0 +1,43 @@
+"""Everything known about a conversation. Replaying its log always gives the same state."""
+
+from webide.core import events
+from webide.core.cards import CardChange
+from webide.core.history import History
+from webide.core.notices import RunState
+from webide.core.tally import Tally
+from webide.core.transcript import Transcript
+
+
+class State:
+    def __init__(self) -> None:
+        self.seq = 0
+        self.history = History()
+        self.transcript = Transcript()
+        self.tally = Tally()
+        self.running = False
+        self.last_run: events.RunFinished | None = None
+        self.context_tokens = 0
+
+    @property
+    def run_state(self) -> RunState:
+        unfinished = self.last_run is not None and self.last_run.status != "done"
+        return RunState(
+            running=self.running,
+            can_resume=unfinished and not self.running,
+            todos=self.history.todos,
+        )
+
+    def apply(self, event: events.Event) -> tuple[CardChange, ...]:
+        self.seq += 1
+        match event:
+            case events.RunStarted():
+                self.running, self.tally = True, Tally()
+            case events.RunFinished():
+                self.running, self.last_run = False, event
+            case events.PassFinished():
+                self.context_tokens = event.prompt_tokens + event.generated_tokens
+            case events.HistoryCompacted():
+                self.context_tokens = event.tokens_after
+        self.history.apply(event)
+        self.tally.apply(event, self.history.last_step)
+        return self.transcript.apply(event, str(self.seq), self.history.last_step)

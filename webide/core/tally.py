@@ -1,0 +1,83 @@
+"""What one run did, counted from its events."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from webide.core import events
+from webide.core.call_syntax import parse_edit
+from webide.core.history import FILE_TOOLS, Step
+from webide.core.outcome import FileChange, Problem
+from webide.core.report import Failure, RunStatus
+
+
+@dataclass
+class Tally:
+    first_hashes: dict[str, str | None] = field(default_factory=dict)
+    last_hashes: dict[str, str] = field(default_factory=dict)
+    characters: dict[str, int] = field(default_factory=dict)
+    failures: dict[tuple[str, str], Failure] = field(default_factory=dict)
+    unmet: set[tuple[str, str]] = field(default_factory=set)  # Failures that leave work undone.
+    problems: dict[str, tuple[Problem, ...]] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)
+    peak_window_tokens: int = 0
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(p for p, last in self.last_hashes.items() if last != self.first_hashes[p])
+
+    def apply(self, event: events.Event, step: Step | None) -> None:
+        match event:
+            case events.CallFinished() if step:
+                self._count_call(step, event)
+            case events.FileChecked():
+                self.problems[event.path] = event.problems
+            case events.BodyContinued():
+                self.counts["continuations"] += 1
+            case events.HistoryCompacted():
+                self.counts["compactions"] += 1
+            case events.PassFinished():
+                self.counts["prompt_tokens_evaluated"] += event.evaluated_tokens
+                self.counts["generated_tokens"] += event.generated_tokens
+                used = event.prompt_tokens + event.generated_tokens
+                self.peak_window_tokens = max(self.peak_window_tokens, used)
+
+    def _count_call(self, step: Step, event: events.CallFinished) -> None:
+        call, outcome = step.call, event.outcome
+        writes = call.tool in FILE_TOOLS
+        key = ("write" if writes else call.tool, call.subject)
+        if outcome.status in ("failed", "denied"):
+            self.failures[key] = Failure(
+                tool=call.tool, subject=call.subject, message=outcome.summary
+            )
+            if writes or outcome.status == "denied":
+                self.unmet.add(key)
+        elif outcome.status == "ok":
+            self.failures.pop(key, None)
+            self.unmet.discard(key)
+        if outcome.change and outcome.change.hash != outcome.change.previous_hash:
+            self._count_change(outcome.change, step)
+
+    def _count_change(self, change: FileChange, step: Step) -> None:
+        self.first_hashes.setdefault(change.path, change.previous_hash)
+        self.last_hashes[change.path] = change.hash
+        before = self.characters.get(change.path, 0)
+        if step.call.tool == "edit_file":
+            edit = parse_edit(step.body)
+            total = max(0, before - len(edit.old)) + len(edit.new)
+        else:
+            total = len(step.body) - step.supplied
+            total += before if step.call.tool == "append_to_file" else 0
+        self.characters[change.path] = total
+
+    def finish(self, status: RunStatus, reason: str, seconds: float) -> events.RunFinished:
+        return events.RunFinished(
+            status=status,
+            reason=reason,
+            files=self.files,
+            failures=tuple(self.failures.values()),
+            problems=tuple(problem for found in self.problems.values() for problem in found),
+            model_characters=sum(self.characters[path] for path in self.files),
+            peak_window_tokens=self.peak_window_tokens,
+            seconds=round(seconds, 2),
+            **self.counts,
+        )

@@ -1,0 +1,127 @@
+"""The cards that the user sees: a fold of the log. The browser only applies its changes."""
+
+from typing import Any
+
+from webide.core import events
+from webide.core.cards import (
+    AppendText,
+    ApprovalCard,
+    Card,
+    CardChange,
+    ClosingCard,
+    FileCard,
+    NoteCard,
+    PutCard,
+    ReplyCard,
+    ToolCard,
+    UserCard,
+)
+from webide.core.history import DRAFT_TOOLS, FILE_TOOLS, Step
+from webide.core.report import Report
+
+
+class Transcript:
+    def __init__(self) -> None:
+        self.cards: dict[str, Card] = {}
+        self.open_approval: str | None = None
+        self._growing = ""  # The card that streamed text goes to.
+        self._file_cards: dict[str, str] = {}  # By path, for the current request.
+        self._changes: list[CardChange] = []
+
+    def apply(self, event: events.Event, id: str, step: Step | None) -> tuple[CardChange, ...]:
+        """`id` names any new card. `step` is the last call, with this event already applied."""
+        self._changes = []
+        match event:
+            case events.RunStarted(request=str(request)):
+                self._file_cards = {}
+                self._put(UserCard(id=id, text=request))
+            case events.ReplyStarted():
+                self._growing = id
+            case events.ReplyGrew() if self._growing not in self.cards:
+                self._put(ReplyCard(id=self._growing, text=event.text))
+            case events.ReplyGrew() | events.BodyGrew() | events.OutputGrew():
+                self._append(event.text)
+            case events.CallStarted() if step:
+                self._start_call(id, step)
+            case events.BodyContinued() if isinstance(c := self.cards[self._growing], FileCard):
+                self._update(c.id, continuations=c.continuations + 1)
+            case events.CallFinished() if step:
+                self._finish_call(id, step, event)
+            case events.FileChecked() if event.path in self._file_cards:
+                self._update(self._file_cards[event.path], problems=event.problems)
+            case events.ApprovalRequested():
+                self.open_approval = id
+                self._put(ApprovalCard(id=id, approval=event.approval))
+            case events.ApprovalAnswered():
+                self._close_approval(event.answer)
+            case events.HistoryCompacted():
+                title = f"Compacted history: {event.tokens_before} to {event.tokens_after} tokens"
+                self._put(NoteCard(id=id, title=title, text=event.digest))
+            case events.NoteAdded():
+                self._put(NoteCard(id=id, title=event.title, text=event.text))
+            case events.RunFinished():
+                self._put(ClosingCard(id=id, report=Report(**event.model_dump())))
+        return tuple(self._changes)
+
+    def _start_call(self, id: str, step: Step) -> None:
+        call = step.call
+        if call.tool not in FILE_TOOLS:
+            self._growing = id
+            self._put(ToolCard(id=id, tool=call.tool, subject=call.subject))
+            return
+        self._growing = self._file_cards.setdefault(call.subject, id)
+        card = self.cards.get(self._growing) or FileCard(id=id, path=call.subject, state="writing")
+        changes = {
+            "state": "writing" if call.tool in DRAFT_TOOLS else "editing",
+            "base": call.base if call.tool == "append_to_file" else None,
+            "text": step.body,
+            "hash": call.base,
+            "lines": call.base_lines,
+        }
+        self._put(card.model_copy(update=changes))
+
+    def _finish_call(self, id: str, step: Step, event: events.CallFinished) -> None:
+        self._close_approval("withdrawn")
+        card, outcome = self.cards[self._growing], event.outcome
+        result = {"state": outcome.status, "summary": outcome.summary, "text": outcome.detail}
+        if not isinstance(card, FileCard):
+            self._update(card.id, **result)
+        elif change := outcome.change:
+            added, removed = card.added + change.added, card.removed + change.removed
+            self._update(
+                card.id,
+                state="written" if added or removed or not change.previous_hash else "unchanged",
+                base=None,
+                text="",
+                hash=change.hash,
+                lines=change.lines,
+                added=added,
+                removed=removed,
+                changed_ranges=change.changed_ranges,
+            )
+        elif card.state == "writing" and (event.unfinished or not (card.added or card.removed)):
+            self._update(card.id, state="unfinished" if event.unfinished else "failed")
+        else:
+            # The card goes back to the file as it is, so it still agrees with the disk.
+            state = "written" if card.added or card.removed else "unchanged"
+            self._update(card.id, state=state if card.hash else "failed", base=None, text="")
+        if isinstance(card, FileCard) and outcome.status in ("failed", "denied"):
+            self._put(ToolCard(id=id, tool=step.call.tool, subject=card.path, **result))
+
+    def _close_approval(self, answer: str) -> None:
+        if self.open_approval:
+            self._update(self.open_approval, answer=answer)
+            self.open_approval = None
+
+    def _append(self, text: str) -> None:
+        card = self.cards[self._growing]
+        assert isinstance(card, ReplyCard | FileCard | ToolCard)
+        self.cards[card.id] = card.model_copy(update={"text": card.text + text})
+        self._changes.append(AppendText(id=card.id, text=text))
+
+    def _update(self, id: str, **changes: Any) -> None:
+        self._put(self.cards[id].model_copy(update=changes))
+
+    def _put(self, card: Card) -> None:
+        self.cards[card.id] = card
+        self._changes.append(PutCard(card=card))

@@ -1,0 +1,120 @@
+"""Chooses the next token from llama.cpp's logits."""
+
+from __future__ import annotations
+
+import ctypes
+
+import llama_cpp as llama
+import numpy as np
+from numpy.typing import NDArray
+
+from webide.core.backend import Request
+from webide.core.errors import WebideError
+from webide.core.grammar import literal
+from webide.engine.llama_vocabulary import Vocabulary
+
+TOP_K = 40
+CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
+
+DRY_BASE = 1.75
+DRY_ALLOWED_LENGTH = 3
+DRY_LOOKBACK = 512
+
+
+class LlamaSampler:
+    def __init__(
+        self,
+        context: llama.llama_context_p,
+        vocabulary: Vocabulary,
+        request: Request,
+        first_bytes: bytes,
+    ) -> None:
+        self._context = context
+        self._vocabulary = vocabulary
+        self._first_bytes = first_bytes
+        self._may_end = not request.must_continue
+        self._grammar = _compile(vocabulary, request.grammar, first_bytes)
+        self._chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
+        sampling = request.sampling
+        if sampling.repetition_penalty:
+            self._add(
+                llama.llama_sampler_init_dry(
+                    vocabulary.pointer,
+                    sampling.repetition_penalty,
+                    DRY_BASE,
+                    DRY_ALLOWED_LENGTH,
+                    DRY_LOOKBACK,
+                    None,
+                    0,
+                )
+            )
+        self._add(llama.llama_sampler_init_min_p(sampling.min_p, 1))
+        self._add(llama.llama_sampler_init_temp(sampling.temperature))
+        self._add(llama.llama_sampler_init_dist(sampling.seed))
+
+    def next_token(self) -> int | None:
+        logits = self._allowed_logits()
+        candidates = self._grammatical(logits, np.argpartition(logits, -TOP_K)[-TOP_K:])
+        if not len(candidates):
+            # Matching the whole vocabulary against a grammar is slow, so it is the last resort.
+            candidates = self._grammatical(logits, np.arange(len(logits)))
+        if not len(candidates):
+            return None
+        token = int(candidates["id"][_apply(self._chain, candidates)])
+        if token in self._vocabulary.endings:
+            return None
+        llama.llama_sampler_accept(self._chain, token)
+        if self._grammar:
+            llama.llama_sampler_accept(self._grammar, token)
+        return token
+
+    def close(self) -> None:
+        llama.llama_sampler_free(self._chain)
+        if self._grammar:
+            llama.llama_sampler_free(self._grammar)
+
+    def _add(self, stage: llama.llama_sampler_p) -> None:
+        llama.llama_sampler_chain_add(self._chain, stage)
+
+    def _allowed_logits(self) -> NDArray[np.float32]:
+        pointer = llama.llama_get_logits_ith(self._context, -1)
+        logits: NDArray[np.float32] = np.ctypeslib.as_array(pointer, (self._vocabulary.size,))
+        logits[self._vocabulary.unspeakable] = -np.inf
+        if self._first_bytes:
+            fitting = self._vocabulary.starting_with(self._first_bytes)
+            kept = logits[fitting]
+            logits[:] = -np.inf
+            logits[fitting] = kept
+            self._first_bytes = b""
+        elif not self._may_end:
+            logits[self._vocabulary.endings] = -np.inf
+            self._may_end = True
+        return logits
+
+    def _grammatical(self, logits: NDArray[np.float32], ids: NDArray[np.intp]) -> NDArray[np.void]:
+        candidates = np.zeros(len(ids), CANDIDATE)
+        candidates["id"], candidates["logit"] = ids, logits[ids]
+        if self._grammar:
+            _apply(self._grammar, candidates)
+        return candidates[np.isfinite(candidates["logit"])]
+
+
+def _compile(
+    vocabulary: Vocabulary, grammar: str | None, first_bytes: bytes
+) -> llama.llama_sampler_p | None:
+    if grammar is None:
+        return None
+    source = f"healed-root ::= {literal(first_bytes.decode())} root\n{grammar}"
+    sampler = llama.llama_sampler_init_grammar(vocabulary.pointer, source.encode(), b"healed-root")
+    if not sampler:
+        raise WebideError("llama.cpp refused the grammar.")
+    return sampler
+
+
+def _apply(sampler: llama.llama_sampler_p, candidates: NDArray[np.void]) -> int:
+    """Runs a sampler over the candidates, in place. Returns the index that it selected."""
+    array = llama.llama_token_data_array(
+        candidates.ctypes.data_as(llama.llama_token_data_p), len(candidates), -1, False
+    )
+    llama.llama_sampler_apply(sampler, ctypes.pointer(array))
+    return int(array.selected)

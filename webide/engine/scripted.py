@@ -1,0 +1,119 @@
+"""A model that says what it was given to say, behind the real loop, cache and window limit."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from threading import Event
+
+from webide.core.backend import Completion, Listener, ModelInfo, Request
+from webide.core.errors import WebideError
+from webide.engine.chat_template import CHATML, ChatTemplate
+from webide.engine.local_backend import LocalBackend
+
+Reply = str | Callable[[Request], str]
+
+CONTROL_TOKENS = ("<|im_start|>", "<|im_end|>")
+# About the size of real tokens. Anything outside ASCII is one byte a token.
+TOKEN = re.compile(rb"<\|im_(?:start|end)\|>| ?\w{1,8}|\s{1,8}|</|```|.", re.DOTALL)
+
+
+class ScriptedRuntime:
+    def __init__(self, info: ModelInfo, seconds_per_token: float, seconds_per_read: float) -> None:
+        self.info = info
+        self.template = ChatTemplate(CHATML, CONTROL_TOKENS)
+        self.unsaid = ""
+        self._seconds_per_token = seconds_per_token
+        self._seconds_per_read = seconds_per_read
+        self._pieces = [b"\xff" + token.encode() for token in CONTROL_TOKENS]
+        self._ids = {token.encode(): number for number, token in enumerate(CONTROL_TOKENS)}
+        self._length = 0
+
+    def _id(self, piece: bytes) -> int:
+        if piece not in self._ids:
+            self._ids[piece] = len(self._pieces)
+            self._pieces.append(piece)
+        return self._ids[piece]
+
+    def tokenize(self, text: str) -> list[int]:
+        return [self._id(piece) for piece in TOKEN.findall(text.encode())]
+
+    def piece(self, token: int) -> bytes:
+        return self._pieces[token]
+
+    def evaluate(self, tokens: Sequence[int], interrupted: Callable[[], bool] | None) -> bool:
+        for _ in tokens:
+            if interrupted and interrupted():
+                return False
+            if seconds := self._seconds_per_read if interrupted else self._seconds_per_token:
+                time.sleep(seconds)
+            self._length += 1
+            if self._length > self.info.window:
+                raise WebideError("The scripted model's window overflowed.")
+        return True
+
+    def truncate(self, length: int) -> int:
+        self._length = min(self._length, length)
+        return self._length
+
+    def sampler(self, request: Request, first_bytes: bytes) -> "ScriptedSampler":
+        pieces = (
+            piece
+            for chunk in self.template.plain(self.unsaid)
+            for piece in (found[0] for found in TOKEN.finditer(chunk.encode()))
+        )
+        if first_bytes:
+            first = [self._id(first_bytes + next(pieces, b""))]
+            return ScriptedSampler(t for part in (first, map(self._id, pieces)) for t in part)
+        return ScriptedSampler(map(self._id, pieces))
+
+    def close(self) -> None:
+        """It holds nothing to free."""
+
+
+class ScriptedSampler:
+    def __init__(self, tokens: Iterator[int]) -> None:
+        self._tokens = tokens
+
+    def next_token(self) -> int | None:
+        return next(self._tokens, None)
+
+    def close(self) -> None:
+        """It holds nothing to free."""
+
+
+class ScriptedBackend(LocalBackend):
+    """Each reply is one assistant turn. A pass with a prefill goes on with the unfinished reply.
+
+    Grammars are not applied, so a script can also say what a real model could not.
+    """
+
+    def __init__(
+        self,
+        replies: Iterable[Reply],
+        window: int = 8192,
+        parameters: int = 30_000_000_000,
+        seconds_per_token: float = 0.0,
+        seconds_per_read: float = 0.0,
+    ) -> None:
+        info = ModelInfo("scripted", window, parameters)
+        self._script = ScriptedRuntime(info, seconds_per_token, seconds_per_read)
+        super().__init__(self._script)
+        self._replies = iter(replies)
+        self.passes: list[tuple[Request, Completion]] = []
+
+    def generate(self, request: Request, listener: Listener, cancel: Event) -> Completion:
+        script = self._script
+        if not (request.prompt.prefill and script.unsaid):
+            reply = next(self._replies, None)
+            if reply is None:
+                raise WebideError("The script has no reply left.")
+            script.unsaid = reply if isinstance(reply, str) else reply(request)
+
+        def on_text(text: str) -> bool:
+            script.unsaid = script.unsaid[len(text) :]
+            return listener.on_text(text)
+
+        completion = super().generate(request, replace(listener, on_text=on_text), cancel)
+        self.passes.append((request, completion))
+        return completion

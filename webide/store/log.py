@@ -1,0 +1,37 @@
+"""The append-only event log: a numbered stream for each conversation, and one for the project."""
+
+import time
+from typing import TypeVar
+
+from webide.core.events import EVENT, Event
+from webide.store.database import Database
+
+PROJECT_STREAM = "project"
+
+E = TypeVar("E", bound=Event)
+
+
+class EventLog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def append(self, stream: str, event: Event) -> None:
+        self._database.execute(
+            "INSERT INTO events (stream, seq, time, type, data) "
+            "SELECT ?1, coalesce(max(seq), 0) + 1, ?2, ?3, ?4 FROM events WHERE stream = ?1",
+            (stream, time.time(), event.type, event.model_dump_json()),
+        )
+
+    def read(self, stream: str, after: int = 0) -> list[Event]:
+        rows = self._database.execute(
+            "SELECT data FROM events WHERE stream = ? AND seq > ? ORDER BY seq", (stream, after)
+        )
+        return [EVENT.validate_json(data) for (data,) in rows]
+
+    def find(self, kind: type[E]) -> list[tuple[str, E]]:
+        """Every event of one kind with its stream, oldest first."""
+        rows = self._database.execute(
+            "SELECT stream, data FROM events WHERE type = ? ORDER BY id",
+            (kind.model_fields["type"].default,),
+        )
+        return [(stream, EVENT.validate_json(data)) for stream, data in rows]  # type: ignore[misc]
