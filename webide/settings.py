@@ -20,6 +20,8 @@ class Settings(BaseSettings):
     context: int | None = Field(default=None, ge=SMALLEST_WINDOW)
     seed: int | None = Field(default=None, ge=0, lt=2**31)
     strategy: Strategy = "auto"
+    # False turns off continuation, compaction and plan-write-check: the baseline for evals.
+    extend_window: bool = True
     threads: int | None = Field(default=None, ge=1)
     chromium: Path | None = None
 
