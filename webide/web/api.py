@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from webide.wiring import Project
+from webide.conversation.project import Project
 
 MAX_BODY_BYTES = 64 * 2**20
 

@@ -11,12 +11,12 @@ from contextlib import closing, suppress
 import simple_websocket
 from pydantic import ValidationError
 
+from webide.conversation.project import Project
 from webide.core.commands import COMMAND, MAX_MESSAGE_CHARACTERS
 from webide.core.notices import CommandFailed, Notice
 from webide.web.access import SUBPROTOCOL
 from webide.web.failures import first_fault
 from webide.web.listener import hang_up
-from webide.wiring import Project
 
 HEARTBEAT_SECONDS = 10.0
 MAX_QUEUED_NOTICES = 10_000

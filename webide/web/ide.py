@@ -8,12 +8,12 @@ from flask_sock import Sock
 from werkzeug import Response
 
 from webide.checks.media import media_type
+from webide.conversation.project import Project
 from webide.web.access import Access, addressed_to, require_origin, require_token
 from webide.web.api import MAX_BODY_BYTES, create_api
 from webide.web.assets import STATIC, TEMPLATES
 from webide.web.channel import SOCKET_OPTIONS, Channel
 from webide.web.failures import describe
-from webide.wiring import Project
 
 PUBLIC_ENDPOINTS = ("page", "static")
 

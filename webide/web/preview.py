@@ -14,11 +14,11 @@ from werkzeug import Response
 from werkzeug.exceptions import Forbidden, MethodNotAllowed
 
 from webide.checks.media import media_type
+from webide.conversation.project import Project
 from webide.core.errors import NotFound, Refused, WebideError
 from webide.web.access import Access, require_origin, same_secret
 from webide.web.assets import STATIC
 from webide.web.failures import describe
-from webide.wiring import Project
 
 BRIDGE_PATH = ".webide/bridge.js"  # Dotfiles are never served, so no project file has this name.
 # Only these may come before a doctype without putting the page into quirks mode.

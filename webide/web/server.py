@@ -3,6 +3,7 @@
 import os
 from contextlib import ExitStack, suppress
 
+from webide.conversation.project import Project
 from webide.core.errors import WebideError
 from webide.settings import Settings
 from webide.web.access import Access
@@ -10,7 +11,6 @@ from webide.web.ide import create_ide_app
 from webide.web.identity import load_identity, save_identity
 from webide.web.listener import Listener
 from webide.web.preview import create_preview_app
-from webide.wiring import Project
 
 NEARBY_PORTS = 20
 
