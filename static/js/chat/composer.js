@@ -4,7 +4,7 @@ import { send } from "../core/socket.js";
 import { Icon, IconButton } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { ContextMeter } from "./context-meter.js";
-import { COMPOSER_ID, pending, refusal, submit, typed } from "./outbox.js";
+import { COMPOSER_ID, focusComposer, pending, refusal, submit, typed } from "./outbox.js";
 
 /** @param {KeyboardEvent} event */
 function onKeyDown(event) {
@@ -46,7 +46,7 @@ export function Composer() {
               label="Send"
               class="tool-button send"
               disabled=${!typed.value.trim() || Boolean(pending.value)}
-              onClick=${submit}
+              onClick=${() => (focusComposer(), submit())}
             />`
       }
     </footer>

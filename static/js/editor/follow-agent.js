@@ -57,9 +57,10 @@ async function catchUp(buffer, card) {
   if (buffer.dirty.value || buffer.base.value.hash !== card.hash) return;
 
   const { view } = buffer;
-  const wholeFile = card.added === card.lines && card.removed === 0;
+  const [first, last] = card.changed_ranges[0] ?? [];
+  const wholeFile = first === 1 && last === card.lines;
   markChangedLines(view, wholeFile ? [] : card.changed_ranges);
-  const first = card.changed_ranges[0]?.[0];
+
   if (first && first <= view.state.doc.lines && !isInUse(buffer)) {
     const effects = EditorView.scrollIntoView(view.state.doc.line(first).from, { yMargin: 60 });
     buffer.scroll = effects;

@@ -11,7 +11,10 @@ import { view } from "../shell/layout.js";
 import { rootEntries } from "../tree/folders.js";
 
 /** @typedef {{message: string, file: string, line: number | null}} PageError */
-/** @typedef {{id: number, path: string, url: string, halfWritten: boolean, errors: PageError[]}} Frame */
+/**
+ * @typedef {{id: number, path: string, url: string, halfWritten: boolean, errors: PageError[],
+ *   errorsAtLoad: number}} Frame
+ */
 
 const DRAFT_INTERVAL_MS = 1_500;
 const CHANGE_INTERVAL_MS = 400;
@@ -52,7 +55,10 @@ export function reload() {
   if (!path || outdated) return;
   const id = (lastId += 1);
   const halfWritten = drafts.peek().length > 0;
-  frames.value = [...frames.peek(), { id, path, url: urlOf(path), halfWritten, errors: [] }];
+  frames.value = [
+    ...frames.peek(),
+    { id, path, url: urlOf(path), halfWritten, errors: [], errorsAtLoad: 0 },
+  ];
   setTimeout(() => uncover(id), PATIENCE_MS);
 }
 
@@ -66,8 +72,7 @@ const reloadForChange = throttle(reload, CHANGE_INTERVAL_MS);
 function uncover(id) {
   if (frames.value[1]?.id !== id) return;
   frames.value = frames.value.slice(1);
-  if (outdated)
-    (isGrowing.value && frames.value[0].path === page.value ? reloadForDraft : reloadForChange)();
+  if (outdated) (isGrowing.value ? reloadForDraft : reloadForChange)();
 }
 
 /** @param {string} path */
@@ -91,32 +96,37 @@ export function onFrameLoaded(frame, element) {
   setTimeout(() => uncover(frame.id), SETTLE_MS);
 }
 
-/** The page is code that nobody has read, so nothing it says is taken on trust. @param {Frame} frame @param {any} data */
+/**
+ * The page is code that nobody has read, so nothing it says is taken on trust.
+ * @param {Frame} frame @param {any} data
+ */
 export function onPageMessage(frame, data) {
-  const isCurrent = frame.id === frames.value[0].id && frame.path === page.value;
-  if (data.type === "scroll" && isCurrent) {
+  if (data.type === "scroll" && isCurrent(frame)) {
     scroll = { x: Number(data.x) || 0, y: Number(data.y) || 0 };
   } else if (data.type === "error" && !frame.halfWritten && frame.errors.length < MAX_ERRORS) {
-    const error = {
-      message: String(data.message),
-      file: String(data.file),
-      line: Math.trunc(data.line) || null,
-    };
-    const known = frame.errors.some((other) => JSON.stringify(other) === JSON.stringify(error));
-    if (!known) update(frame.id, { errors: [...frame.errors, error] });
-  } else if (
-    data.type === "loaded" &&
-    isCurrent &&
-    typeof data.path === "string" &&
-    data.path !== frame.path
-  ) {
-    page.value = data.path;
-    scroll = { x: 0, y: 0 };
-    update(frame.id, {
-      path: data.path,
-      errors: frame.errors.filter(({ file }) => file !== frame.path),
-    });
+    const line = Math.trunc(Number(data.line)) || null;
+    const error = { message: String(data.message), file: String(data.file), line };
+    update(frame.id, { errors: [...frame.errors, error] });
+  } else if (data.type === "loaded") {
+    onPageLoaded(frame, String(data.path));
   }
+}
+
+/** @param {Frame} frame */
+const isCurrent = (frame) => frame.id === frames.value[0].id && frame.path === page.value;
+
+/** Also called when the user has followed a link. @param {Frame} frame @param {string} path */
+function onPageLoaded(frame, path) {
+  const moved = path !== frame.path;
+  if (moved && isCurrent(frame)) {
+    page.value = path;
+    scroll = { x: 0, y: 0 };
+  }
+  // A page's first errors come before it says that it has loaded, so those must stay.
+  const errors = frame.errors
+    .slice(frame.errorsAtLoad)
+    .filter(({ file }) => !moved || file !== frame.path);
+  update(frame.id, { path, errors, errorsAtLoad: errors.length });
 }
 
 activePath.subscribe((path) => isPage(path) && show(path));

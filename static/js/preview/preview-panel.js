@@ -15,6 +15,16 @@ const WIDTHS = [
 
 const width = remembered(globalKey("preview-width"), "desktop");
 
+/**
+ * A page that focuses its own field as it loads must not take the keys from someone typing.
+ * @param {FocusEvent} event @param {HTMLIFrameElement | null} element
+ */
+function keepFocus({ target }, element) {
+  const loading = element && (!element.dataset.loaded || element.matches(".behind"));
+  if (!loading || !(target instanceof HTMLElement)) return;
+  setTimeout(() => document.activeElement === element && target.focus({ preventScroll: true }));
+}
+
 /** @param {{frame: Frame, behind: boolean}} props */
 function PageFrame({ frame, behind }) {
   const ref = useRef(/** @type {HTMLIFrameElement | null} */ (null));
@@ -27,8 +37,12 @@ function PageFrame({ frame, behind }) {
       if (!current || !fromPage || origin !== new URL(frame.url).origin) return;
       if (data?.source === "webide-preview") onPageMessage(current, data);
     }
-    addEventListener("message", onMessage);
-    return () => removeEventListener("message", onMessage);
+    const listening = new AbortController();
+    addEventListener("message", onMessage, { signal: listening.signal });
+    addEventListener("focusout", (event) => keepFocus(event, ref.current), {
+      signal: listening.signal,
+    });
+    return () => listening.abort();
   }, []);
 
   return html`<iframe
@@ -37,10 +51,15 @@ function PageFrame({ frame, behind }) {
     title="Preview of ${frame.path}"
     sandbox=${SANDBOX}
     src=${frame.url}
-    inert=${behind}
+    tabindex=${behind ? -1 : 0}
     onLoad=${() => ref.current && onFrameLoaded(frame, ref.current)}
   ></iframe>`;
 }
+
+/** @param {PageError[]} errors */
+const distinct = (errors) => [
+  ...new Map(errors.map((error) => [JSON.stringify(error), error])).values(),
+];
 
 /** @param {{errors: PageError[]}} props */
 const Errors = ({ errors }) =>
@@ -91,6 +110,6 @@ export function PreviewPanel() {
         ${frames.value.map((frame, index) => html`<${PageFrame} key=${frame.id} frame=${frame} behind=${index > 0} />`)}
       </div>
     </div>
-    <${Errors} errors=${frames.value[0]?.errors ?? []} />
+    <${Errors} errors=${distinct(frames.value[0]?.errors ?? [])} />
   </section>`;
 }

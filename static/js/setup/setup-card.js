@@ -3,10 +3,16 @@
 import { size } from "../core/format.js";
 import { setup } from "../core/project.js";
 import { send } from "../core/socket.js";
-import { Icon, ProgressBar } from "../ui/controls.js";
+import { globalKey, remembered } from "../core/storage.js";
+import { Icon, IconButton, ProgressBar } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { MODEL_STATES } from "./describe.js";
 import { Notes, openModelPicker } from "./model-picker.js";
+
+const dismissed = remembered(globalKey("dismissed-notes"), "", sessionStorage);
+
+// Notes start afresh with each attempt, so the same failure twice is told twice.
+setup.subscribe((status) => status?.notes.length === 0 && (dismissed.value = ""));
 
 /** @param {{icon: string, tone: string, title: string, progress: number | null, children: unknown}} props */
 const Step = ({ icon, tone, title, progress, children }) =>
@@ -57,9 +63,19 @@ function ModelStep({ model }) {
   <//>`;
 }
 
+/** With a model ready, the notes say why it is not the one that was asked for. @param {{notes: string[]}} props */
+function LastNotes({ notes }) {
+  if (notes.length === 0 || notes.join() === dismissed.value) return null;
+  return html`<section class="setup settled" aria-label="Set-up">
+    <${Notes} notes=${notes} />
+    <${IconButton} icon="x" label="Dismiss" onClick=${() => (dismissed.value = notes.join())} />
+  </section>`;
+}
+
 export function SetupCard() {
-  if (!setup.value || setup.value.model.state === "ready") return null;
+  if (!setup.value) return null;
   const { engine, model, notes } = setup.value;
+  if (model.state === "ready") return html`<${LastNotes} notes=${notes} />`;
   return html`<section class="setup" aria-label="Set-up">
     ${engine.state !== "ready" && html`<${EngineStep} engine=${engine} />`}
     <${ModelStep} model=${model} />

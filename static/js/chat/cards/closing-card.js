@@ -38,12 +38,15 @@ export function ClosingCard({ card: { report }, last }) {
 
   const [title, icon, tone] =
     status === "done" && faults ? ["Ended with faults", "triangle-alert", "warn"] : ENDINGS[status];
+  const isSaidElsewhere = ["", `${title}.`, ...failures.map(({ message }) => message)].includes(
+    reason,
+  );
   return html`<article class="card closing" data-status=${status}>
     <h3>
       <${Icon} name=${icon} class=${tone} />${title}
       <span class="tally">${files.length} changed, ${failures.length} failed</span>
     </h3>
-    ${reason && html`<p>${reason}</p>`}
+    ${!isSaidElsewhere && html`<p>${reason}</p>`}
     ${
       files.length + failures.length > 0 &&
       html`<ul class="findings">
