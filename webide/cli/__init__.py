@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from webide.core.errors import WebideError
 
-COMMANDS = ("serve", "run", "tool", "models")
+COMMANDS = ("serve", "run", "tool", "models", "eval")
 OWN_FLAGS = ("--help", "-h", "--version")
 
 

@@ -1,0 +1,80 @@
+"""`webide eval SUITE_OR_FOLDER`: runs fixtures on a model and judges the results."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from webide.cli.options import model_options
+from webide.cli.printing import SetupNarrator
+from webide.core.errors import WebideError
+from webide.settings import Settings
+
+if TYPE_CHECKING:
+    from webide.evals.results import Result
+
+MAX_MEASURED_CHARACTERS = 400
+
+
+def _seeds(context: click.Context, option: click.Parameter, text: str | None) -> list[int]:
+    seed: Callable[..., int] = click.IntRange(0, 2**31 - 1)
+    return [] if text is None else [seed(n, option, context) for n in text.split(",")]
+
+
+@click.command()
+@click.argument("suite", metavar="SUITE_OR_FOLDER")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="For results and the report.  [default: evals/SUITE in webide's home]",
+)
+@click.option("--only", metavar="NAME", multiple=True, help="Run this case, or those of a glob.")
+@click.option("--seeds", metavar="1,2,3", callback=_seeds, help="Run each case with each seed.")
+@click.option("--plain", is_flag=True, help="Without continuation, compaction or plan-write-check.")
+@click.option("--yes", is_flag=True, help="Approve the model's commands. They are not sandboxed.")
+@model_options
+def eval(
+    suite: str,
+    out: Path | None,
+    only: tuple[str, ...],
+    seeds: list[int],
+    plain: bool,
+    yes: bool,
+    settings: Settings,
+) -> None:
+    """Run a built-in suite (everyday, edits, large), or a folder or file of YAML fixtures."""
+    from webide.evals import loaded_model, loading, report, results, running
+
+    if plain:
+        settings = settings.model_copy(update={"extend_window": False})
+    jobs = running.plan(loading.load_suite(suite), settings, only=only, seeds=seeds, yes=yes)
+    title = Path(suite).resolve().stem
+    out = out or settings.home / "evals" / title
+    open_model = partial(loaded_model.open_model, tell=SetupNarrator().tell)
+    finished = []
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        for result, stored in running.run_jobs(jobs, out, open_model):
+            finished.append(result)
+            _tell(result, stored)
+            report.write_report(title, finished, out)
+    except OSError as error:
+        raise WebideError(f"Cannot keep the results in {out}: {error}") from error
+    click.echo(f"Report: {out / report.REPORT_FILE}")
+    click.echo(results.closing_line(finished))
+    sys.exit(1 if any(result.verdict == "failed" for result in finished) else 0)
+
+
+def _tell(result: "Result", stored: bool) -> None:
+    click.echo(
+        f"{result.verdict.upper():7} {result.case} (seed {result.seed}, window {result.window}, "
+        f"{result.seconds:.0f} s{', stored' if stored else ''})"
+    )
+    for check in result.checks:
+        if check.verdict != "passed":
+            line = f"{check.verdict}: {check.name} -> {check.measured[:MAX_MEASURED_CHARACTERS]}"
+            # Text from a model must not drive the terminal.
+            click.echo("        " + "".join(c if c.isprintable() else repr(c)[1:-1] for c in line))

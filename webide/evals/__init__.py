@@ -1,0 +1,1 @@
+"""Runs fixtures through the product with a real model, and judges what came of them."""

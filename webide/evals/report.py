@@ -1,0 +1,46 @@
+"""One HTML file that needs nothing else: no script, no request, and all text escaped."""
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from webide.evals.results import Result, closing_line
+
+REPORT_FILE = "report.html"
+
+# Some chat templates open the tag themselves, so a pass may hold only the closing one.
+_THINKING = re.compile(r"\s*<think>(.*?)(?:</think>|\Z)|(.*?)</think>", re.DOTALL)
+
+
+def write_report(title: str, results: Sequence[Result], out: Path) -> Path:
+    def embed(result: Result, screenshot: str) -> str:
+        file = out / result.folder / screenshot
+        data = file.read_bytes() if file.is_file() else b""
+        return f"data:image/png;base64,{b64encode(data).decode()}"
+
+    environment = Environment(
+        loader=PackageLoader("webide.evals", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = environment.get_template("report.html.j2").render(
+        title=title,
+        results=results,
+        closing_line=closing_line(results),
+        embed=embed,
+        split_thinking=_split_thinking,
+        quote=quote,
+    )
+    (out / REPORT_FILE).write_text(page, encoding="utf-8", errors="replace")
+    return out / REPORT_FILE
+
+
+def _split_thinking(text: str) -> tuple[str, str]:
+    found = _THINKING.match(text)
+    return (found[1] or found[2] or "", text[found.end() :]) if found else ("", text)
