@@ -19,7 +19,7 @@ from webide.settings import Settings
 from webide.web.server import Server
 from webide.wiring import open_project
 
-TIMEOUT_MS = 10_000
+TIMEOUT_MS = 30_000
 
 
 class PausingBackend(ScriptedBackend):

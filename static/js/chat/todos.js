@@ -1,8 +1,8 @@
 // The plan. The user may tick, reword, remove and add steps at any time.
 /** @import { Todo } from "../core/protocol.js" */
-import { useSignal } from "@preact/signals";
+import { computed, signal, useSignal } from "@preact/signals";
 import { run } from "../core/conversation.js";
-import { send } from "../core/socket.js";
+import { onNotice, send } from "../core/socket.js";
 import { Icon, IconButton } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 
@@ -13,10 +13,23 @@ const MARKS = {
   failed: ["circle-x", "bad"],
 };
 
-/** Shown at once, so that a second quick edit builds on the first. @param {Todo[]} todos */
+/** The user's last list, until the server echoes it, so that a quick second edit builds on it. */
+const unconfirmed = signal(/** @type {Todo[] | null} */ (null));
+const shown = computed(() => unconfirmed.value ?? run.value.todos);
+
+/** @param {Todo[]} todos */
 function setTodos(todos) {
-  if (send({ type: "set_todos", todos })) run.value = { ...run.value, todos };
+  if (!same(todos, shown.value) && send({ type: "set_todos", todos })) unconfirmed.value = todos;
 }
+
+/** @param {Todo[]} one @param {Todo[] | null} other */
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+onNotice("update", (update) => {
+  if (update.run && same(update.run.todos, unconfirmed.value)) unconfirmed.value = null;
+});
+onNotice("snapshot", () => (unconfirmed.value = null));
+onNotice("command_failed", ({ command }) => command === "set_todos" && (unconfirmed.value = null));
 
 /**
  * Keeps what is being typed through the agent's updates, and hands it over on Enter or blur.
@@ -50,7 +63,7 @@ function Step({ todo, index }) {
   const done = todo.status === "done";
   /** @param {Partial<Todo>} change a step without text is removed */
   const update = (change) =>
-    setTodos(run.value.todos.with(index, { ...todo, ...change }).filter(({ text }) => text));
+    setTodos(shown.value.with(index, { ...todo, ...change }).filter(({ text }) => text));
   return html`<li data-status=${todo.status}>
     <${IconButton}
       icon=${icon}
@@ -66,11 +79,11 @@ function Step({ todo, index }) {
 }
 
 export function Todos() {
-  const { todos } = run.value;
+  const todos = shown.value;
   if (todos.length === 0) return null;
   const done = todos.filter(({ status }) => status === "done").length;
   /** @param {string} text */
-  const add = (text) => setTodos([...run.value.todos, { text, status: "pending" }]);
+  const add = (text) => setTodos([...shown.value, { text, status: "pending" }]);
   return html`<details class="tray todos" open=${done < todos.length}>
     <summary>
       <${Icon} name="list-checks" /><strong>Plan</strong>

@@ -6,7 +6,7 @@ import { throttle } from "./timing.js";
 import { toast } from "../ui/toasts.js";
 
 // The page shares its cores with the model, so notices are applied in batches, one paint each.
-const PAINT_INTERVAL_MS = 150;
+const PAINT_INTERVAL_MS = 200;
 const SILENCE_LIMIT_MS = 35_000; // Three missed heartbeats.
 const RETRY_MS = 1_000;
 

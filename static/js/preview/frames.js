@@ -16,7 +16,7 @@ import { rootEntries } from "../tree/folders.js";
  *   errorsAtLoad: number}} Frame
  */
 
-const DRAFT_INTERVAL_MS = 1_500;
+const DRAFT_INTERVAL_MS = 2_000;
 const CHANGE_INTERVAL_MS = 400;
 const SETTLE_MS = 120; // For the new frame to scroll and paint before it is uncovered.
 const PATIENCE_MS = 4_000; // A page that waits on something slow is shown as far as it got.

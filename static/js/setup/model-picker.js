@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { size } from "../core/format.js";
 import { setup } from "../core/project.js";
 import { send } from "../core/socket.js";
-import { Icon } from "../ui/controls.js";
+import { Icon, withCode } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { html } from "../ui/html.js";
 import { describeSetup } from "./describe.js";
@@ -26,7 +26,7 @@ export function ModelButton() {
 export const Notes = ({ notes }) =>
   notes.length > 0 &&
   html`<ul class="findings notes">
-    ${notes.map((note) => html`<li><${Icon} name="info" /><span>${note}</span></li>`)}
+    ${notes.map((note) => html`<li><${Icon} name="info" /><span>${withCode(note)}</span></li>`)}
   </ul>`;
 
 /** @param {{choice: ModelChoice, onClick: () => void}} props */

@@ -4,7 +4,7 @@ import { size } from "../core/format.js";
 import { setup } from "../core/project.js";
 import { send } from "../core/socket.js";
 import { globalKey, remembered } from "../core/storage.js";
-import { Icon, IconButton, ProgressBar } from "../ui/controls.js";
+import { Icon, IconButton, ProgressBar, withCode } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { MODEL_STATES } from "./describe.js";
 import { Notes, openModelPicker } from "./model-picker.js";
@@ -30,7 +30,7 @@ function EngineStep({ engine: { state, detail, progress } }) {
         <p>${detail || "llama.cpp is compiled for this computer, once."}</p>
       <//>`
     : html`<${Step} icon="circle-alert" tone="bad" title="The engine is missing" progress=${null}>
-        <p class="cure">${detail}</p>
+        <p class="cure">${withCode(detail)}</p>
       <//>`;
 }
 
@@ -50,7 +50,7 @@ function ModelStep({ model }) {
       : [state === "downloading" ? "download" : "cpu", "busy"];
   return html`<${Step} icon=${icon} tone=${tone} title=${MODEL_STATES[state]} progress=${stuck ? null : model.progress}>
     ${model.name && html`<p class="model-name">${describeDownload(model)}</p>`}
-    ${detail && html`<p class=${stuck ? "cure" : ""}>${detail}</p>`}
+    ${detail && html`<p class=${stuck ? "cure" : ""}>${withCode(detail)}</p>`}
     <div class="actions">
       <button class="button small ${stuck ? "primary" : ""}" onClick=${openModelPicker}>
         ${state === "none" ? "Choose a model" : "Use another"}

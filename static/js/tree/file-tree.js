@@ -1,8 +1,8 @@
 /** @import { Row } from "./folders.js" */
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { parentOf } from "../core/format.js";
 import { askToCreateFile } from "../editor/create-file.js";
-import { activePath, buffers, openFile } from "../editor/tabs.js";
+import { activeBuffer, activePath, buffers, openFile } from "../editor/tabs.js";
 import { FileIcon, Icon, IconButton } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { collapse, expand, reveal, rootEntries, rows } from "./folders.js";
@@ -113,4 +113,7 @@ export function FileTree() {
   </nav>`;
 }
 
-activePath.subscribe((path) => reveal(path ?? ""));
+// Only once the file is on disk: a draft's folder may not exist yet.
+computed(() => (activeBuffer.value?.base.value.hash ? activePath.value : null)).subscribe((path) =>
+  reveal(path ?? ""),
+);

@@ -6,13 +6,20 @@ import { html } from "./html.js";
 import { highlighter } from "./languages.js";
 
 const MAX_HIGHLIGHTED_CHARACTERS = 100_000;
+// Lines are grouped, so that the browser can skip the groups that are out of sight.
+const GROUP_LINES = 50;
+
+/** @param {string} className */
+const span = (className) => Object.assign(document.createElement("span"), { className });
 
 /** @param {Element} code */
 function addLine(code) {
-  const line = document.createElement("span");
-  line.className = "line";
-  line.dataset.number = String(Number(code.lastElementChild?.getAttribute("data-number") ?? 0) + 1);
-  return code.appendChild(line);
+  let group = code.lastElementChild;
+  if (!group || group.childElementCount === GROUP_LINES) group = code.appendChild(span("lines"));
+  const line = span("line");
+  const before = group.lastElementChild ?? group.previousElementSibling?.lastElementChild;
+  line.dataset.number = String(Number(before?.getAttribute("data-number") ?? 0) + 1);
+  return group.appendChild(line);
 }
 
 /** @param {Element} code @param {string} before what it holds @param {string} text */
@@ -20,7 +27,7 @@ function showPlain(code, before, text) {
   let from = 0;
   if (text.startsWith(before)) {
     from = before.lastIndexOf("\n") + 1;
-    if (from < before.length) code.lastChild?.remove();
+    if (from < before.length) code.lastChild?.lastChild?.remove();
   } else {
     code.replaceChildren();
   }
@@ -34,9 +41,8 @@ function showHighlighted(code, text, support) {
   let line = null;
   /** @param {string} piece @param {string} className */
   const putText = (piece, className) => {
-    const span = className && Object.assign(document.createElement("span"), { className });
-    if (span) span.append(piece);
-    (line ??= addLine(code)).append(span || piece);
+    line ??= addLine(code);
+    (className ? line.appendChild(span(className)) : line).append(piece);
   };
   highlightCode(text, support.language.parser.parse(text), highlighter, putText, () => {
     putText("\n", "");

@@ -11,6 +11,10 @@ export const IconButton = ({ icon, label, ...rest }) =>
     <${Icon} name=${icon} />
   </button>`;
 
+/** A message from the server, with what it puts in backticks set as code. @param {string} text */
+export const withCode = (text) =>
+  text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+
 /** @param {{fraction: number, label: string}} props */
 export function ProgressBar({ fraction, label }) {
   const percent = Math.round(Math.min(1, fraction) * 100);

@@ -2,7 +2,7 @@
 /** @import { ClosingCard as Card, Report } from "../../core/protocol.js" */
 import { run } from "../../core/conversation.js";
 import { duration, plural } from "../../core/format.js";
-import { FileIcon, Icon } from "../../ui/controls.js";
+import { FileIcon, Icon, withCode } from "../../ui/controls.js";
 import { html } from "../../ui/html.js";
 import { resume } from "../outbox.js";
 import { Place, Problems } from "./problems.js";
@@ -46,14 +46,14 @@ export function ClosingCard({ card: { report }, last }) {
       <${Icon} name=${icon} class=${tone} />${title}
       <span class="tally">${files.length} changed, ${failures.length} failed</span>
     </h3>
-    ${!isSaidElsewhere && html`<p>${reason}</p>`}
+    ${!isSaidElsewhere && html`<p>${withCode(reason)}</p>`}
     ${
       files.length + failures.length > 0 &&
       html`<ul class="findings">
         ${files.map((path) => html`<li><${FileIcon} path=${path} /><${Place} path=${path} line=${null} /></li>`)}
         ${failures.map(
           ({ tool, subject, message }) => html`<li>
-            <${Icon} name="circle-x" class="bad" /><span><code>${subject || tool}</code> ${message}</span>
+            <${Icon} name="circle-x" class="bad" /><span><code class="place">${subject || tool}</code> ${withCode(message)}</span>
           </li>`,
         )}
       </ul>`

@@ -44,7 +44,8 @@ function Body({ card, text, lines }) {
   useEffect(() => {
     const body = ref.current;
     if (!body || !firstChange) return;
-    body.scrollTop = (firstChange - 2) * parseFloat(getComputedStyle(body).lineHeight);
+    const { lineHeight, paddingTop } = getComputedStyle(body);
+    body.scrollTop = (firstChange - 3) * parseFloat(lineHeight) + parseFloat(paddingTop);
   }, [firstChange, text]);
   const language = card.state === "writing" ? null : languageOfFile(card.path);
   const style = { "--lines": lines, "--digits": Math.max(2, String(lines).length) };

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { CodeLines } from "../../ui/code-lines.js";
-import { Icon } from "../../ui/controls.js";
+import { Icon, withCode } from "../../ui/controls.js";
 import { useFollowEnd } from "../../ui/follow-end.js";
 import { html } from "../../ui/html.js";
 
@@ -43,7 +43,7 @@ export function ToolCard({ card }) {
       ${badge ? html`<span class="badge ${badge[1]}">${badge[0]}</span>` : html`<${Icon} name="check" class="good" />`}
       ${card.text && html`<${Icon} name=${open ? "chevron-down" : "chevron-right"} />`}
     </button>
-    ${card.summary && html`<p class="summary">${card.summary}</p>`}
+    ${card.summary && html`<p class="summary">${withCode(card.summary)}</p>`}
     ${open && card.text && html`<${Output} text=${card.text} growing=${card.state === "running"} />`}
   </article>`;
 }
