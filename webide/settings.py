@@ -24,6 +24,7 @@ class Settings(BaseSettings):
     extend_window: bool = True
     threads: int | None = Field(default=None, ge=1)
     chromium: Path | None = None
+    render_pages: bool = True  # Check the pages that the agent writes in a headless browser.
 
     # Budgets, in generated tokens. They are what ends a model that would go on for ever.
     reply_tokens: int = Field(default=4_000, ge=1)

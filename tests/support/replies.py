@@ -1,6 +1,6 @@
 """Turns for the scripted model, spelled as a real one would spell them."""
 
-from webide.core.call_syntax import EDIT_CLOSE, EDIT_DIVIDER, EDIT_OPEN, REPLY_HEAD
+from webide.core.call_syntax import ACTION, EDIT_CLOSE, EDIT_DIVIDER, EDIT_OPEN, REPLY_HEAD
 
 
 def say(text):
@@ -9,30 +9,30 @@ def say(text):
 
 def write(path, content):
     """`content` ends with a line break, as a fenced block does."""
-    return f"write_file {path}\n```\n{content}```"
+    return f"{ACTION}write_file {path}\n```\n{content}```"
 
 
 def append(path, content):
-    return f"append_to_file {path}\n```\n{content}```"
+    return f"{ACTION}append_to_file {path}\n```\n{content}```"
 
 
 def edit(path, old, new):
-    return f"edit_file {path}\n{EDIT_OPEN}{old}\n{EDIT_DIVIDER}{new}\n{EDIT_CLOSE}"
+    return f"{ACTION}edit_file {path}\n{EDIT_OPEN}{old}\n{EDIT_DIVIDER}{new}\n{EDIT_CLOSE}"
 
 
 def read(path):
-    return f"read_file {path}"
+    return f"{ACTION}read_file {path}"
 
 
 def search(query):
-    return f"search {query}"
+    return f"{ACTION}search {query}"
 
 
 def command(text):
-    return f"run_command {text}"
+    return f"{ACTION}run_command {text}"
 
 
 def todos(*items):
     """An item that starts with "[x] " is done."""
     lines = (f"- {item}" if item.startswith("[") else f"- [ ] {item}" for item in items)
-    return "write_todos\n" + "\n".join(lines)
+    return f"{ACTION}write_todos\n" + "\n".join(lines)

@@ -1,57 +1,75 @@
 """Takes a call from its head to its one result."""
 
-from collections.abc import Mapping
-
+from webide.agent import steps
 from webide.agent.body_reader import BodyReader
+from webide.agent.guided import files as guided_files
 from webide.agent.literals import fence_ends_file
 from webide.agent.run import Doing, Run
-from webide.agent.streaming import stream_body
-from webide.agent.window import prompt_now, result_fits
-from webide.checks.syntax import check_syntax
+from webide.agent.streaming import conversation_turn, stream_body
+from webide.agent.window import prompt_now
 from webide.core import events
-from webide.core.call_syntax import EDIT_CLOSE, Head, line_arguments, parse_edit
-from webide.core.errors import NotFound, WebideError
+from webide.core.call_syntax import EDIT_CLOSE, Head, head_for, line_arguments, parse_edit
+from webide.core.errors import WebideError
 from webide.core.history import FILE_TOOLS, Step
-from webide.core.outcome import Outcome
-from webide.tools.base import ToolContext
-from webide.tools.registry import call_tool
+from webide.workspace.files import TextFile
 
-TODO_GRAMMAR = r'root ::= item ("\n" item){0,39}' "\n" r'item ::= "- [" [ x] "] " [^\n]{1,200}'
+TODO_GRAMMAR = r"""
+root ::= item ("\n" item){0,39}
+item ::= "- [" [ x] "] " [^\n]{1,200}
+"""
 
 
 def perform(run: Run, head: Head) -> None:
     if head.cut:
-        _start(run, head)
-        _fail(run, "The call was too long for the window, and was not run.")
+        steps.start(run, head)
+        steps.fail(run, "The call ran out of room, and was not run.")
     elif head.tool in FILE_TOOLS:
         _write(run, head)
     elif head.tool == "write_todos":
         _write_todos(run, head)
     else:
-        _start(run, head)
-        _execute(run, line_arguments(head))
+        steps.execute(run, steps.start(run, head), line_arguments(head))
 
 
 def resume_draft(run: Run, draft: Step) -> None:
     run.commit(draft.call.model_copy(update={"resumes": True}))
-    _finish_body(run, draft)
+    if draft.call.aside:
+        guided_files.resume(run, draft)
+    else:
+        _finish_body(run, draft)
 
 
 def _write(run: Run, head: Head) -> None:
     try:
         path = run.workspace.relative(head.argument)
-        try:
-            file = run.workspace.read(path)
-        except NotFound:
-            file = None
+        file = steps.existing(run, path)
     except WebideError as error:
-        _start(run, head)
-        _fail(run, str(error))
+        steps.start(run, head)
+        steps.fail(run, str(error))
         return
-    step = _start(
-        run, head, subject=path, base=file and file.hash, base_lines=file.lines if file else 0
-    )
-    _finish_body(run, step)
+    if run.guided:
+        guided_files.write(run, head, path, file)
+    elif head.tool == "write_file" and file and file.text and not _has_seen(run, file):
+        # A file written from memory would lose whatever the user has changed in it since.
+        title = f"Showing the model {path} before it may replace it"
+        run.commit(events.NoteAdded(title=title))
+        perform(run, head_for("read_file", path))
+    else:
+        _finish_body(run, steps.start_writing(run, head, path, file))
+
+
+def _has_seen(run: Run, file: TextFile) -> bool:
+    """Whether the model read this version, or made it out of one that it had seen."""
+    seen: set[str | None] = {None}
+    for step in run.history.entries:
+        if isinstance(step, Step) and (outcome := step.outcome):
+            if outcome.view:
+                seen.add(outcome.view.hash)
+            elif outcome.change and outcome.change.previous_hash in seen:
+                seen.add(outcome.change.hash)
+            elif step is run.history.last_step and step.call.tool == "read_file":
+                seen.add(file.hash if step.call.subject == file.path else None)  # Too big to show.
+    return file.hash in seen
 
 
 def _finish_body(run: Run, step: Step) -> None:
@@ -59,23 +77,22 @@ def _finish_body(run: Run, step: Step) -> None:
     arguments: dict[str, object] = {"path": path}
     if call.tool == "edit_file":
         reader = BodyReader(EDIT_CLOSE, lambda body: True)
-        stream_body(run, step, reader, Doing("drafting", f"Editing {path}"))
+        turn = conversation_turn(run, call.head, Doing("drafting", f"Editing {path}"))
+        stream_body(run, step, turn, reader)
         text = run.workspace.version_text(call.base) if call.base else ""
         arguments |= vars(parse_edit(step.body, text))
     else:
         fence = Head(call.head).fence
         reader = BodyReader(fence, lambda body: fence_ends_file(path, body), step.body)
-        stream_body(run, step, reader, Doing("drafting", f"Writing {path}"))
+        turn = conversation_turn(run, call.head, Doing("drafting", f"Writing {path}"))
+        stream_body(run, step, turn, reader)
         arguments["content"] = step.body
-    outcome = _execute(run, arguments, tail=reader.tail, bases={path: call.base})
-    if outcome.change:
-        run.show(Doing("checking", f"Checking {path}"))
-        problems = check_syntax(path, run.workspace.version_text(outcome.change.hash))
-        run.commit(events.FileChecked(path=path, problems=tuple(problems)))
+    steps.execute(run, step, arguments, reader.tail)
+    steps.check_written(run, step)
 
 
 def _write_todos(run: Run, head: Head) -> None:
-    step = _start(run, head)
+    step = steps.start(run, head)
 
     def on_text(text: str) -> bool:
         run.commit(events.BodyGrew(text=text))
@@ -90,39 +107,7 @@ def _write_todos(run: Run, head: Head) -> None:
         grammar=TODO_GRAMMAR,
     )
     if completion.reason == "ended":
-        _execute(run, {"items": [line.removeprefix("- ") for line in step.body.splitlines()]})
+        items = [line.removeprefix("- ") for line in step.body.splitlines()]
+        steps.execute(run, step, {"items": items})
     else:
-        _fail(run, "The list was too long for the window, and was not saved.")
-
-
-def _start(run: Run, head: Head, **details: object) -> Step:
-    fields = {"tool": head.tool, "subject": head.argument, "head": head.text} | details
-    run.commit(events.CallStarted.model_validate(fields))
-    assert run.history.open_step
-    return run.history.open_step
-
-
-def _execute(
-    run: Run,
-    arguments: Mapping[str, object],
-    tail: str = "",
-    bases: Mapping[str, str | None] | None = None,
-) -> Outcome:
-    assert run.history.open_step
-    call = run.history.open_step.call
-    run.show(Doing("running_tool", f"Running {call.tool} {call.subject}"))
-    context = ToolContext(
-        run.workspace,
-        run.jobs,
-        result_fits(run, call.head),
-        run.cancel,
-        bases or {},
-        lambda text: run.commit(events.OutputGrew(text=text)),
-    )
-    outcome = call_tool(call.tool, arguments, context, run.journal.approve)
-    run.commit(events.CallFinished(outcome=outcome, tail=tail))
-    return outcome
-
-
-def _fail(run: Run, message: str) -> None:
-    run.commit(events.CallFinished(outcome=Outcome(status="failed", summary=message)))
+        steps.fail(run, "The list was too long for the window, and was not saved.")

@@ -4,23 +4,25 @@ from collections.abc import Sequence
 
 from webide.agent.run import Doing, Run
 from webide.core.backend import Prompt
-from webide.core.call_syntax import EDIT_OPEN, REPLY_HEAD, Head
+from webide.core.call_syntax import ACTION, EDIT_OPEN, REPLY_HEAD, Head
 from webide.core.grammar import literal, one_of
+from webide.core.history import FILE_TOOLS
 
 # Past this many files, paths are free text instead of a choice among the real ones.
-MAX_OFFERED_PATHS = 2_000
+MAX_OFFERED_PATHS = 500
 MAX_HEAD_TOKENS = 400
 
 
 def choose_action(run: Run, prompt: Prompt, *, only_reply: bool = False) -> Head:
     paths = run.workspace.walk(MAX_OFFERED_PATHS + 1)
-    grammar = f"root ::= {literal(REPLY_HEAD)}" if only_reply else head_grammar(paths)
-    head = Head("")
+    grammar = f"root ::= {literal(REPLY_HEAD)}" if only_reply else head_grammar(paths, run.guided)
+    said = ""
 
     def on_text(text: str) -> bool:
-        nonlocal head
-        head = Head(head.text + text)
-        return head.is_complete
+        nonlocal said
+        said += text
+        opens_body = Head(said).tool in FILE_TOOLS and not run.guided
+        return said.count("\n") > opens_body
 
     completion = run.generate(
         prompt,
@@ -30,34 +32,33 @@ def choose_action(run: Run, prompt: Prompt, *, only_reply: bool = False) -> Head
         temperature=0.0,
         grammar=grammar,
     )
-    return Head(head.text, cut=completion.reason in ("limit", "window"))
+    return Head(said, cut=completion.reason in ("limit", "window"))
 
 
-def head_grammar(paths: Sequence[str]) -> str:
-    actions = [
-        literal(REPLY_HEAD),
-        '"write_file " new-path "\\n" fence',
-        '"run_command " line',
-        '"write_todos\\n"',
-    ]
+def head_grammar(paths: Sequence[str], guided: bool) -> str:
+    fence, old = ("end", "end") if guided else ("fence", f'"\\n" {literal(EDIT_OPEN)}')
+    actions = ['"reply\\n"', f'"write_file " (path | name) {fence}', '"run_command " line']
     if paths:
         actions += [
-            f'"edit_file " path "\\n" {literal(EDIT_OPEN)}',
-            '"append_to_file " path "\\n" fence',
-            '"read_file " path (" start_line " number (" end_line " number)?)?',
+            f'"edit_file " path {old}',
+            '"read_file " readable (" start_line " number (" end_line " number)?)? end',
             '"search " line',
-            '"list_directory " line',
+            '"list_directory " name end',
         ]
+    if not guided:
+        actions += ['"write_todos\\n"', '"append_to_file " (path | name) fence']
     listed = [path for path in paths if path.isprintable()]
     known = one_of(listed) if 0 < len(listed) <= MAX_OFFERED_PATHS else "name"
     return "\n".join(
         [
-            f"root ::= {' | '.join(actions)}",
-            f"path ::= {known}",
-            "new-path ::= path | name",
+            f"root ::= {literal(ACTION)} ({' | '.join(actions)})",
+            # A small model invents paths. A capable one may mean a file that is ignored.
+            f"path ::= {known}" if guided else f"path ::= {known} | name",
+            'readable ::= path | ".webide/" name',
             r"""name ::= [^\x00-\x20"'`<>|:*?\\/~] [^\x00-\x20"'`<>|:*?\\]{0,120}""",
-            'fence ::= "```" "`"{0,3} [a-zA-Z0-9+#-]{0,16} "\\n"',
-            r"line ::= [^\x00-\x20`] [^\r\n]*",
+            'fence ::= "\\n```" "`"{0,3} [a-zA-Z0-9+#-]{0,16} "\\n"',
+            r"line ::= [^\x00-\x20`] [^\r\n]* end",
+            'end ::= "\\n"?',
             "number ::= [1-9] [0-9]{0,6}",
         ]
     )

@@ -8,7 +8,8 @@ from functools import cached_property
 from threading import Event
 from typing import Protocol
 
-from webide.agent.instructions import instructions_for
+from webide.agent.instructions import instructions_for, is_guided
+from webide.agent.page_checks import PageChecks
 from webide.context.budget import Budget
 from webide.core import events
 from webide.core.backend import Backend, Completion, Listener, Message, Prompt, Request, Sampling
@@ -53,6 +54,7 @@ class Run:
     jobs: Jobs
     settings: Settings
     cancel: Event
+    pages: PageChecks
     _seeds: random.Random = field(init=False)
 
     def __post_init__(self) -> None:
@@ -71,8 +73,12 @@ class Run:
         return Budget(self.backend.info.window, self.backend)
 
     @cached_property
+    def guided(self) -> bool:
+        return is_guided(self.backend.info, self.settings)
+
+    @cached_property
     def instructions(self) -> tuple[Message, ...]:
-        return instructions_for(self.budget)
+        return instructions_for(self.backend, self.settings)
 
     def commit(self, event: events.Event) -> None:
         self.journal.commit(event)
@@ -92,6 +98,7 @@ class Run:
         repetition_penalty: float = 0.0,
         grammar: str | None = None,
         must_continue: bool = False,
+        aside: bool = False,
     ) -> Completion:
         """One logged pass. Raises `Cancelled` on Stop."""
         left = self.settings.run_tokens - self.generated_tokens
@@ -105,7 +112,7 @@ class Run:
             repetition_penalty=repetition_penalty,
             seed=self._seeds.getrandbits(31),
         )
-        request = Request(prompt, min(max_tokens, left), sampling, grammar, must_continue)
+        request = Request(prompt, min(max_tokens, left), sampling, grammar, must_continue, aside)
         meter = _Meter(self.journal, doing, self.backend.count_prompt(prompt), on_text)
         completion = self.backend.generate(
             request, Listener(meter.on_text, meter.on_reading), self.cancel

@@ -4,86 +4,109 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from webide.agent.body_reader import BodyReader
+from webide.agent.prompting import render_text
 from webide.agent.run import Doing, Run, Unfinishable
-from webide.agent.window import prompt_now, slid_prompt
-from webide.context.continuation import Unfinished
+from webide.agent.window import prompt_now
+from webide.context.continuation import Unfinished, continuation_prompt
 from webide.core import events
 from webide.core.backend import Prompt, StopReason
 from webide.core.history import Step
 from webide.workspace.outline import open_constructs, outline
 
-TEMPERATURE = 0.3
 MAX_BARREN_PASSES = 3
 
 
 @dataclass
-class _Turn:
+class Turn:
     """A turn's prompt. Its prefill only grows, until the window is full."""
 
-    run: Run
-    prompt: Prompt
-    describe: Callable[[], Unfinished]
+    prompt: Prompt  # Its prefill is the turn's head.
+    requests: list[str]  # What stays pinned when the window slides.
+    doing: Doing
+    temperature: float = 0.3
+    repetition_penalty: float = 0.0
+    aside: bool = False
 
     def grow(self, text: str) -> None:
         self.prompt = replace(self.prompt, prefill=self.prompt.prefill + text)
 
-    def with_room(self, window_was_full: bool) -> Prompt:
-        budget = self.run.budget
-        if window_was_full or budget.room_after(self.prompt) < budget.least_room:
-            self.prompt = slid_prompt(self.run, self.describe())
-        return self.prompt
+    def run_pass(
+        self,
+        run: Run,
+        on_text: Callable[[str], bool],
+        so_far: Callable[[], Unfinished],
+        after: StopReason | None,
+        max_tokens: int,
+    ) -> StopReason:
+        if after == "window" or run.budget.room_after(self.prompt) < run.budget.least_room:
+            if not run.settings.extend_window:
+                raise Unfinishable("The window is full.")
+            system = render_text("continuation")
+            self.prompt = continuation_prompt(system, self.requests, so_far(), run.budget)
+            self.aside = True
+
+        def listen(text: str) -> bool:
+            self.grow(text)
+            return on_text(text)
+
+        return run.generate(
+            self.prompt,
+            self.doing,
+            listen,
+            max_tokens=max_tokens,
+            temperature=self.temperature,
+            repetition_penalty=self.repetition_penalty,
+            must_continue=after in (None, "ended"),
+            aside=self.aside,
+        ).reason
+
+
+def conversation_turn(run: Run, head: str, doing: Doing) -> Turn:
+    return Turn(prompt_now(run, head), [ask.text for ask in run.history.requests], doing)
 
 
 def stream_reply(run: Run, head: str) -> None:
-    prompt = prompt_now(run, head)
+    turn = conversation_turn(run, head, Doing("replying", "Replying"))
+    turn.repetition_penalty = 0.4 if run.guided else 0.0
     run.commit(events.ReplyStarted(head=head))
     said: list[str] = []
-    turn = _Turn(run, prompt, lambda: Unfinished(head, "".join(said)))
 
     def on_text(text: str) -> bool:
         said.append(text)
-        turn.grow(text)
         run.commit(events.ReplyGrew(text=text))
         return False
 
     limit = run.generated_tokens + run.settings.reply_tokens
     reason: StopReason | None = None
     while reason != "ended":
-        if run.generated_tokens >= limit:
+        left, pieces = limit - run.generated_tokens, len(said)
+        if left <= 0:
             raise Unfinishable(
                 f"The reply's budget of {run.settings.reply_tokens:,} tokens is spent. "
                 "Raise WEBIDE_REPLY_TOKENS for longer replies."
             )
-        completion = run.generate(
-            turn.with_room(reason == "window"),
-            Doing("replying", "Replying"),
-            on_text,
-            max_tokens=limit - run.generated_tokens,
-            temperature=TEMPERATURE,
-            must_continue=not said,
-        )
-        reason = completion.reason
-        if reason != "ended" and not completion.generated_tokens:
+        reason = turn.run_pass(run, on_text, lambda: Unfinished(head, "".join(said)), reason, left)
+        if reason != "ended" and len(said) == pieces:
             raise Unfinishable("The window has no room left for the reply. Raise --context.")
 
 
-def stream_body(run: Run, step: Step, reader: BodyReader, doing: Doing) -> None:
-    """Returns once the body has closed."""
-    path = step.call.subject
-    turn = _Turn(
-        run,
-        prompt_now(run, step.call.head + step.body),
-        lambda: _describe(step, step.body + reader.held),
-    )
+def stream_body(run: Run, step: Step, turn: Turn, reader: BodyReader, start: int = 0) -> None:
+    """Returns once the body has closed. The turn's own text is `step.body[start:]`."""
+    path, head = step.call.subject, turn.prompt.prefill
+    turn.grow(step.body[start:])
 
     def keep(body: str) -> None:
         if body:
             run.commit(events.BodyGrew(text=body))
 
     def on_text(text: str) -> bool:
-        turn.grow(text)
         keep(reader.feed(text))
         return reader.closed
+
+    def so_far() -> Unfinished:
+        text = step.body[start:] + reader.held
+        names = list(dict.fromkeys(symbol.name for symbol in outline(path, text)))
+        return Unfinished(head, text, names, open_constructs(path, text))
 
     limit = run.generated_tokens + run.settings.file_tokens
     reason: StopReason | None = None
@@ -99,25 +122,16 @@ def stream_body(run: Run, step: Step, reader: BodyReader, doing: Doing) -> None:
         if reason:
             run.commit(events.BodyContinued(after=reason))
         size = len(step.body + reader.held)
-        reason = run.generate(
-            turn.with_room(reason == "window"),
-            doing,
-            on_text,
-            max_tokens=limit - run.generated_tokens,
-            temperature=TEMPERATURE,
-            must_continue=reason == "ended",
-        ).reason
+        reason = turn.run_pass(run, on_text, so_far, reason, limit - run.generated_tokens)
         if reason == "ended":
             keep(reader.end_turn())
         barren = 0 if (step.body + reader.held)[size:].strip() else barren + 1
 
 
-def _describe(step: Step, text: str) -> Unfinished:
-    path = step.call.subject
-    names = list(dict.fromkeys(symbol.name for symbol in outline(path, text)))
-    return Unfinished(step.call.head, text, names, open_constructs(path, text))
-
-
 def _what_is_missing(step: Step) -> str:
-    still_open = open_constructs(step.call.subject, step.body)
-    return f"Still open: {' '.join(still_open)}. " if still_open else ""
+    path = step.call.subject
+    still_open = open_constructs(path, step.body)
+    missing = f"Still open: {' '.join(still_open)}. " if still_open else ""
+    if "<head>" in still_open:
+        missing += "The page has no body yet. "
+    return missing

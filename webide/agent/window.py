@@ -1,24 +1,22 @@
 """Keeps a run's prompts inside the window."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from webide.agent.prompting import render_text
-from webide.agent.run import Run
+from webide.agent.run import Run, Unfinishable
 from webide.context.compaction import compact
-from webide.context.continuation import Unfinished, continuation_prompt
 from webide.context.prompt import conversation_prompt, result_text
 from webide.core.backend import Message, Prompt
 from webide.core.errors import WebideError
-from webide.core.history import Entry
 
 
 def next_turn_prompt(run: Run) -> Prompt:
     """The conversation with room for a new turn, compacted if it has to be."""
     budget = run.budget
-    if budget.room_after(prompt_now(run)) < budget.working_room and (
-        compacted := compact(run.history, run.instructions, budget)
-    ):
-        run.commit(compacted)
+    if budget.room_after(prompt_now(run)) < budget.working_room:
+        if not run.settings.extend_window:
+            raise Unfinishable("The window is full.")
+        if compacted := compact(run.history, run.instructions, budget):
+            run.commit(compacted)
     prompt = prompt_now(run)
     if (room := budget.room_after(prompt)) < budget.least_room:
         size = run.backend.count_text(run.history.requests[-1].text)
@@ -29,14 +27,8 @@ def next_turn_prompt(run: Run) -> Prompt:
     return prompt
 
 
-def prompt_now(run: Run, prefill: str = "", entries: Sequence[Entry] | None = None) -> Prompt:
-    shown = run.history.visible if entries is None else entries
-    return conversation_prompt(run.instructions, run.history.digest, shown, prefill)
-
-
-def slid_prompt(run: Run, turn: Unfinished) -> Prompt:
-    requests = [ask.text for ask in run.history.requests]
-    return continuation_prompt(render_text("continuation"), requests, turn, run.budget)
+def prompt_now(run: Run, prefill: str = "") -> Prompt:
+    return conversation_prompt(run.instructions, run.history.digest, run.history.visible, prefill)
 
 
 def result_fits(run: Run, head: str) -> Callable[[str], bool]:

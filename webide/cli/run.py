@@ -32,9 +32,7 @@ def run(
 
     if prompt == "-":
         prompt = decode("Standard input", sys.stdin.buffer.read()).text
-    prompt = click.format_filename(
-        prompt
-    ).strip()  # Bytes that are not text, as arguments can hold.
+    prompt = click.format_filename(prompt).strip()  # An argument can hold any bytes.
     if not prompt:
         raise WebideError("The prompt is empty.")
     with closing(open_project(folder, settings)) as project:

@@ -28,14 +28,6 @@ class Budget:
         """History is compacted when it leaves less room than this."""
         return self.window // 8
 
-    @property
-    def instructions(self) -> int:
-        return max(400, self.window // 4)
-
-    @property
-    def file_list(self) -> int:
-        return self.window // 20
-
     def room_after(self, prompt: Prompt) -> int:
         return self.window - self.counter.count_prompt(prompt)
 

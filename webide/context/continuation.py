@@ -17,7 +17,6 @@ class Unfinished:
     text: str
     written: Sequence[str] = ()  # Names of what the text already holds.
     still_open: Sequence[str] = ()
-    advice: str = ""
 
 
 def continuation_prompt(
@@ -54,4 +53,4 @@ def _notes(turn: Unfinished, names: int) -> str:
         lines.append(f"Already written: {', '.join(turn.written[-names:])}.")
     if turn.still_open:
         lines.append(f"Still open: {' '.join(name[:40] for name in turn.still_open[-6:])}")
-    return "\n".join(filter(None, [*lines, turn.advice]))
+    return "\n".join(lines)

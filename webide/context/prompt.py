@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from webide.context.budget import Budget
 from webide.core.backend import Message, Prompt
+from webide.core.call_syntax import REPLY_HEAD
 from webide.core.history import Ask, Entry, History, Reply, Step, TodoEdit
 from webide.core.notices import PromptSection
 from webide.core.outcome import Problem, Todo
@@ -42,24 +43,31 @@ def prompt_sections(
 
 def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
     """A call without a result is left out: it is the prefill of the turn in progress."""
-    listed: tuple[str, ...] | None = None
+    known: set[str] | None = None
     for entry in entries:
         match entry:
             case Ask():
-                yield Message("user", ask_text(entry) if entry.files != listed else entry.text)
-                listed = entry.files
+                if known is None or not known.issuperset(entry.files):
+                    yield from _listing(entry)
+                known = {*(known or ()), *entry.files}
+                yield Message("user", entry.text)
             case Reply():
                 yield Message("assistant", entry.head + entry.text)
-            case Step(outcome=outcome) if outcome:
-                yield Message("assistant", entry.call.head + entry.body + entry.tail)
+            case Step(call=call, outcome=outcome) if outcome:
+                said = call.head.rstrip() if call.aside else call.head + entry.body + entry.tail
+                yield Message("assistant", said)
                 yield Message("user", result_text(outcome.for_model, entry.problems))
+                if known is not None:
+                    known.add(call.subject)
             case TodoEdit():
                 yield Message("user", f"I changed the todo list to:\n{todo_lines(entry.todos)}")
 
 
-def ask_text(ask: Ask) -> str:
-    names = ", ".join([*ask.files, "..."] if ask.more_files else ask.files)
-    return f"Files: {names or 'none'}\n{ask.text}"
+def _listing(ask: Ask) -> Iterator[Message]:
+    """Its own exchange: inside the request, file names make a small model reach for a tool."""
+    names = ", ".join([*ask.files, "and more"] if ask.more_files else ask.files)
+    yield Message("user", "What files are there?")
+    yield Message("assistant", REPLY_HEAD + (names or "None yet."))
 
 
 def result_text(result: str, problems: Sequence[Problem] = ()) -> str:

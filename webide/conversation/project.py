@@ -81,7 +81,7 @@ class Project:
         for runner in list(self._runners.values()):
             step = runner.state.history.open_step
             if runner.running and step and step.call.subject == path:
-                if step.call.tool == "write_file":
+                if step.call.replaces_file:
                     return step.body
                 if step.call.tool == "append_to_file":
                     base = self.workspace.version_text(step.call.base) if step.call.base else ""

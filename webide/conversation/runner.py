@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from threading import Condition, Event, Lock, Thread
 
 from filelock import FileLock, Timeout
@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from webide.agent.instructions import instructions_for
 from webide.agent.listing import files_to_mention
 from webide.agent.loop import work
+from webide.agent.page_checks import PageChecks
 from webide.agent.run import Run, Unfinishable
 from webide.context.budget import Budget
 from webide.context.compaction import compact
@@ -91,7 +92,12 @@ class Runner:
         backend = self._ready_backend()
         with self._idle():
             budget = Budget(backend.info.window, backend)
-            event = compact(self.state.history, instructions_for(budget), budget, everything=True)
+            event = compact(
+                self.state.history,
+                instructions_for(backend, self._services.settings),
+                budget,
+                everything=True,
+            )
             if event is None:
                 raise WebideError("There is nothing to compact.")
             self.commit(event)
@@ -109,7 +115,9 @@ class Runner:
         backend = self._ready_backend()
         budget = Budget(backend.info.window, backend)
         with self.conversation.lock:
-            return prompt_sections(instructions_for(budget), self.state.history, budget)
+            return prompt_sections(
+                instructions_for(backend, self._services.settings), self.state.history, budget
+            )
 
     def _ready_backend(self) -> Backend:
         if self._services.backends.status().model.state != "ready":
@@ -188,16 +196,9 @@ class Runner:
         try:
             self._say("waiting_for_model", "Waiting for the model")
             backend = services.backends.wait(self._cancel)
-            work(
-                Run(
-                    self,
-                    backend,
-                    services.workspace,
-                    services.jobs,
-                    services.settings,
-                    self._cancel,
-                )
-            )
+            workspace, settings = services.workspace, services.settings
+            with closing(PageChecks(workspace.root, settings, self.commit, self._cancel)) as pages:
+                work(Run(self, backend, workspace, services.jobs, settings, self._cancel, pages))
         except Cancelled:
             return "stopped", "Stopped." if self._cancel.is_set() else "The model was unloaded."
         except Unfinishable as error:

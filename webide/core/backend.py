@@ -37,6 +37,7 @@ class Request:
     sampling: Sampling = field(default_factory=Sampling)
     grammar: str | None = None  # GBNF with a `root` rule, for the text after the prefill.
     must_continue: bool = False  # The first token may not end the turn.
+    aside: bool = False  # Not the conversation's own prompt, whose cache should survive this.
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,11 @@ import re
 from dataclasses import dataclass
 
 REPLY = "reply"
-REPLY_HEAD = "reply\n"
+ACTION = "Action: "
+REPLY_HEAD = f"{ACTION}{REPLY}\n"
 EDIT_OPEN = "<<<<<<< OLD\n"
 EDIT_DIVIDER = "=======\n"
 EDIT_CLOSE = ">>>>>>> NEW"
-# The line after these tools' first one opens the body.
-TWO_LINE_HEADS = ("write_file", "append_to_file", "edit_file")
 
 _LINE_RANGE = re.compile(r"(?P<path>.*?)(?: start_line (?P<start>\d+))?(?: end_line (?P<end>\d+))?")
 
@@ -21,11 +20,11 @@ class Head:
 
     @property
     def tool(self) -> str:
-        return self.text.partition("\n")[0].partition(" ")[0]
+        return self._words[0]
 
     @property
     def argument(self) -> str:
-        return self.text.partition("\n")[0].partition(" ")[2].strip()
+        return self._words[2].strip()
 
     @property
     def fence(self) -> str:
@@ -33,8 +32,12 @@ class Head:
         return "`" * max(3, len(line) - len(line.lstrip("`")))
 
     @property
-    def is_complete(self) -> bool:
-        return self.text.count("\n") >= (2 if self.tool in TWO_LINE_HEADS else 1)
+    def _words(self) -> tuple[str, str, str]:
+        return self.text.partition("\n")[0].removeprefix(ACTION).partition(" ")
+
+
+def head_for(tool: str, argument: str) -> Head:
+    return Head(f"{ACTION}{tool} {argument}")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from webide.core.backend import StopReason
-from webide.core.outcome import Answer, Approval, FileChange, Outcome, Problem, Todo
+from webide.core.outcome import Answer, Approval, FileChange, Outcome, Part, Problem, Todo
 from webide.core.record import Record
 from webide.core.report import Report
 
@@ -35,12 +35,49 @@ class CallStarted(Record):
     base: str | None = None  # The version of the file that a body is written against.
     base_lines: int = 0
     resumes: bool = False  # It takes over the last call's unfinished draft.
+    aside: bool = False  # The body has prompts of its own, and stays out of the conversation.
+    rewrites: bool = False  # An edit whose body is the whole new file.
+
+    @property
+    def replaces_file(self) -> bool:
+        return self.tool == "write_file" or self.rewrites
+
+    @property
+    def has_draft(self) -> bool:
+        return self.replaces_file or self.tool == "append_to_file"
 
 
 class BodyGrew(Record):
     type: Literal["body_grew"] = "body_grew"
     text: str
     by_model: bool = True
+
+
+class BodyCut(Record):
+    """A rejected attempt leaves the draft. A note says why."""
+
+    type: Literal["body_cut"] = "body_cut"
+    length: int
+
+
+class BodyInserted(Record):
+    """Boilerplate that a later part turned out to need, such as an import."""
+
+    type: Literal["body_inserted"] = "body_inserted"
+    at: int
+    text: str
+
+
+class PartsPlanned(Record):
+    type: Literal["parts_planned"] = "parts_planned"
+    parts: tuple[Part, ...]
+
+
+class PartFinished(Record):
+    type: Literal["part_finished"] = "part_finished"
+    text: str  # That of its part and its todo.
+    problems: tuple[Problem, ...] = ()
+    kept: bool = True
 
 
 class BodyContinued(Record):
@@ -98,6 +135,7 @@ class HistoryCompacted(Record):
 class TodosEdited(Record):
     type: Literal["todos_edited"] = "todos_edited"
     todos: tuple[Todo, ...]
+    by_user: bool = True
 
 
 class NoteAdded(Record):
@@ -129,6 +167,10 @@ Event = (
     | ReplyGrew
     | CallStarted
     | BodyGrew
+    | BodyCut
+    | BodyInserted
+    | PartsPlanned
+    | PartFinished
     | BodyContinued
     | OutputGrew
     | ApprovalRequested

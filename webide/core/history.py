@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 
 from webide.core import events
-from webide.core.outcome import Outcome, Problem, Todo
+from webide.core.outcome import Outcome, Part, Problem, Todo
 
-DRAFT_TOOLS = ("write_file", "append_to_file")
-FILE_TOOLS = (*DRAFT_TOOLS, "edit_file")
+FILE_TOOLS = ("write_file", "append_to_file", "edit_file")
 
 
 @dataclass
@@ -28,11 +27,42 @@ class Step:
 
     call: events.CallStarted
     body: str = ""
-    supplied: int = 0  # Characters of the body that the harness wrote.
+    supplied: list[tuple[int, int]] = field(default_factory=list)  # The harness's: start, size.
+    plan: tuple[Part, ...] | None = None
+    finished_parts: list[events.PartFinished] = field(default_factory=list)
+    settled: int = 0  # The length of the body when the last part was finished.
     tail: str = ""
     outcome: Outcome | None = None
     unfinished: bool = False
     problems: tuple[Problem, ...] = ()
+
+    @property
+    def model_characters(self) -> int:
+        return len(self.body) - sum(size for _, size in self.supplied)
+
+    def apply(self, event: events.Event) -> None:
+        match event:
+            case events.BodyGrew():
+                if not event.by_model:
+                    self.supplied.append((len(self.body), len(event.text)))
+                self.body += event.text
+            case events.BodyCut():
+                self.body = self.body[: event.length]
+                self.supplied = [span for span in self.supplied if span[0] < event.length]
+            case events.BodyInserted():
+                self.body = self.body[: event.at] + event.text + self.body[event.at :]
+                self.supplied.append((event.at, len(event.text)))
+                self.settled += len(event.text)
+            case events.PartsPlanned():
+                self.plan = event.parts
+            case events.PartFinished():
+                self.finished_parts.append(event)
+                self.settled = len(self.body)
+            case events.CallFinished():
+                self.outcome, self.tail = event.outcome, event.tail
+                self.unfinished = event.unfinished
+            case events.FileChecked():
+                self.problems = event.problems
 
 
 @dataclass
@@ -71,11 +101,13 @@ class History:
     @property
     def unfinished_draft(self) -> Step | None:
         step = self.last_step
-        resumable = step and step.unfinished and step.call.tool in DRAFT_TOOLS
+        resumable = step and step.unfinished and step.call.has_draft
         return step if resumable and any(step is e for e in self.since_request) else None
 
     def apply(self, event: events.Event) -> None:
         step = self.last_step
+        if step:
+            step.apply(event)
         match event:
             case events.RunStarted(request=str(request)):
                 self.entries.append(Ask(request, event.files, event.more_files))
@@ -90,18 +122,11 @@ class History:
             case events.CallStarted():
                 self.last_step = Step(event)
                 self.entries.append(self.last_step)
-            case events.BodyGrew() if step:
-                step.body += event.text
-                step.supplied += 0 if event.by_model else len(event.text)
-            case events.CallFinished() if step:
-                step.outcome, step.tail = event.outcome, event.tail
-                step.unfinished = event.unfinished
-                if event.outcome.todos is not None:
-                    self.todos = event.outcome.todos
-            case events.FileChecked() if step:
-                step.problems = event.problems
+            case events.CallFinished() if event.outcome.todos is not None:
+                self.todos = event.outcome.todos
             case events.HistoryCompacted():
                 self.kept_from, self.digest = event.kept_from, event.digest
             case events.TodosEdited():
                 self.todos = event.todos
-                self.entries.append(TodoEdit(event.todos))
+                if event.by_user:
+                    self.entries.append(TodoEdit(event.todos))

@@ -32,6 +32,13 @@ class Todo(Record):
     status: Literal["pending", "active", "done", "failed"] = "pending"
 
 
+class Part(Record):
+    """A piece of a file that is written in a window of its own."""
+
+    kind: str
+    text: str  # The user's own line, where the request has one.
+
+
 class Outcome(Record):
     status: Literal["ok", "failed", "denied", "cancelled"]
     summary: str  # One line of fact. It is all that compaction keeps.

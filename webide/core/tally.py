@@ -33,6 +33,8 @@ class Tally:
                 self.problems[event.path] = event.problems
             case events.BodyContinued():
                 self.counts["continuations"] += 1
+            case events.PartFinished(kept=True):
+                self.counts["parts"] += 1
             case events.HistoryCompacted():
                 self.counts["compactions"] += 1
             case events.PassFinished():
@@ -61,11 +63,11 @@ class Tally:
         self.first_hashes.setdefault(change.path, change.previous_hash)
         self.last_hashes[change.path] = change.hash
         before = self.characters.get(change.path, 0)
-        if step.call.tool == "edit_file":
+        if not step.call.has_draft:
             edit = parse_edit(step.body)
             total = max(0, before - len(edit.old)) + len(edit.new)
         else:
-            total = len(step.body) - step.supplied
+            total = step.model_characters
             total += before if step.call.tool == "append_to_file" else 0
         self.characters[change.path] = total
 

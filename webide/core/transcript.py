@@ -16,7 +16,7 @@ from webide.core.cards import (
     ToolCard,
     UserCard,
 )
-from webide.core.history import DRAFT_TOOLS, FILE_TOOLS, Step
+from webide.core.history import FILE_TOOLS, Step
 from webide.core.report import Report
 
 
@@ -45,6 +45,8 @@ class Transcript:
                 self._start_call(id, step)
             case events.BodyContinued() if isinstance(c := self.cards[self._growing], FileCard):
                 self._update(c.id, continuations=c.continuations + 1)
+            case events.BodyCut() | events.BodyInserted() if step:
+                self._update(self._growing, text=step.body)
             case events.CallFinished() if step:
                 self._finish_call(id, step, event)
             case events.FileChecked() if event.path in self._file_cards:
@@ -72,7 +74,7 @@ class Transcript:
         self._growing = self._file_cards.setdefault(call.subject, id)
         card = self.cards.get(self._growing) or FileCard(id=id, path=call.subject, state="writing")
         changes = {
-            "state": "writing" if call.tool in DRAFT_TOOLS else "editing",
+            "state": "writing" if call.has_draft else "editing",
             "base": call.base if call.tool == "append_to_file" else None,
             "text": step.body,
             "hash": call.base,

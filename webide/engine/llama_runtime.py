@@ -58,6 +58,9 @@ class LlamaRuntime:
         except BaseException:
             llama.llama_model_free(model)
             raise
+        self._memory = llama.llama_get_memory(self._context)
+        stateful = llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model)
+        self.can_speculate = not stateful
         self.template = self._vocabulary.template
         self.tokenize = self._vocabulary.tokenize
 
@@ -85,7 +88,7 @@ class LlamaRuntime:
         parameters.n_threads = parameters.n_threads_batch = self._governor.most
         if not llama.llama_supports_gpu_offload():
             parameters.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED  # Slower on a CPU.
-        context = llama.llama_init_from_model(self._model, parameters)
+        context: llama.llama_context_p | None = llama.llama_init_from_model(self._model, parameters)
         if not context:
             raise _failure(
                 f"Cannot give {self.info.name} a window of {self.info.window} tokens",
@@ -96,31 +99,59 @@ class LlamaRuntime:
     def piece(self, token: int) -> bytes:
         return self._vocabulary.pieces[token]
 
-    def evaluate(self, tokens: Sequence[int], interrupted: Callable[[], bool] | None) -> bool:
+    def read(self, tokens: Sequence[int], interrupted: Callable[[], bool]) -> bool:
+        # The callback runs Python at every graph node, so generation does without it.
+        callback = llama.ggml_abort_callback(lambda _: interrupted())
+        llama.llama_set_abort_callback(self._context, callback, ctypes.c_void_p(0))
+        try:
+            return self._decode(tokens, all_logits=False)
+        finally:
+            nothing = llama.ggml_abort_callback()
+            llama.llama_set_abort_callback(self._context, nothing, ctypes.c_void_p(0))
+
+    def advance(self, tokens: Sequence[int]) -> None:
+        self._decode(tokens, all_logits=True)
+
+    def _decode(self, tokens: Sequence[int], all_logits: bool) -> bool:
         threads = self._governor.threads()
         if threads != llama.llama_n_threads(self._context):
             llama.llama_set_n_threads(self._context, threads, threads)
         array = (llama.llama_token * len(tokens))(*tokens)
-        # The callback runs Python at every graph node, so single tokens do without it.
-        callback = llama.ggml_abort_callback(*([lambda _: interrupted()] if interrupted else []))
-        llama.llama_set_abort_callback(self._context, callback, ctypes.c_void_p(0))
-        status = llama.llama_decode(self._context, llama.llama_batch_get_one(array, len(tokens)))
+        batch = llama.llama_batch_get_one(array, len(tokens))
+        if all_logits:
+            batch.logits = (ctypes.c_int8 * len(tokens))(*[1] * len(tokens))
+        status: int = llama.llama_decode(self._context, batch)
         if status == DECODE_ABORTED:
             _errors.clear()
         elif status != 0:
             raise _failure("The model failed to compute", "Send the message again.")
         return status == 0
 
+    def save(self) -> Callable[[], int]:
+        context = self._context
+        length: int = llama.llama_memory_seq_pos_max(self._memory, 0) + 1
+        size = llama.llama_state_seq_get_size(context, 0)
+        if not length or size > psutil.virtual_memory().available // 2:
+            return lambda: self.truncate(0)
+        state = (ctypes.c_uint8 * size)()
+        llama.llama_state_seq_get_data(context, state, size, 0)
+
+        def restore() -> int:
+            self.truncate(0)
+            restored = llama.llama_state_seq_set_data(context, state, size, 0)
+            return length if restored else self.truncate(0)
+
+        return restore
+
     def truncate(self, length: int) -> int:
-        memory = llama.llama_get_memory(self._context)
-        assert memory is not None
-        if llama.llama_memory_seq_rm(memory, 0, length, -1):
+        length = min(length, llama.llama_memory_seq_pos_max(self._memory, 0) + 1)
+        if llama.llama_memory_seq_rm(self._memory, 0, length, -1):
             return length
-        llama.llama_memory_clear(memory, True)  # Recurrent models cannot drop a tail.
+        llama.llama_memory_clear(self._memory, True)  # Recurrent models cannot drop a tail.
         return 0
 
-    def sampler(self, request: Request, first_bytes: bytes) -> LlamaSampler:
-        return LlamaSampler(self._context, self._vocabulary, request, first_bytes)
+    def sampler(self, request: Request, prompt: Sequence[int], first_bytes: bytes) -> LlamaSampler:
+        return LlamaSampler(self._context, self._vocabulary, request, prompt, first_bytes)
 
     def close(self) -> None:
         llama.llama_free(self._context)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Sequence
 
 import llama_cpp as llama
 import numpy as np
@@ -18,7 +19,9 @@ CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)
 
 DRY_BASE = 1.75
 DRY_ALLOWED_LENGTH = 3
-DRY_LOOKBACK = 512
+DRY_LOOKBACK = 2048
+# Markup and layout repeat by nature, so only the runs of words between them are penalised.
+DRY_BREAKERS = (b"\n", b"<", b">", b'"', b"`")
 
 
 class LlamaSampler:
@@ -27,6 +30,7 @@ class LlamaSampler:
         context: llama.llama_context_p,
         vocabulary: Vocabulary,
         request: Request,
+        prompt: Sequence[int],
         first_bytes: bytes,
     ) -> None:
         self._context = context
@@ -37,23 +41,13 @@ class LlamaSampler:
         self._chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
         sampling = request.sampling
         if sampling.repetition_penalty:
-            self._add(
-                llama.llama_sampler_init_dry(
-                    vocabulary.pointer,
-                    sampling.repetition_penalty,
-                    DRY_BASE,
-                    DRY_ALLOWED_LENGTH,
-                    DRY_LOOKBACK,
-                    None,
-                    0,
-                )
-            )
+            self._add(_dry(vocabulary, sampling.repetition_penalty, prompt))
         self._add(llama.llama_sampler_init_min_p(sampling.min_p, 1))
         self._add(llama.llama_sampler_init_temp(sampling.temperature))
         self._add(llama.llama_sampler_init_dist(sampling.seed))
 
-    def next_token(self) -> int | None:
-        logits = self._allowed_logits()
+    def next_token(self, row: int) -> int | None:
+        logits = self._allowed_logits(row)
         candidates = self._grammatical(logits, np.argpartition(logits, -TOP_K)[-TOP_K:])
         if not len(candidates):
             # Matching the whole vocabulary against a grammar is slow, so it is the last resort.
@@ -76,8 +70,8 @@ class LlamaSampler:
     def _add(self, stage: llama.llama_sampler_p) -> None:
         llama.llama_sampler_chain_add(self._chain, stage)
 
-    def _allowed_logits(self) -> NDArray[np.float32]:
-        pointer = llama.llama_get_logits_ith(self._context, -1)
+    def _allowed_logits(self, row: int) -> NDArray[np.float32]:
+        pointer = llama.llama_get_logits_ith(self._context, row)
         logits: NDArray[np.float32] = np.ctypeslib.as_array(pointer, (self._vocabulary.size,))
         logits[self._vocabulary.unspeakable] = -np.inf
         if self._first_bytes:
@@ -96,7 +90,22 @@ class LlamaSampler:
         candidates["id"], candidates["logit"] = ids, logits[ids]
         if self._grammar:
             _apply(self._grammar, candidates)
-        return candidates[np.isfinite(candidates["logit"])]
+        return np.compress(np.isfinite(candidates["logit"]), candidates)
+
+
+def _dry(vocabulary: Vocabulary, strength: float, prompt: Sequence[int]) -> llama.llama_sampler_p:
+    sampler: llama.llama_sampler_p = llama.llama_sampler_init_dry(
+        vocabulary.pointer,
+        strength,
+        DRY_BASE,
+        DRY_ALLOWED_LENGTH,
+        DRY_LOOKBACK,
+        (ctypes.c_char_p * len(DRY_BREAKERS))(*DRY_BREAKERS),
+        len(DRY_BREAKERS),
+    )
+    for token in prompt[-DRY_LOOKBACK:]:
+        llama.llama_sampler_accept(sampler, token)
+    return sampler
 
 
 def _compile(
@@ -105,7 +114,9 @@ def _compile(
     if grammar is None:
         return None
     source = f"healed-root ::= {literal(first_bytes.decode())} root\n{grammar}"
-    sampler = llama.llama_sampler_init_grammar(vocabulary.pointer, source.encode(), b"healed-root")
+    sampler: llama.llama_sampler_p | None = llama.llama_sampler_init_grammar(
+        vocabulary.pointer, source.encode(), b"healed-root"
+    )
     if not sampler:
         raise WebideError("llama.cpp refused the grammar.")
     return sampler

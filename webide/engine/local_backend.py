@@ -2,13 +2,14 @@
 
 import codecs
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from threading import Event, Lock
 
 from webide.core.backend import Completion, Listener, ModelInfo, Prompt, Request, StopReason
 from webide.core.errors import WebideError
+from webide.engine.lookup import Lookup
 from webide.engine.prefix import align
 from webide.engine.runtime import Runtime, Sampler
 
@@ -24,6 +25,7 @@ class LocalBackend:
         self._vocabulary_lock = Lock()  # Other threads count tokens; `close` must wait for them.
         self._tokens: list[int] = []  # The last prompt and its reply.
         self._cached = 0  # How many of those the runtime has evaluated.
+        self._parked: tuple[list[int], Callable[[], int]] | None = None  # While asides run.
 
     @property
     def info(self) -> ModelInfo:
@@ -72,18 +74,16 @@ class LocalBackend:
         self, request: Request, listener: Listener, stopped: Callable[[], bool]
     ) -> Completion:
         started = time.monotonic()
+        self._switch_cache(request.aside)
         healed = self._load(request.prompt)
         prompt_tokens, cached_before = len(self._tokens), self._cached
-        reason: StopReason = "cancelled"
-        evaluated = 0
-        if prompt_tokens + bool(healed) >= self.info.window:
-            reason = "window"
-        elif self._read_prompt(listener, stopped):
-            evaluated = self._cached - cached_before
-            with closing(self._runtime.sampler(request, healed)) as sampler:
+        fits = prompt_tokens + bool(healed) < self.info.window
+        reason: StopReason = "cancelled" if fits else "window"
+        ready = fits and self._read_prompt(listener, stopped)
+        evaluated = self._cached - cached_before
+        if ready:
+            with closing(self._runtime.sampler(request, self._tokens, healed)) as sampler:
                 reason = self._write(sampler, len(healed), request.max_tokens, listener, stopped)
-        else:
-            evaluated = self._cached - cached_before
         return Completion(
             reason=reason,
             prompt_tokens=prompt_tokens,
@@ -91,6 +91,14 @@ class LocalBackend:
             generated_tokens=len(self._tokens) - prompt_tokens,
             seconds=time.monotonic() - started,
         )
+
+    def _switch_cache(self, aside: bool) -> None:
+        if aside and not self._parked:
+            self._runtime.truncate(self._cached)
+            self._parked = self._tokens, self._runtime.save()
+        elif self._parked and not aside:
+            (self._tokens, restore), self._parked = self._parked, None
+            self._cached = restore()
 
     def _load(self, prompt: Prompt) -> bytes:
         """Makes the prompt the current sequence. Returns the bytes that healing took off it."""
@@ -117,7 +125,7 @@ class LocalBackend:
         while self._cached < len(self._tokens):
             listener.on_reading(self._cached - start, total)
             step = self._tokens[self._cached : self._cached + READING_STEP]
-            if stopped() or not self._runtime.evaluate(step, stopped if len(step) > 1 else None):
+            if stopped() or not self._runtime.read(step, stopped):
                 return False
             self._cached += len(step)
         return True
@@ -133,11 +141,11 @@ class LocalBackend:
         # Bytes of an unfinished character stay in the decoder, so a seam never splits one.
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         limit = len(self._tokens) + max_tokens
+        tokens = self._sample(sampler)
         while not stopped():
-            token = sampler.next_token()
+            token = next(tokens)
             if token is None:
                 return "ended"
-            self._tokens.append(token)
             text = decoder.decode(self._runtime.piece(token)[healed:])
             healed = 0
             if text and listener.on_text(text):
@@ -146,6 +154,21 @@ class LocalBackend:
                 return "window"
             if len(self._tokens) >= limit and not decoder.getstate()[0]:
                 return "limit"
-            self._runtime.evaluate([token], None)
-            self._cached += 1
         return "cancelled"
+
+    def _sample(self, sampler: Sampler) -> Iterator[int | None]:
+        """Every token is sampled. A right guess only means that its logits are there already."""
+        lookup = Lookup(self._tokens)
+        row, guesses = -1, list[int]()
+        while (token := sampler.next_token(row)) is not None:
+            self._tokens.append(token)
+            yield token
+            if guesses and guesses.pop(0) == token:
+                row += 1
+            else:
+                self._runtime.truncate(self._cached)
+                room = self.info.window - len(self._tokens)
+                row, guesses = 0, lookup.guess()[:room] if self._runtime.can_speculate else []
+                self._runtime.advance([token, *guesses])
+            self._cached += 1
+        yield None

@@ -22,6 +22,7 @@ class ScriptedRuntime:
     def __init__(self, info: ModelInfo, seconds_per_token: float, seconds_per_read: float) -> None:
         self.info = info
         self.template = ChatTemplate(CHATML, CONTROL_TOKENS)
+        self.can_speculate = not seconds_per_token  # A paced script keeps its pace.
         self.unsaid = ""
         self._seconds_per_token = seconds_per_token
         self._seconds_per_read = seconds_per_read
@@ -41,25 +42,45 @@ class ScriptedRuntime:
     def piece(self, token: int) -> bytes:
         return self._pieces[token]
 
-    def evaluate(self, tokens: Sequence[int], interrupted: Callable[[], bool] | None) -> bool:
+    def read(self, tokens: Sequence[int], interrupted: Callable[[], bool]) -> bool:
         for _ in tokens:
-            if interrupted and interrupted():
+            if interrupted():
                 return False
-            if seconds := self._seconds_per_read if interrupted else self._seconds_per_token:
-                time.sleep(seconds)
-            self._length += 1
-            if self._length > self.info.window:
-                raise WebideError("The scripted model's window overflowed.")
+            self._add(1, self._seconds_per_read)
         return True
+
+    def advance(self, tokens: Sequence[int]) -> None:
+        self._add(len(tokens), self._seconds_per_token)
+
+    def _add(self, count: int, seconds: float) -> None:
+        if seconds:
+            time.sleep(seconds)
+        self._length += count
+        if self._length > self.info.window:
+            raise WebideError("The scripted model's window overflowed.")
+
+    def save(self) -> Callable[[], int]:
+        length = self._length
+
+        def restore() -> int:
+            self._length = length
+            return length
+
+        return restore
 
     def truncate(self, length: int) -> int:
         self._length = min(self._length, length)
         return self._length
 
-    def sampler(self, request: Request, first_bytes: bytes) -> "ScriptedSampler":
+    def sampler(
+        self, request: Request, prompt: Sequence[int], first_bytes: bytes
+    ) -> "ScriptedSampler":
+        chunks = self.template.plain(self.unsaid)
+        if request.grammar:  # A real grammar would not let a token run on past a head's last line.
+            chunks = [line for chunk in chunks for line in chunk.splitlines(keepends=True)]
         pieces = (
             piece
-            for chunk in self.template.plain(self.unsaid)
+            for chunk in chunks
             for piece in (found[0] for found in TOKEN.finditer(chunk.encode()))
         )
         if first_bytes:
@@ -75,7 +96,7 @@ class ScriptedSampler:
     def __init__(self, tokens: Iterator[int]) -> None:
         self._tokens = tokens
 
-    def next_token(self) -> int | None:
+    def next_token(self, row: int) -> int | None:
         return next(self._tokens, None)
 
     def close(self) -> None:

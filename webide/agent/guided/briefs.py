@@ -1,0 +1,65 @@
+"""What the narrow prompts share: the task, questions under a grammar, and rejected attempts."""
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from webide.agent.prompting import render_messages
+from webide.agent.run import Doing, Run
+from webide.context.summary import fitting_requests
+from webide.core import events
+from webide.core.backend import Prompt
+from webide.core.history import Step
+from webide.core.outcome import Problem
+
+MAX_ATTEMPTS = 3
+
+_LANGUAGES = {"htm": "html", "js": "javascript", "md": "markdown", "py": "python", "sh": "bash"}
+
+
+def language(path: str) -> str:
+    suffix = PurePosixPath(path).suffix.lower().lstrip(".")
+    return _LANGUAGES.get(suffix, suffix if suffix.isalnum() else "")
+
+
+def request(run: Run) -> str:
+    return run.history.requests[-1].text
+
+
+def earlier_requests(run: Run) -> list[str]:
+    """Those that led to a file, or to nothing but a reply: they may hold constraints."""
+    texts = [ask.text for ask in run.history.requests[:-1]]
+    room = run.budget.window // 8
+    return fitting_requests(texts, lambda chosen: run.budget.fits("\n".join(chosen), room))
+
+
+def temperature(attempt: int, first: float) -> float:
+    """A retry must be able to come out differently."""
+    return first + 0.25 * attempt
+
+
+def ask(run: Run, name: str, grammar: str, prefill: str = "", **values: object) -> str:
+    """The model's most likely answer to a short question."""
+    said: list[str] = []
+
+    def on_text(text: str) -> bool:
+        said.append(text)
+        return False
+
+    run.generate(
+        Prompt(render_messages(name, **values), prefill),
+        Doing("thinking", "Planning"),
+        on_text,
+        max_tokens=run.settings.part_tokens,
+        temperature=0.0,
+        grammar=grammar,
+        aside=True,
+    )
+    return "".join(said).strip()
+
+
+def reject(run: Run, step: Step, keep: int, title: str, problems: Sequence[Problem]) -> None:
+    """Takes an attempt out of the draft, and shows the user what it was and why it went."""
+    reasons = "\n".join(problem.message for problem in problems)
+    run.commit(events.NoteAdded(title=title, text=f"{reasons}\n\n{step.body[keep:]}"))
+    run.commit(events.BodyCut(length=keep))
+    run.show(Doing("retrying", title))

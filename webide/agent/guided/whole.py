@@ -1,0 +1,78 @@
+"""Writes a small file, or a new version of one, in a single turn."""
+
+from webide.agent import steps
+from webide.agent.body_reader import BodyReader
+from webide.agent.guided import briefs
+from webide.agent.guided.references import references
+from webide.agent.literals import fence_ends_file
+from webide.agent.prompting import render_messages
+from webide.agent.run import Doing, Run
+from webide.agent.streaming import Turn, stream_body
+from webide.core.backend import Prompt
+from webide.core.history import Step
+from webide.core.outcome import Problem
+
+# Past this, copying the file takes longer than anyone wants to wait for one change.
+MAX_REWRITTEN_TOKENS = 1_500
+# Faults that spoil a page. The rest are reported, and not worth writing it again.
+WORTH_RETRYING = ("script_error", "empty_selector")
+
+
+def fits_twice(run: Run, text: str) -> bool:
+    free = run.budget.window - run.backend.count_text(briefs.request(run))
+    tokens = min(MAX_REWRITTEN_TOKENS, free * 2 // 5)
+    return len(text) < 20 * tokens and run.budget.fits(text, tokens)
+
+
+def write_whole(run: Run, step: Step, task: str | None = None) -> None:
+    """`task` narrows the request to this file's own line of it."""
+    path = step.call.subject
+    old = run.workspace.version_text(step.call.base) if step.call.base else ""
+    problems: list[Problem] = []
+    for attempt in range(briefs.MAX_ATTEMPTS):
+        if problems:
+            briefs.reject(run, step, 0, f"Writing {path} again", problems)
+        turn = _turn(run, path, old, task or briefs.request(run), problems, attempt)
+        reader = BodyReader("```", lambda body: fence_ends_file(path, body), step.body)
+        stream_body(run, step, turn, reader)
+        run.show(Doing("checking", f"Checking {path}"))
+        if not (problems := _faults(run, path, old, step.body)):
+            break
+    if problems and old.strip():
+        steps.fail(run, f"{path} was left as it was. {problems[0].message}")
+        return
+    steps.execute(run, step, {"path": path, "content": like(old, step.body)})
+    steps.check_written(run, step)
+
+
+def like(old: str, new: str) -> str:
+    """A fence cannot show that a text lacks its final line break, so that is carried over."""
+    return new.removesuffix("\n") if old and not old.endswith("\n") else new
+
+
+def _turn(run: Run, path: str, old: str, task: str, problems: list[Problem], attempt: int) -> Turn:
+    language = briefs.language(path)
+    values = {"path": path, "language": language, "task": task, "problems": problems[:2]}
+    if old.strip():
+        messages = render_messages("revise", text=old.removesuffix("\n"), excerpt=False, **values)
+        prefill, doing, heat = f"Here is the updated {path}:\n", f"Changing {path}", 0.0
+    else:
+        earlier, others = briefs.earlier_requests(run), references(run, path, task)
+        messages = render_messages("create", earlier=earlier, others=others, **values)
+        prefill, doing, heat = f"Here is {path}:\n", f"Writing {path}", 0.2
+    return Turn(
+        Prompt(messages, f"{prefill}```{language}\n"),
+        [task],
+        Doing("drafting", doing),
+        briefs.temperature(attempt, heat),
+        aside=True,
+    )
+
+
+def _faults(run: Run, path: str, old: str, new: str) -> list[Problem]:
+    if new.strip() == old.strip() and old.strip():
+        return [Problem(path=path, kind="unchanged", message="The change was not made.")]
+    problems = steps.new_problems(path, old or None, new)
+    if problems or old or not steps.is_page(path):
+        return problems
+    return [problem for problem in run.pages.check(path, new) if problem.kind in WORTH_RETRYING]

@@ -1,0 +1,46 @@
+"""Renders pages for one run. The browser starts when the first page needs it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING
+
+from webide.core.errors import Cancelled, WebideError
+from webide.core.events import NoteAdded
+from webide.core.outcome import Problem
+from webide.settings import Settings
+
+if TYPE_CHECKING:
+    from webide.checks.page import PageChecker
+
+
+class PageChecks:
+    def __init__(
+        self, root: Path, settings: Settings, tell: Callable[[NoteAdded], None], cancel: Event
+    ) -> None:
+        self._root = root
+        self._settings = settings
+        self._tell = tell
+        self._cancel = cancel
+        self._checker: PageChecker | None = None
+        self._available = settings.render_pages
+
+    def check(self, path: str, text: str) -> list[Problem]:
+        """Without a working browser it finds nothing, and the user is told so once."""
+        if not self._available:
+            return []
+        from webide.checks.page import PageChecker
+
+        self._checker = self._checker or PageChecker(self._settings)
+        try:
+            return self._checker.check(self._root, path, text, cancel=self._cancel)
+        except Cancelled:
+            raise
+        except WebideError as error:
+            self._available = False
+            self._tell(NoteAdded(title="Pages are checked for syntax only", text=str(error)))
+            return []
+
+    def close(self) -> None:
+        if self._checker:
+            self._checker.close()
