@@ -4,6 +4,7 @@ from collections import Counter
 
 from webide.agent.calling import perform, resume_draft
 from webide.agent.choosing import choose_action
+from webide.agent.guided.project import work_through_files
 from webide.agent.run import Run, Unfinishable
 from webide.agent.streaming import stream_reply
 from webide.agent.window import next_turn_prompt
@@ -20,6 +21,8 @@ def work(run: Run) -> None:
     """Returns when the request is done. Every other ending is a `WebideError`."""
     if draft := run.history.unfinished_draft:
         resume_draft(run, draft)
+    if run.guided:
+        work_through_files(run)
     effects: Counter[object] = Counter()
     tried: set[tuple[str, str]] = set()
     repeats = 0

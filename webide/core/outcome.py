@@ -37,6 +37,7 @@ class Part(Record):
 
     kind: str
     text: str  # The user's own line, where the request has one.
+    name: str = ""  # Its short title, or that of the part that it acts on.
 
 
 class Outcome(Record):

@@ -1,10 +1,13 @@
 """What the narrow prompts share: the task, questions under a grammar, and rejected attempts."""
 
+import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from webide.agent.prompting import render_messages
 from webide.agent.run import Doing, Run
+from webide.context.budget import most
+from webide.context.request import layout_of
 from webide.context.summary import fitting_requests
 from webide.core import events
 from webide.core.backend import Prompt
@@ -26,10 +29,19 @@ def request(run: Run) -> str:
 
 
 def earlier_requests(run: Run) -> list[str]:
-    """Those that led to a file, or to nothing but a reply: they may hold constraints."""
+    """They may hold constraints, or what "it" means."""
     texts = [ask.text for ask in run.history.requests[:-1]]
     room = run.budget.window // 8
     return fitting_requests(texts, lambda chosen: run.budget.fits("\n".join(chosen), room))
+
+
+def background(run: Run) -> str:
+    """What applies to every part. Shown the lists too, a model writes all of them into each."""
+    prose = " ".join([layout_of(request(run)).prose, *earlier_requests(run)])
+    sentences = re.split(r"(?<=[.!?])\s+", prose)
+    room = run.budget.window // 6
+    count = most(len(sentences), lambda n: run.budget.fits(" ".join(sentences[:n]), room))
+    return " ".join(sentences[:count]) or prose[: 2 * room]
 
 
 def temperature(attempt: int, first: float) -> float:
@@ -63,3 +75,7 @@ def reject(run: Run, step: Step, keep: int, title: str, problems: Sequence[Probl
     run.commit(events.NoteAdded(title=title, text=f"{reasons}\n\n{step.body[keep:]}"))
     run.commit(events.BodyCut(length=keep))
     run.show(Doing("retrying", title))
+
+
+def title(run: Run) -> str:
+    return ask(run, "title", r'root ::= " " [^\n<>"`]{2,60}', "Title:", request=background(run))

@@ -21,8 +21,8 @@ REACHES = ((2, 4), (1, 10), (0, 0))
 HINT_GRAMMAR = r"root ::= [^\n`]{2,60}"
 
 
-def revise_excerpt(run: Run, step: Step, file: TextFile) -> None:
-    path, task, lines = file.path, briefs.request(run), split_lines(file.text)
+def revise_excerpt(run: Run, step: Step, file: TextFile, task: str) -> None:
+    path, lines = file.path, split_lines(file.text)
     hint = briefs.ask(run, "locate", HINT_GRAMMAR, path=path, task=task)
     centre = best_line(lines, task.replace(path, " "), hint)
     if centre is None:

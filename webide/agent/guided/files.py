@@ -1,21 +1,46 @@
 """Picks the way in which a guided model writes a file."""
 
 from webide.agent import steps
+from webide.agent.guided import briefs, project
+from webide.agent.guided.document import DocumentWriter
 from webide.agent.guided.excerpt import revise_excerpt
+from webide.agent.guided.module import ModuleWriter
+from webide.agent.guided.page import PageWriter
+from webide.agent.guided.parts import PartWriter, write_in_parts
 from webide.agent.guided.whole import fits_twice, write_whole
 from webide.agent.run import Run
+from webide.core import events
 from webide.core.call_syntax import Head
 from webide.core.history import Step
 from webide.workspace.files import TextFile
 
+PART_WRITERS: dict[str, type[PartWriter]] = {
+    "html": PageWriter,
+    "javascript": ModuleWriter,
+    "markdown": DocumentWriter,
+    "python": ModuleWriter,
+}
+
 
 def write(run: Run, head: Head, path: str, file: TextFile | None) -> None:
     """A small model rewrites text far better than it quotes and replaces it."""
-    if file and not fits_twice(run, file.text):
-        revise_excerpt(run, steps.start_writing(run, head, path, file, tool="edit_file"), file)
+    if project.plan_files(run):
+        project.work_through_files(run)
+    elif file and not fits_twice(run, file.text):
+        step = steps.start_writing(run, head, path, file, tool="edit_file")
+        revise_excerpt(run, step, file, briefs.request(run))
     else:
         resume(run, steps.start_writing(run, head, path, file, rewrites=file is not None))
 
 
 def resume(run: Run, step: Step) -> None:
-    write_whole(run, step)
+    writer = PART_WRITERS.get(briefs.language(step.call.subject))
+    if project.owns(run, step):
+        project.finish_file(run, step)
+        return
+    if writer and step.plan is None and not (step.body or step.call.base_lines):
+        run.commit(events.PartsPlanned(parts=tuple(writer(run, step).plan())))
+    if writer and step.plan:
+        write_in_parts(run, step, writer(run, step))
+    else:
+        write_whole(run, step, briefs.request(run))

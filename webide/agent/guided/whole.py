@@ -24,15 +24,14 @@ def fits_twice(run: Run, text: str) -> bool:
     return len(text) < 20 * tokens and run.budget.fits(text, tokens)
 
 
-def write_whole(run: Run, step: Step, task: str | None = None) -> None:
-    """`task` narrows the request to this file's own line of it."""
+def write_whole(run: Run, step: Step, task: str) -> None:
     path = step.call.subject
     old = run.workspace.version_text(step.call.base) if step.call.base else ""
     problems: list[Problem] = []
     for attempt in range(briefs.MAX_ATTEMPTS):
         if problems:
             briefs.reject(run, step, 0, f"Writing {path} again", problems)
-        turn = _turn(run, path, old, task or briefs.request(run), problems, attempt)
+        turn = _turn(run, path, old, task, problems, attempt)
         reader = BodyReader("```", lambda body: fence_ends_file(path, body), step.body)
         stream_body(run, step, turn, reader)
         run.show(Doing("checking", f"Checking {path}"))

@@ -1,0 +1,35 @@
+"""Sorts the lines of a request into a file's sections, its behaviour and its look."""
+
+import re
+from collections import defaultdict
+
+from webide.agent.guided import briefs
+from webide.agent.guided.parts import FEWEST_PARTS
+from webide.agent.run import Run
+from webide.context.request import layout_of
+from webide.core.grammar import one_of
+
+ROLES = (" sections", " behaviour", " style")
+SECTIONS_GRAMMAR = r"""root ::= " none" | ("\n- " [^\n]{3,120}){1,20}"""
+
+
+def lines_by_role(run: Run) -> dict[str, list[str]]:
+    """Every listed line gets a role, so no requirement is left without a part."""
+    layout = layout_of(briefs.request(run))
+    roles: dict[str, list[str]] = defaultdict(list)
+    for listing in layout.lists:
+        grammar = f"root ::= {one_of(ROLES)}"
+        values = {"title": listing.title, "items": [item[:80] for item in listing.items[:4]]}
+        roles[briefs.ask(run, "list_role", grammar, "The list gives:", **values)] += listing.items
+    if not layout.lists:
+        roles["sections"] = _sections_in_prose(run, layout.prose)
+    return roles
+
+
+def _sections_in_prose(run: Run, prose: str) -> list[str]:
+    # Fewer separators than parts: it cannot be naming that many.
+    if len(re.findall(r"[,;.]\s|\n", prose)) < FEWEST_PARTS - 1:
+        return []
+    answer = briefs.ask(run, "sections", SECTIONS_GRAMMAR, "Sections:", request=prose)
+    lines = [line.removeprefix("- ") for line in answer.splitlines() if line.startswith("- ")]
+    return list(dict.fromkeys(lines))
