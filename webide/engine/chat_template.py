@@ -14,12 +14,19 @@ from webide.core.errors import WebideError
 
 CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
-    "<|im_start|>assistant\n"
+    "<|im_start|>assistant{{ '\\n' }}"  # Jinja drops a line break that ends a template.
 )
 
 # Put inside every control token that a message spells out, so that the tokenizer never sees one
 # whole. A lone surrogate cannot occur in decoded text.
 BREAK = "\udfff"
+
+# Transformers' own tag, which marks the assistant's text for training and renders as nothing.
+_GENERATION_TAG = re.compile(r"(\{%[-+]?\s*)(end)?generation(\s*[-+]?%\})")
+
+
+def _without_generation_tags(source: str) -> str:
+    return _GENERATION_TAG.sub(r"\1\2with\3", source)
 
 
 def _raise_exception(message: str) -> NoReturn:
@@ -56,7 +63,9 @@ class ChatTemplate:
         spelled = "|".join(re.escape(token) for token in control_tokens if len(token) > 1)
         self._control_token = re.compile(spelled or "(?!)")
         try:
-            self._template = environment.from_string(source, globals=variables)
+            self._template = environment.from_string(
+                _without_generation_tags(source), globals=variables
+            )
         except TemplateError as error:
             raise WebideError(f"The model's chat template does not compile: {error}") from error
         self._has_system_role = self._keeps_system_message()
@@ -78,16 +87,17 @@ class ChatTemplate:
     def _apply(self, messages: list[Message]) -> str:
         try:
             return self._template.render(messages=[vars(message) for message in messages])
-        except (TemplateError, TypeError) as error:
+        except Exception as error:  # A template is a program, and can raise anything.
             raise WebideError(f"The model's chat template failed: {error}") from error
 
     def _keeps_system_message(self) -> bool:
+        """And keeps it first: Mistral's moves it to the last turn, which loses the whole cache."""
+        turns = [Message("user", "First?"), Message("assistant", "Yes."), Message("user", "Last?")]
         try:
-            return "Be brief." in self._apply(
-                [Message("system", "Be brief."), Message("user", "?")]
-            )
+            text = self._apply([Message("system", "Be brief."), *turns])
         except WebideError:
             return False
+        return "Be brief." in text.partition("First?")[0]
 
 
 def _alternate(messages: list[Message]) -> list[Message]:

@@ -121,11 +121,12 @@ class ScriptedBackend(LocalBackend):
         self._script = ScriptedRuntime(info, seconds_per_token, seconds_per_read)
         super().__init__(self._script)
         self._replies = iter(replies)
+        self._cut_short = False  # The last pass ended before the script could end its turn.
         self.passes: list[tuple[Request, Completion]] = []
 
     def generate(self, request: Request, listener: Listener, cancel: Event) -> Completion:
         script = self._script
-        if not (request.prompt.prefill and script.unsaid):
+        if not (request.prompt.prefill and (script.unsaid or self._cut_short)):
             reply = next(self._replies, None)
             if reply is None:
                 raise WebideError("The script has no reply left.")
@@ -136,5 +137,6 @@ class ScriptedBackend(LocalBackend):
             return listener.on_text(text)
 
         completion = super().generate(request, replace(listener, on_text=on_text), cancel)
+        self._cut_short = completion.reason in ("limit", "window", "cancelled")
         self.passes.append((request, completion))
         return completion
