@@ -9,7 +9,10 @@ from collections.abc import Callable
 
 class BodyReader:
     def __init__(self, marker: str, is_final: Callable[[str], bool], body: str = "") -> None:
-        """`is_final(body)` says whether a closing line after `body` can only be the end."""
+        """`is_final(body)` says whether a closing line after `body` can only be the end.
+
+        `body` is the draft so far. What was held when it was interrupted is held again.
+        """
         self.closed = False
         self.tail = ""  # Held back: the closing line and whatever follows it.
         self._marker = marker
@@ -18,7 +21,7 @@ class BodyReader:
         self._line = ""  # The current line, of which `_given` characters are accounted for.
         self._given = 0
         self._nested = False  # Inside a fenced block of the file's own.
-        self._replay(body)
+        self.feed(body)
 
     def feed(self, text: str) -> str:
         """Returns the text that is now known to be body."""
@@ -44,16 +47,17 @@ class BodyReader:
             self.closed = True
         return self._body[known:]
 
+    def close(self) -> str:
+        """Closes the call for the model. Returns the line break that the body still lacked."""
+        line_break = "\n" if self._given and not self.tail else ""
+        self.tail = self.held if self.tail else self._marker
+        self._line, self._given, self.closed = "", 0, True
+        return line_break
+
     @property
     def held(self) -> str:
         """What the model wrote that is not body, or not yet."""
         return self.tail + self._line[self._given :]
-
-    def _replay(self, body: str) -> None:
-        *lines, self._line = body.split("\n")
-        for line in lines:
-            self._nested = self._opens(line) or (self._nested and not self._is_bare(line))
-        self._body, self._given = body, len(self._line)
 
     def _end_line(self) -> None:
         if self._closes(self._line):

@@ -8,7 +8,15 @@ from webide.agent.run import Doing, Run
 from webide.agent.streaming import conversation_turn, stream_body
 from webide.agent.window import prompt_now
 from webide.core import events
-from webide.core.call_syntax import EDIT_CLOSE, Head, head_for, line_arguments, parse_edit
+from webide.core.call_syntax import (
+    EDIT_CLOSE,
+    EDIT_DIVIDER,
+    Head,
+    has_divider,
+    head_for,
+    line_arguments,
+    parse_edit,
+)
 from webide.core.errors import WebideError
 from webide.core.history import FILE_TOOLS, Step
 from webide.workspace.files import TextFile
@@ -36,7 +44,7 @@ def resume_draft(run: Run, draft: Step) -> None:
     if draft.call.aside:
         guided_files.resume(run, draft)
     else:
-        _finish_body(run, draft)
+        _finish_draft(run, draft)
 
 
 def _write(run: Run, head: Head) -> None:
@@ -54,8 +62,10 @@ def _write(run: Run, head: Head) -> None:
         title = f"Showing the model {path} before it may replace it"
         run.commit(events.NoteAdded(title=title))
         perform(run, head_for("read_file", path))
+    elif head.tool == "edit_file":
+        _edit(run, steps.start_writing(run, head, path, file), file.text if file else "")
     else:
-        _finish_body(run, steps.start_writing(run, head, path, file))
+        _finish_draft(run, steps.start_writing(run, head, path, file))
 
 
 def _has_seen(run: Run, file: TextFile) -> bool:
@@ -72,22 +82,26 @@ def _has_seen(run: Run, file: TextFile) -> bool:
     return file.hash in seen
 
 
-def _finish_body(run: Run, step: Step) -> None:
-    call, path = step.call, step.call.subject
-    arguments: dict[str, object] = {"path": path}
-    if call.tool == "edit_file":
-        reader = BodyReader(EDIT_CLOSE, lambda body: True)
-        turn = conversation_turn(run, call.head, Doing("drafting", f"Editing {path}"))
-        stream_body(run, step, turn, reader)
-        text = run.workspace.version_text(call.base) if call.base else ""
-        arguments |= vars(parse_edit(step.body, text))
-    else:
-        fence = Head(call.head).fence
-        reader = BodyReader(fence, lambda body: fence_ends_file(path, body), step.body)
-        turn = conversation_turn(run, call.head, Doing("drafting", f"Writing {path}"))
-        stream_body(run, step, turn, reader)
-        arguments["content"] = step.body
-    steps.execute(run, step, arguments, reader.tail)
+def _finish_draft(run: Run, step: Step) -> None:
+    head, path = step.call.head, step.call.subject
+    reader = BodyReader(Head(head).fence, lambda body: fence_ends_file(path, body), step.body)
+    turn = conversation_turn(run, head, Doing("drafting", f"Writing {path}"))
+    stream_body(run, step, turn, reader)
+    steps.execute(run, step, {"path": path, "content": step.body}, reader.tail)
+    steps.check_written(run, step)
+
+
+def _edit(run: Run, step: Step, text: str) -> None:
+    head, path = step.call.head, step.call.subject
+    # Where the file holds the closing line itself, only the end of the turn can tell them apart.
+    reader = BodyReader(EDIT_CLOSE, lambda body: EDIT_CLOSE not in text)
+    turn = conversation_turn(run, head, Doing("drafting", f"Editing {path}"))
+    stream_body(run, step, turn, reader)
+    if not has_divider(step.body):
+        divider = EDIT_DIVIDER.strip()
+        steps.fail(run, f"{path} was not changed. Put a line {divider} between OLD and NEW.")
+        return
+    steps.execute(run, step, {"path": path, **vars(parse_edit(step.body, text))}, reader.tail)
     steps.check_written(run, step)
 
 

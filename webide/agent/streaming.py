@@ -10,8 +10,9 @@ from webide.agent.window import prompt_now
 from webide.context.continuation import Unfinished, continuation_prompt
 from webide.core import events
 from webide.core.backend import Prompt, StopReason
+from webide.core.errors import WebideError
 from webide.core.history import Step
-from webide.workspace.outline import open_constructs, outline
+from webide.workspace.outline import is_closed_document, open_constructs, outline
 
 MAX_BARREN_PASSES = 3
 
@@ -92,15 +93,26 @@ def stream_reply(run: Run, head: str) -> None:
 
 def stream_body(run: Run, step: Step, turn: Turn, reader: BodyReader, start: int = 0) -> None:
     """Returns once the body has closed. The turn's own text is `step.body[start:]`."""
-    path, head = step.call.subject, turn.prompt.prefill
+    head = turn.prompt.prefill
     turn.grow(step.body[start:])
+    if reader.held:
+        run.commit(events.BodyCut(length=len(step.body) - len(reader.held)))
+    try:
+        _run_passes(run, step, turn, reader, head, start)
+    except WebideError as error:
+        _keep(run, reader.held)  # It may yet turn out to be part of the file.
+        if isinstance(error, Unfinishable) and step.call.has_draft:
+            raise Unfinishable(f"{error} {_what_is_missing(step)}") from error
+        raise
 
-    def keep(body: str) -> None:
-        if body:
-            run.commit(events.BodyGrew(text=body))
+
+def _run_passes(
+    run: Run, step: Step, turn: Turn, reader: BodyReader, head: str, start: int
+) -> None:
+    path = step.call.subject
 
     def on_text(text: str) -> bool:
-        keep(reader.feed(text))
+        _keep(run, reader.feed(text))
         return reader.closed
 
     def so_far() -> Unfinished:
@@ -112,26 +124,41 @@ def stream_body(run: Run, step: Step, turn: Turn, reader: BodyReader, start: int
     reason: StopReason | None = None
     barren = 0
     while not reader.closed:
+        if not start and _ends_with_its_document(step):
+            # Made to go on from here, a model starts a second page.
+            _keep(run, reader.close(), by_model=False)
+            return
         if run.generated_tokens >= limit:
             raise Unfinishable(
                 f"{path} used its budget of {run.settings.file_tokens:,} tokens. "
-                f"{_what_is_missing(step)}Resume, or raise WEBIDE_FILE_TOKENS."
+                "Resume, or raise WEBIDE_FILE_TOKENS."
             )
         if barren == MAX_BARREN_PASSES:
-            raise Unfinishable(f"{path} did not grow in {barren} passes. {_what_is_missing(step)}")
+            raise Unfinishable(f"{path} did not grow in {barren} passes.")
         if reason:
             run.commit(events.BodyContinued(after=reason))
         size = len(step.body + reader.held)
         reason = turn.run_pass(run, on_text, so_far, reason, limit - run.generated_tokens)
         if reason == "ended":
-            keep(reader.end_turn())
+            _keep(run, reader.end_turn())
         barren = 0 if (step.body + reader.held)[size:].strip() else barren + 1
+
+
+def _keep(run: Run, body: str, by_model: bool = True) -> None:
+    if body:
+        run.commit(events.BodyGrew(text=body, by_model=by_model))
+
+
+def _ends_with_its_document(step: Step) -> bool:
+    at_end_tag = step.call.has_draft and step.body.rstrip().lower().endswith("</html>")
+    return at_end_tag and is_closed_document(step.call.subject, step.body)
 
 
 def _what_is_missing(step: Step) -> str:
     path = step.call.subject
     still_open = open_constructs(path, step.body)
-    missing = f"Still open: {' '.join(still_open)}. " if still_open else ""
-    if "<head>" in still_open:
-        missing += "The page has no body yet. "
+    missing = f"Still open in {path}: {' '.join(still_open)}." if still_open else ""
+    tags = {name.strip("<>").partition(" ")[0] for name in still_open if name.startswith("<")}
+    if tags & {"head", "style"} and "body" not in tags:
+        missing += " The page has no body yet."
     return missing

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from webide.context.budget import Budget, most
 from webide.context.prompt import conversation_prompt
-from webide.context.summary import digest
+from webide.context.summary import digest, standing_requests
 from webide.core.backend import Message
 from webide.core.events import HistoryCompacted
 from webide.core.history import History, Step
@@ -22,19 +22,29 @@ def compact(
     def room(summary: str, kept_from: int) -> int:
         return budget.room_after(conversation_prompt(instructions, summary, entries[kept_from:]))
 
+    def pin(earlier: Sequence[str]) -> str:
+        return "\n- ".join([*earlier, current.text])
+
+    free = room(current.text, len(entries))
+    standing = standing_requests(
+        [ask.text for ask in history.requests],
+        lambda chosen, share: room(pin(chosen), len(entries)) >= free * share,
+    )
+
     def summarise(kept_from: int, wanted_room: int) -> str:
         return digest(
             entries[:kept_from],
             current,
+            standing,
             history.todos,
             lambda text: room(text, kept_from) >= wanted_room,
         )
 
-    free = room(current.text, len(entries))
-    # Recent entries may take a quarter of what is free, and the digest as much again.
+    # Recent entries may take a quarter of what the requests leave, and the digest as much again.
+    spare = room(pin(standing), len(entries))
     recent = most(
         len(history.visible),
-        lambda count: room(current.text, len(entries) - count) >= free * 3 // 4,
+        lambda count: room(pin(standing), len(entries) - count) >= spare * 3 // 4,
     )
     if everything:
         recent = 0
@@ -43,7 +53,8 @@ def compact(
         recent = int(room(current.text, len(entries) - 1) >= budget.working_room)
     kept_from = len(entries) - recent
     bare = room(summarise(kept_from, budget.window), kept_from)
-    summary = summarise(kept_from, max(bare - free // 4, min(bare, budget.working_room)))
+    allowance = free - spare + spare // 4
+    summary = summarise(kept_from, max(bare - allowance, min(bare, budget.working_room)))
     before, after = room(history.digest, history.kept_from), room(summary, kept_from)
     if after <= before:
         return None

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webide.context.budget import Budget, most
-from webide.context.summary import fitting_requests
+from webide.context.summary import standing_requests
 from webide.core.backend import Message, Prompt
 
 
@@ -22,21 +22,24 @@ class Unfinished:
 def continuation_prompt(
     system: str, requests: Sequence[str], turn: Unfinished, budget: Budget
 ) -> Prompt:
-    """The last request is always there, word for word. Half of what is free stays free."""
+    """It always holds the last request. Half of the room that the requests leave stays free."""
 
     def render(earlier: Sequence[str], names: int, tail: str) -> Prompt:
         notes = _notes(turn, names) if tail != turn.text else ""
         asked = "\n\n".join(filter(None, [*earlier, requests[-1], notes]))
         return Prompt((Message("system", system), Message("user", asked)), turn.head + tail)
 
-    def leaves(share: float, earlier: Sequence[str], names: int, tail: str) -> bool:
-        return budget.room_after(render(earlier, names, tail)) >= free * share
+    def leaves(share: float, names: int, tail: str) -> bool:
+        return budget.room_after(render(earlier, names, tail)) >= spare * share
 
     free = budget.room_after(render([], 0, ""))
-    earlier = fitting_requests(requests[:-1], lambda chosen: leaves(0.85, chosen, 0, ""))
-    names = most(len(turn.written), lambda count: leaves(0.75, earlier, count, ""))
+    earlier = standing_requests(
+        requests, lambda chosen, share: budget.room_after(render(chosen, 0, "")) >= free * share
+    )
+    spare = budget.room_after(render(earlier, 0, ""))
+    names = most(len(turn.written), lambda count: leaves(0.75, count, ""))
     longest = min(len(turn.text), 16 * budget.window)
-    size = most(longest, lambda size: leaves(0.5, earlier, names, _tail(turn.text, size)))
+    size = most(longest, lambda size: leaves(0.5, names, _tail(turn.text, size)))
     return render(earlier, names, _tail(turn.text, size))
 
 

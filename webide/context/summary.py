@@ -11,10 +11,15 @@ REPLY_CHARACTERS = 160
 
 
 def digest(
-    cut: Sequence[Entry], current: Ask, todos: Sequence[Todo], fits: Callable[[str], bool]
+    cut: Sequence[Entry],
+    current: Ask,
+    standing: Sequence[str],
+    todos: Sequence[Todo],
+    fits: Callable[[str], bool],
 ) -> str:
-    """As much as fits, in this order: the current request, earlier ones, todos, then facts."""
-    earlier = [entry.text for entry in cut if isinstance(entry, Ask) and entry is not current]
+    """As much as fits, in this order: the current request, `standing` ones, todos, then facts."""
+    cut_requests = {entry.text for entry in cut if isinstance(entry, Ask)}
+    earlier = [text for text in standing if text in cut_requests]
     pinned = [current.text] if any(entry is current for entry in cut) else []
     to_do = [todo for todo in todos if todo.status != "done"]
     asked = next((number for number, entry in enumerate(cut) if entry is current), len(cut))
@@ -32,13 +37,24 @@ def digest(
 
     # The newest fact comes first, or the model would do that step again.
     least = min(1, len(since)) if fits(render([], 0, 1)) else 0
-    kept = fitting_requests(earlier, lambda requests: fits(render(requests, 0, least)))
+    kept = _fitting(earlier, lambda requests: fits(render(requests, 0, least)))
     open_todos = most(len(to_do), lambda count: fits(render(kept, count, least)))
     facts = most(len(before) + len(since), lambda count: fits(render(kept, open_todos, count)))
     return render(kept, open_todos, facts)
 
 
-def fitting_requests(requests: Sequence[str], fits: Callable[[list[str]], bool]) -> list[str]:
+def standing_requests(
+    requests: Sequence[str], leaves: Callable[[list[str], float], bool]
+) -> list[str]:
+    """The earlier requests to pin. `leaves` says whether they leave that share of what is free.
+
+    The task and its latest constraint may take twice the room that a list of older ones may.
+    """
+    earlier = [text for text in dict.fromkeys(requests[:-1]) if text != requests[-1]]
+    return _fitting(earlier, lambda chosen: leaves(chosen, 0.6 if len(chosen) <= 2 else 0.8))
+
+
+def _fitting(requests: Sequence[str], fits: Callable[[list[str]], bool]) -> list[str]:
     """Whole requests, in their order. The first sets the task; after it, newer ones win."""
     chosen: list[int] = []
     for number in [0, *range(len(requests) - 1, 0, -1)][: min(len(requests), 50)]:

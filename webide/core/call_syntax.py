@@ -10,6 +10,7 @@ EDIT_OPEN = "<<<<<<< OLD\n"
 EDIT_DIVIDER = "=======\n"
 EDIT_CLOSE = ">>>>>>> NEW"
 
+_DIVIDER_LINE = re.compile(f"^{EDIT_DIVIDER}", re.MULTILINE)
 _LINE_RANGE = re.compile(r"(?P<path>.*?)(?: start_line (?P<start>\d+))?(?: end_line (?P<end>\d+))?")
 
 
@@ -48,14 +49,19 @@ class Edit:
 
 def parse_edit(body: str, file: str = "") -> Edit:
     """A file may hold the divider itself, so `old` is the longest start that the file has."""
-    lines = body.splitlines(keepends=True)
-    dividers = [number for number, line in enumerate(lines) if line == EDIT_DIVIDER]
-    real = [number for number in dividers if "".join(lines[:number]) in file + "\n"]
-    split = real[-1] if real else dividers[0] if dividers else len(lines)
-    old, new = "".join(lines[:split]), "".join(lines[split + 1 :])
-    if new or not file.endswith("\n"):  # Deleted lines take their line break with them.
+    dividers = [found.start() for found in _DIVIDER_LINE.finditer(body)]
+    real = [at for at in dividers if body[:at] in file + "\n"]
+    split = real[-1] if real else dividers[0] if dividers else len(body)
+    old, new = body[:split], body[split + len(EDIT_DIVIDER) :]
+    within_a_line = f"\n{old}" not in f"\n{file}" and old.removesuffix("\n") in file
+    if new or within_a_line:  # Only whole lines, deleted, take their line break with them.
         old, new = old.removesuffix("\n"), new.removesuffix("\n")
     return Edit(old, new)
+
+
+def has_divider(body: str) -> bool:
+    """Without one, an edit's body would read as the deletion of all that it quotes."""
+    return bool(_DIVIDER_LINE.search(body))
 
 
 def line_arguments(head: Head) -> dict[str, object]:

@@ -31,7 +31,8 @@ class State:
         self.seq += 1
         match event:
             case events.RunStarted():
-                self.running, self.tally = True, Tally()
+                self.running = True
+                self.tally = self.tally.resumed() if event.request is None else Tally()
             case events.RunFinished():
                 self.running, self.last_run = False, event
             case events.PassFinished():

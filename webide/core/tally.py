@@ -25,6 +25,12 @@ class Tally:
     def files(self) -> tuple[str, ...]:
         return tuple(p for p, last in self.last_hashes.items() if last != self.first_hashes[p])
 
+    def resumed(self) -> "Tally":
+        """The counts start again, but what went wrong stays wrong until it is made good."""
+        return Tally(
+            failures=dict(self.failures), unmet=set(self.unmet), problems=dict(self.problems)
+        )
+
     def apply(self, event: events.Event, step: Step | None) -> None:
         match event:
             case events.CallFinished() if step:
