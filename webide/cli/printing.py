@@ -11,6 +11,10 @@ from webide.core.setup import SetupStatus
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def harmless(text: str) -> str:
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
 class Narrator:
     def __init__(self) -> None:
         self._mid_line = False
@@ -39,7 +43,7 @@ class Narrator:
             self._write(("\n" if self._mid_line else "") + text.rstrip() + "\n")
 
     def _write(self, text: str) -> None:
-        click.echo(_CONTROL.sub(lambda found: repr(found[0])[1:-1], text), nl=False)
+        click.echo(harmless(text), nl=False)
         self._mid_line = not text.endswith("\n")
 
 

@@ -2,18 +2,27 @@
 
 import signal
 import sys
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
+from types import FrameType
+from typing import TYPE_CHECKING
 
 import click
 
 from webide.cli.options import folder_option, model_options
-from webide.cli.printing import Narrator, SetupNarrator
-from webide.core.errors import WebideError
+from webide.cli.printing import Narrator, SetupNarrator, harmless
+from webide.core import events
+from webide.core.errors import NotFound, WebideError
 from webide.core.outcome import Answer, Approval
 from webide.settings import Settings
 from webide.workspace.text import decode
 
+if TYPE_CHECKING:
+    from webide.conversation.runner import Runner
+
+POLL_SECONDS = 0.1  # A wait without a time-out would not see Ctrl-C on Windows.
 ANSWERS: dict[str, Answer] = {"y": "once", "a": "always", "n": "deny"}
 
 
@@ -38,17 +47,47 @@ def run(
     with closing(open_project(folder, settings)) as project:
         project.backends.subscribe(SetupNarrator().tell)
         runner = project.conversation() if extend else project.new_conversation()
-        runner.approver = lambda approval: _decide(approval, yes)
-        runner.conversation.follow(
-            (lambda event: click.echo(event.model_dump_json())) if as_json else Narrator().tell
-        )
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: runner.stop())
-        runner.send(prompt)
-        while not runner.wait(1):  # Without a time-out, Windows would not deliver Ctrl-C.
-            pass
+        logged: SimpleQueue[events.Event] = SimpleQueue()
+        runner.conversation.follow(logged.put)
+        narrator = Narrator()
+        with _on_interrupt(lambda *_: runner.stop()):
+            runner.send(prompt)
+            for event in _until_the_end(runner, logged):
+                if as_json:
+                    click.echo(event.model_dump_json())
+                else:
+                    narrator.tell(event)
+                if isinstance(event, events.ApprovalRequested):
+                    _answer(runner, event.approval, yes)
         report = None if runner.state.running else runner.state.last_run
     sys.exit(0 if report and report.status == "done" else 1)
+
+
+def _until_the_end(runner: "Runner", logged: SimpleQueue[events.Event]) -> Iterator[events.Event]:
+    """The terminal is this thread's alone, so a question or a closed pipe never holds the run."""
+    while not (runner.wait(0) and logged.empty()):
+        with suppress(Empty):
+            yield logged.get(timeout=POLL_SECONDS)
+
+
+@contextmanager
+def _on_interrupt(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
+    before = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, old in before.items():
+            signal.signal(number, old)
+
+
+def _answer(runner: "Runner", approval: Approval, yes: bool) -> None:
+    card = runner.state.transcript.open_approval
+    try:
+        with _on_interrupt(signal.default_int_handler), suppress(NotFound):
+            if card:
+                runner.answer(card, _decide(approval, yes))
+    except (KeyboardInterrupt, click.Abort):
+        runner.stop()
 
 
 def _decide(approval: Approval, yes: bool) -> Answer:
@@ -63,4 +102,4 @@ def _decide(approval: Approval, yes: bool) -> Answer:
         else f"Replace {approval.subject}? {approval.reason}"
     )
     choices = click.Choice(list(ANSWERS) if is_command else ["y", "n"])
-    return ANSWERS[click.prompt(question, type=choices, default="n", err=True)]
+    return ANSWERS[click.prompt(harmless(question), type=choices, default="n", err=True)]

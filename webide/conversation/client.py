@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Protocol, assert_never
 
-from webide.conversation.runner import Runner
+from webide.conversation.runner import ELSEWHERE, Runner
 from webide.core import commands
-from webide.core.errors import WebideError
+from webide.core.errors import Busy, WebideError
 from webide.core.notices import CommandFailed, Notice
 from webide.core.setup import BackendSource
 from webide.workspace.jobs import Jobs
@@ -51,7 +51,7 @@ class Client:
             case commands.ResumeRun():
                 self._current().send(None)
             case commands.StopRun():
-                self._current().stop()
+                self._stop(self._current())
             case commands.CompactHistory():
                 self._current().compact()
             case commands.AnswerApproval():
@@ -66,6 +66,13 @@ class Client:
                 self._host.backends.cancel()
             case _:
                 assert_never(command)
+
+    def _stop(self, runner: Runner) -> None:
+        runner.stop()
+        runner.refresh()
+        with runner.conversation.lock:
+            if runner.state.running and not runner.running:
+                raise Busy(f"{ELSEWHERE} Stop it there.")
 
     def _current(self) -> Runner:
         return self._runner or self._open(self._host.conversation())

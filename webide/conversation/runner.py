@@ -27,6 +27,8 @@ from webide.core.outcome import Answer, Approval, Outcome, Todo
 from webide.core.report import RunStatus
 from webide.store.log import PROJECT_STREAM
 
+ELSEWHERE = "Another webide process is working in this conversation."
+
 _log = logging.getLogger(__name__)
 
 
@@ -44,6 +46,7 @@ class Runner:
         self._on_change = on_change
         self._cancel = Event()
         self._thread: Thread | None = None
+        self._working = False  # This process has a run open.
         self._starting = Lock()
         self._answered = Condition(conversation.lock)
         self._answer: Answer | None = None
@@ -52,7 +55,7 @@ class Runner:
 
     @property
     def running(self) -> bool:
-        return self._thread is not None and self.state.running
+        return self._working and self.state.running
 
     def send(self, request: str | None) -> None:
         """Starts a run in the background. Without a request, it resumes the last one."""
@@ -62,11 +65,14 @@ class Runner:
             if request is None and not self.state.run_state.can_resume:
                 raise WebideError("There is nothing to resume.")
             files, more = files_to_mention(self._services.workspace, request or "")
-            self.commit(events.RunStarted(request=request, files=files, more_files=more))
-            self._cancel = Event()
-            self._owner.acquire()
-            self._thread = Thread(target=self._run, name="agent", daemon=True)
-            self._thread.start()
+            with self.conversation.lock:
+                self._cancel = Event()  # First, so that whoever sees the run can stop it.
+                self.commit(events.RunStarted(request=request, files=files, more_files=more))
+                self._owner.acquire()
+                self._working = True
+                thread = Thread(target=self._run, name="agent", daemon=True)
+                thread.start()
+                self._thread = thread
         self._on_change()
 
     def stop(self) -> None:
@@ -83,8 +89,8 @@ class Runner:
 
     def refresh(self) -> None:
         """Takes in other processes' events, and ends a run that a crash left open."""
-        if not self.running:
-            self.conversation.catch_up()
+        self.conversation.catch_up()
+        if self.state.running and not self._working:
             with suppress(Busy), self._idle():
                 pass
 
@@ -104,11 +110,13 @@ class Runner:
             self.show(None)
 
     def set_todos(self, todos: tuple[Todo, ...]) -> None:
-        if self.running:
-            self.commit(events.TodosEdited(todos=todos))
-        else:
-            with self._idle():
-                self.commit(events.TodosEdited(todos=todos))
+        edited = events.TodosEdited(todos=todos)
+        with self.conversation.lock:
+            if self.running:
+                self.commit(edited)
+                return
+        with self._idle():
+            self.commit(edited)
 
     def model_view(self) -> list[PromptSection]:
         """What the model's next prompt holds."""
@@ -165,12 +173,12 @@ class Runner:
         with self._starting:
             if self._cancel.is_set() or not self.state.running:
                 self.wait()
-            if self._thread:
+            if self._working:
                 raise Busy("The agent is still working. Stop it first, or wait.")
             try:
                 self._owner.acquire(timeout=0)
             except Timeout:
-                raise Busy("Another webide process is working in this conversation.") from None
+                raise Busy(ELSEWHERE) from None
             try:
                 self.conversation.catch_up()
                 if self.state.running:
@@ -188,7 +196,7 @@ class Runner:
             _log.error("%s", error)
         finally:
             self._owner.release()
-            self._thread = None
+            self._working = False
             self._on_change()
 
     def _work(self) -> tuple[RunStatus, str]:

@@ -6,6 +6,8 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from filelock import FileLock
+
 from webide.core.errors import WebideError
 
 # Append only: a released entry never changes.
@@ -37,17 +39,22 @@ class Database:
             self._connection = sqlite3.connect(
                 path, timeout=30, isolation_level=None, check_same_thread=False
             )
-            self._connection.execute("PRAGMA journal_mode = WAL")
-            self._connection.execute("PRAGMA synchronous = NORMAL")
-            self._migrate()
+            try:
+                # SQLite's own wait covers neither the switch to WAL nor a migration run twice.
+                with FileLock(path.with_suffix(".lock")):
+                    self._set_up()
+            except BaseException:
+                self._connection.close()
+                raise
         except (OSError, sqlite3.Error) as error:
             raise WebideError(f"Cannot open the project's history at {path}: {error}") from error
 
-    def _migrate(self) -> None:
+    def _set_up(self) -> None:
         (version,) = self._connection.execute("PRAGMA user_version").fetchone()
         if version > len(MIGRATIONS):
-            self._connection.close()
             raise WebideError(f"{self.path} was written by a newer webide. Update webide.")
+        self._connection.execute("PRAGMA journal_mode = WAL")
+        self._connection.execute("PRAGMA synchronous = NORMAL")
         for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
             self._connection.executescript(
                 f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT"

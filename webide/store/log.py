@@ -3,6 +3,9 @@
 import time
 from typing import TypeVar
 
+from pydantic import ValidationError
+
+from webide.core.errors import WebideError
 from webide.core.events import EVENT, Event
 from webide.store.database import Database
 
@@ -26,7 +29,7 @@ class EventLog:
         rows = self._database.execute(
             "SELECT data FROM events WHERE stream = ? AND seq > ? ORDER BY seq", (stream, after)
         )
-        return [EVENT.validate_json(data) for (data,) in rows]
+        return [self._parse(data) for (data,) in rows]
 
     def find(self, kind: type[E]) -> list[tuple[str, E]]:
         """Every event of one kind with its stream, oldest first."""
@@ -34,4 +37,13 @@ class EventLog:
             "SELECT stream, data FROM events WHERE type = ? ORDER BY id",
             (kind.model_fields["type"].default,),
         )
-        return [(stream, EVENT.validate_json(data)) for stream, data in rows]  # type: ignore[misc]
+        return [(stream, self._parse(data)) for stream, data in rows]  # type: ignore[misc]
+
+    def _parse(self, data: str) -> Event:
+        try:
+            return EVENT.validate_json(data)
+        except ValidationError as error:
+            raise WebideError(
+                f"{self._database.path} holds an event that this webide cannot read "
+                f"({error.errors()[0]['msg'][:80]}). Update webide."
+            ) from error

@@ -1,0 +1,44 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from webide.cli import main
+
+
+@pytest.fixture
+def tool(agent):
+    def tool(name, arguments):
+        return CliRunner().invoke(
+            main,
+            ["tool", name, "--dir", str(agent.root)],
+            input=arguments if isinstance(arguments, str) else json.dumps(arguments),
+            env={"WEBIDE_HOME": str(agent.home)},
+        )
+
+    return tool
+
+
+def test_a_tool_runs_approved_and_prints_what_the_model_would_be_told(tool):
+    written = tool("write_file", {"path": "a.txt", "content": "ñ 🦊\n"})
+    assert (written.exit_code, written.stdout) == (0, "Wrote a.txt (1 line).\n")
+    assert "ñ 🦊" in tool("read_file", {"path": "a.txt"}).stdout
+    assert "a.txt" in tool("list_directory", "").stdout
+    assert tool("run_command", {"command": "echo hi"}).stdout.endswith("succeeded.\nhi\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "cause"),
+    [
+        ("read_file", {"path": "absent.txt"}, "no file absent.txt"),
+        ("write_file", {"path": "a.txt"}, "content is missing"),
+        ("run_command", {"command": "exit 3"}, "exit code 3"),
+        ("fly", {}, "no tool fly"),
+        ("search", "{", "not valid JSON"),
+        ("search", "[]", "JSON object"),
+    ],
+)
+def test_a_failure_exits_with_1_and_names_its_cause(tool, name, arguments, cause):
+    result = tool(name, arguments)
+    assert result.exit_code == 1
+    assert cause in result.output
