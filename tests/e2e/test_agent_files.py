@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.replies import append, edit, say, write
+from tests.support.replies import append, edit, read, say, write
 
 PAGE = """<!doctype html>
 <html>
@@ -118,6 +118,7 @@ def test_a_draft_takes_neither_the_focus_nor_the_text_of_someone_typing(root, st
     (root / "notes.txt").write_bytes(b"one\ntwo\n")
     running = start(
         write("other.txt", "other\n"),
+        read("notes.txt"),
         write("notes.txt", "one\ntwo\nagent\nmore\n"),
         say("Done."),
         pauses=["write_file", "agent\n"],

@@ -36,3 +36,12 @@ def todos(*items):
     """An item that starts with "[x] " is done."""
     lines = (f"- {item}" if item.startswith("[") else f"- [ ] {item}" for item in items)
     return f"{ACTION}write_todos\n" + "\n".join(lines)
+
+
+def choose(tool, path):
+    """A guided model's whole turn: the file's text follows as a reply of its own."""
+    return f"{ACTION}{tool} {path}"
+
+
+def fenced(text):
+    return f"{text}```"

@@ -1,6 +1,7 @@
 """The loop: choose an action, carry it out, and go on until the model replies."""
 
 from collections import Counter
+from contextlib import suppress
 
 from webide.agent.calling import perform, resume_draft
 from webide.agent.choosing import choose_action
@@ -9,8 +10,8 @@ from webide.agent.run import Run, Unfinishable
 from webide.agent.streaming import stream_reply
 from webide.agent.window import next_turn_prompt
 from webide.core.call_syntax import REPLY, Head
-from webide.core.errors import Cancelled
-from webide.core.history import FILE_TOOLS, Step
+from webide.core.errors import Cancelled, WebideError
+from webide.core.history import FILE_TOOLS
 from webide.core.outcome import Problem
 
 # A call that meets the same files and gives the same result this often has stopped the work.
@@ -24,7 +25,7 @@ def work(run: Run) -> None:
     if run.guided:
         work_through_files(run)
     effects: Counter[object] = Counter()
-    tried: set[tuple[str, str]] = set()
+    tried: set[object] = set()
     repeats = 0
     while True:
         if run.cancel.is_set():
@@ -36,7 +37,7 @@ def work(run: Run) -> None:
         if head.tool == REPLY:
             stream_reply(run, head.text)
             break
-        tried.add(_aim(head))
+        tried.add(_aim(run, head))
         perform(run, head)
         effect = _effect(run)
         effects[effect] += 1
@@ -46,35 +47,42 @@ def work(run: Run) -> None:
         raise Unfinishable(reason)
 
 
-def _aim(head: Head) -> tuple[str, str]:
-    return "file" if head.tool in FILE_TOOLS else head.tool, head.argument
+def _aim(run: Run, head: Head) -> object:
+    """A write that met a newer version of its file is a new attempt."""
+    if head.tool not in FILE_TOOLS:
+        return head.tool, head.argument
+    with suppress(WebideError):
+        return head.argument, run.workspace.current_hash(head.argument)
+    return head.argument
 
 
-def _is_spent(run: Run, head: Head, tried: set[tuple[str, str]]) -> bool:
+def _is_spent(run: Run, head: Head, tried: set[object]) -> bool:
     """A guided call has had its retries, and the same prompt would only make the change twice."""
     written = head.tool in FILE_TOOLS and head.argument in run.journal.state.tally.last_hashes
-    return written or _aim(head) in tried
+    return written or _aim(run, head) in tried
 
 
 def _effect(run: Run) -> object:
     step = run.history.last_step
-    assert isinstance(step, Step) and step.outcome
+    assert step and step.outcome
     files = frozenset(run.journal.state.tally.last_hashes.items())
-    attempt = step.call.head, step.body
-    return attempt, step.outcome.status, files
+    # A write is judged by its file alone: its first result differs from its repeats'.
+    result = step.outcome.status if step.outcome.change else step.outcome.for_model
+    return step.call.head, step.body, result, files
 
 
 def _left_undone(run: Run) -> str:
     tally = run.journal.state.tally
     if unmet := [failure.message for key, failure in tally.failures.items() if key in tally.unmet]:
         return unmet[-1]
-    if broken := [path for path, found in tally.problems.items() if any(map(is_grave, found))]:
+    if broken := [path for path, found in tally.problems.items() if any(map(_is_grave, found))]:
         return f"The checks still find problems in {', '.join(broken)}."
-    if left := sum(todo.status != "done" for todo in run.history.todos):
+    left = sum(todo.status != "done" for todo in run.history.todos)
+    if left and run.history.todos_are_current:
         return f"{left} of {len(run.history.todos)} todos are not done."
     return ""
 
 
-def is_grave(problem: Problem) -> bool:
+def _is_grave(problem: Problem) -> bool:
     """The others, such as low contrast, are reported without holding the run open."""
     return problem.kind in ("syntax", "undefined_name", "script_error")

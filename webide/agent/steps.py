@@ -10,7 +10,7 @@ from webide.core import events
 from webide.core.call_syntax import Head
 from webide.core.errors import NotFound
 from webide.core.history import FILE_TOOLS, Step
-from webide.core.outcome import Outcome, Problem
+from webide.core.outcome import FileChange, Outcome, Problem
 from webide.tools.base import ToolContext
 from webide.tools.registry import call_tool
 from webide.workspace.files import TextFile
@@ -48,7 +48,8 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
     )
     tool = "write_file" if call.replaces_file else call.tool
     outcome = call_tool(tool, arguments, context, run.journal.approve)
-    run.commit(events.CallFinished(outcome=outcome, tail=tail))
+    resumable = outcome.status == "cancelled" and call.has_draft
+    run.commit(events.CallFinished(outcome=outcome, tail=tail, unfinished=resumable))
     return outcome
 
 
@@ -64,10 +65,25 @@ def check_written(run: Run, step: Step, known: Sequence[Problem] = ()) -> None:
     run.show(Doing("checking", f"Checking {path}"))
     original = run.journal.state.tally.first_hashes.get(path, change.previous_hash)
     before = run.workspace.version_text(original) if original else None
+    _tell_of_replaced_hand_edits(run, change, text)
     problems = new_problems(path, before, text)
     if not problems and before is None and is_page(path):
         problems = run.pages.check(path, text)
     run.commit(events.FileChecked(path=path, problems=(*known, *problems)))
+
+
+def _tell_of_replaced_hand_edits(run: Run, change: FileChange, text: str) -> None:
+    """The request may have asked for just that, so the lines are shown and not defended."""
+    changes = (e.outcome.change for e in run.history.entries if isinstance(e, Step) and e.outcome)
+    versions = [each.hash for each in changes if each and each.path == change.path]
+    if len(versions) < 2 or change.previous_hash in (None, versions[-2]):
+        return
+    assert change.previous_hash
+    known = {*run.workspace.version_text(versions[-2]).splitlines(), *text.splitlines()}
+    theirs = run.workspace.version_text(change.previous_hash).splitlines()
+    if gone := [line for line in theirs if line.strip() and line not in known]:
+        title = f"This changed lines of {change.path} that you had edited. They were:"
+        run.commit(events.NoteAdded(title=title, text="\n".join(gone)))
 
 
 def new_problems(path: str, before: str | None, text: str) -> list[Problem]:

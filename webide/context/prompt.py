@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from webide.context.budget import Budget
 from webide.core.backend import Message, Prompt
 from webide.core.call_syntax import REPLY_HEAD
-from webide.core.history import Ask, Entry, History, Reply, Step, TodoEdit
+from webide.core.history import Ask, Entry, History, Reply, Resumption, Step, TodoEdit
 from webide.core.notices import PromptSection
 from webide.core.outcome import Problem, Todo
 
@@ -59,6 +59,8 @@ def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
                 yield Message("user", result_text(outcome.for_model, entry.problems))
                 if known is not None:
                     known.add(call.subject)
+            case Resumption():
+                yield Message("user", f"The work is not finished. {entry.reason} Go on with it.")
             case TodoEdit():
                 yield Message("user", f"I changed the todo list to:\n{todo_lines(entry.todos)}")
 

@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
-_ITEM = re.compile(r"(?P<indent>\s*)(?:[-*•+]|\d{1,3}[.)])\s+(?P<text>\S.*)")
+_ITEM = re.compile(r"(?P<indent>\s*)(?:[-*•+]|(?P<number>\d{1,3})[.)])\s+(?P<text>\S.*)")
 
 
 @dataclass
 class Listing:
     title: str  # The line that leads into it, such as "Sections:".
+    numbered: bool
     items: list[str] = field(default_factory=list)
 
 
@@ -33,7 +34,7 @@ def layout_of(request: str) -> Layout:
         elif item:
             if indent is None:
                 leads_in = len(prose) > 1 and prose[-1].endswith(":") and len(prose[-1]) < 40
-                lists.append(Listing(prose.pop() if leads_in else ""))
+                lists.append(Listing(prose.pop() if leads_in else "", bool(item["number"])))
                 indent = depth
             lists[-1].items.append(item["text"])
         else:

@@ -1,6 +1,6 @@
 """The conversation as the model's prompt is built from it: a fold of the log."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from webide.core import events
 from webide.core.outcome import Outcome, Part, Problem, Todo
@@ -70,7 +70,14 @@ class TodoEdit:
     todos: tuple[Todo, ...]
 
 
-Entry = Ask | Reply | Step | TodoEdit
+@dataclass
+class Resumption:
+    """The user pressed Resume after a reply, so the model needs a turn to answer."""
+
+    reason: str
+
+
+Entry = Ask | Reply | Step | TodoEdit | Resumption
 
 
 @dataclass
@@ -79,7 +86,10 @@ class History:
     kept_from: int = 0
     digest: str = ""
     todos: tuple[Todo, ...] = ()
+    todos_are_current: bool = False  # They were set or changed since the last request.
     last_step: Step | None = None
+    _todos_are_parts: bool = False
+    _last_reason: str = ""
 
     @property
     def visible(self) -> list[Entry]:
@@ -111,22 +121,33 @@ class History:
         match event:
             case events.RunStarted(request=str(request)):
                 self.entries.append(Ask(request, event.files, event.more_files))
-                if all(todo.status == "done" for todo in self.todos):
+                self.todos_are_current = False
+                if self._todos_are_parts or all(todo.status == "done" for todo in self.todos):
                     self.todos = ()
+            case events.RunStarted() if self.entries and isinstance(self.entries[-1], Reply):
+                self.entries.append(Resumption(self._last_reason))
+            case events.RunFinished():
+                self._last_reason = event.reason
             case events.ReplyStarted():
                 self.entries.append(Reply(event.head))
             case events.ReplyGrew():
                 next(e for e in reversed(self.entries) if isinstance(e, Reply)).text += event.text
             case events.CallStarted(resumes=True) if step:
-                step.outcome, step.unfinished = None, False
+                if any(entry is step for entry in self.visible):
+                    step.outcome, step.unfinished = None, False
+                else:  # It was compacted away, and the model must hear how it ends.
+                    self.last_step = replace(step, outcome=None, unfinished=False)
+                    self.entries.append(self.last_step)
             case events.CallStarted():
                 self.last_step = Step(event)
                 self.entries.append(self.last_step)
             case events.CallFinished() if event.outcome.todos is not None:
-                self.todos = event.outcome.todos
+                self.todos, self.todos_are_current = event.outcome.todos, True
+                self._todos_are_parts = False
             case events.HistoryCompacted():
                 self.kept_from, self.digest = event.kept_from, event.digest
             case events.TodosEdited():
-                self.todos = event.todos
+                self.todos, self.todos_are_current = event.todos, True
+                self._todos_are_parts = not event.by_user
                 if event.by_user:
                     self.entries.append(TodoEdit(event.todos))

@@ -138,5 +138,7 @@ class ScriptedBackend(LocalBackend):
 
         completion = super().generate(request, replace(listener, on_text=on_text), cancel)
         self._cut_short = completion.reason in ("limit", "window", "cancelled")
+        if request.aside and completion.reason == "complete":
+            script.unsaid = ""  # That turn is over, and the next prefill starts another.
         self.passes.append((request, completion))
         return completion

@@ -8,7 +8,7 @@ from webide.agent.prompting import render_messages
 from webide.agent.run import Doing, Run
 from webide.context.budget import most
 from webide.context.request import layout_of
-from webide.context.summary import fitting_requests
+from webide.context.summary import standing_requests
 from webide.core import events
 from webide.core.backend import Prompt
 from webide.core.history import Step
@@ -30,9 +30,11 @@ def request(run: Run) -> str:
 
 def earlier_requests(run: Run) -> list[str]:
     """They may hold constraints, or what "it" means."""
-    texts = [ask.text for ask in run.history.requests[:-1]]
-    room = run.budget.window // 8
-    return fitting_requests(texts, lambda chosen: run.budget.fits("\n".join(chosen), room))
+    budget = run.budget
+    return standing_requests(
+        [ask.text for ask in run.history.requests],
+        lambda chosen, share: budget.fits("\n".join(chosen), int(budget.window * (1 - share) / 2)),
+    )
 
 
 def background(run: Run) -> str:

@@ -93,8 +93,9 @@ class PageWriter(PartWriter):
             behaviours=[e.text for e in plan if e.kind == "script" and e.name == part.name],
             problems=problems[:2],
         )
-        grammar = markup_grammar(layout.tag, linked or [anchor(part)], layout.fewest, layout.is_top)
-        heat = briefs.temperature(number, 0.4)
+        shape = render_text(f"shapes/{part.kind}", anchors=linked)
+        grammar = markup_grammar(shape, linked or [anchor(part)])
+        heat = briefs.temperature(number, 0.5)
         found = self.write(
             Prompt(messages, opening), part, heat, grammar=grammar, repetition_penalty=0.8
         )

@@ -14,28 +14,20 @@ from webide.core.outcome import Part
 
 @dataclass(frozen=True)
 class Layout:
-    """Each has an example from another domain in prompts/examples."""
+    """Each has a shape in prompts/shapes, and an example on another topic in prompts/examples."""
 
     tag: str = "section"
-    fewest: int = 2  # Children of its element.
     is_content: bool = True  # Navigation links to it.
-    is_top: bool = False  # It may hold the page's main heading.
 
 
 LAYOUTS = {
-    "navigation": Layout("header", 3, is_content=False),
-    "sidebar": Layout("aside", 2, is_content=False),
-    "contents": Layout("nav", is_content=False, is_top=True),
-    "hero": Layout(fewest=4, is_top=True),
-    "cards": Layout(fewest=3),
-    "prices": Layout(fewest=3),
-    "numbers": Layout(),
-    "chart": Layout(),
-    "table": Layout(),
-    "form": Layout(),
-    "widget": Layout(fewest=3),
-    "text": Layout(fewest=7),
-    "footer": Layout("footer", 3, is_content=False),
+    "header": Layout("header", is_content=False),
+    "sidebar": Layout("aside", is_content=False),
+    "contents": Layout("nav", is_content=False),
+    "footer": Layout("footer", is_content=False),
+    **dict.fromkeys(
+        ("hero", "cards", "pricing", "stats", "chart", "table", "form", "widget", "text"), Layout()
+    ),
 }
 # With this many sections the page is a long read, which gets a table of contents.
 LONG_READ = 12
@@ -53,14 +45,23 @@ def plan_page(run: Run) -> list[Part]:
     else:
         for line in roles["sections"]:
             sections.append(section_part(run, line, sections))
-    style = [Part(kind="style", text="; ".join(roles["style"]))] if roles["style"] else []
-    return [*style, *sections, *(_script_part(run, line, sections) for line in roles["behaviour"])]
+    style = [Part(kind="style", text="; ".join(roles["styles"]))] if roles["styles"] else []
+    return [
+        *style,
+        *sections,
+        *(_script_part(line, sections) for line in roles["interactions"]),
+    ]
 
 
 def section_part(run: Run, line: str, others: Sequence[Part]) -> Part:
-    grammar = rf'root ::= " " [^\n<>"]{{2,30}} "\nLayout: " {one_of(LAYOUTS)}'
-    answer = briefs.ask(run, "page_layout", grammar, "Name:", line=line)
-    name, _, kind = answer.partition("\nLayout: ")
+    # A page has one of each, at most, of the layouts that frame it or open it.
+    used = {
+        part.kind for part in others if part.kind == "hero" or not LAYOUTS[part.kind].is_content
+    }
+    offered = [kind for kind in LAYOUTS if kind not in {"contents", *used}]
+    grammar = rf'root ::= " " {one_of(offered)} "\nName: " [^\n<>"]{{2,30}}'
+    answer = briefs.ask(run, "page_layout", grammar, "Layout:", line=line)
+    kind, _, name = answer.partition("\nName: ")
     return Part(kind=kind if kind in LAYOUTS else "text", text=line, name=_unused(name, others))
 
 
@@ -68,11 +69,19 @@ def anchor(part: Part) -> str:
     return _slug(part.name)
 
 
-def _script_part(run: Run, line: str, sections: Sequence[Part]) -> Part:
-    names = [part.name for part in sections[:LONG_READ]]
-    grammar = f'root ::= " " {one_of(names)}'
-    name = briefs.ask(run, "page_host", grammar, "Section:", names=names, line=line)
-    return Part(kind="script", text=line, name=name)
+def _script_part(line: str, sections: Sequence[Part]) -> Part:
+    """It belongs to the section whose line it echoes most, and soonest; or else to the first."""
+    words = _long_words(line)
+
+    def likeness(section: Part) -> tuple[int, list[bool]]:
+        shared = [word in _long_words(section.text) for word in words]
+        return sum(shared), shared
+
+    return Part(kind="script", text=line, name=max(sections, key=likeness).name)
+
+
+def _long_words(text: str) -> list[str]:
+    return [word.removesuffix("s") for word in re.findall(r"\w{4,}", text.lower())]
 
 
 def _unused(name: str, others: Sequence[Part]) -> str:

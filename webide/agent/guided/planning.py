@@ -9,18 +9,20 @@ from webide.agent.run import Run
 from webide.context.request import layout_of
 from webide.core.grammar import one_of
 
-ROLES = (" sections", " behaviour", " style")
-SECTIONS_GRAMMAR = r"""root ::= " none" | ("\n- " [^\n]{3,120}){1,20}"""
+ROLES = ("sections", "interactions", "styles")
+SECTIONS_GRAMMAR = r"""root ::= " none" | ("\n- " [^\n]+){1,20}"""
 
 
 def lines_by_role(run: Run) -> dict[str, list[str]]:
     """Every listed line gets a role, so no requirement is left without a part."""
     layout = layout_of(briefs.request(run))
     roles: dict[str, list[str]] = defaultdict(list)
-    for listing in layout.lists:
-        grammar = f"root ::= {one_of(ROLES)}"
+    # One list gives the sections. A numbered one is the likeliest, so it is asked first.
+    for listing in sorted(layout.lists, key=lambda each: not each.numbered):
+        offered = [role for role in ROLES if role != "sections" or not roles[role]]
+        grammar = f'root ::= " " {one_of(offered)}'
         values = {"title": listing.title, "items": [item[:80] for item in listing.items[:4]]}
-        roles[briefs.ask(run, "list_role", grammar, "The list gives:", **values)] += listing.items
+        roles[briefs.ask(run, "list_role", grammar, "These are:", **values)] += listing.items
     if not layout.lists:
         roles["sections"] = _sections_in_prose(run, layout.prose)
     return roles

@@ -40,11 +40,11 @@ def write_whole(run: Run, step: Step, task: str) -> None:
     if problems and old.strip():
         steps.fail(run, f"{path} was left as it was. {problems[0].message}")
         return
-    steps.execute(run, step, {"path": path, "content": like(old, step.body)})
+    steps.execute(run, step, {"path": path, "content": _ending_like(old, step.body)})
     steps.check_written(run, step)
 
 
-def like(old: str, new: str) -> str:
+def _ending_like(old: str, new: str) -> str:
     """A fence cannot show that a text lacks its final line break, so that is carried over."""
     return new.removesuffix("\n") if old and not old.endswith("\n") else new
 

@@ -1,0 +1,86 @@
+from tests.support.replies import choose, fenced, say
+from webide.core import events
+
+PAGE = "<h1>Hi</h1>\n<p>Mine</p>\n"
+
+
+def test_a_new_file_is_written_in_a_prompt_of_its_own(guided):
+    run = guided(choose("write_file", "a.py"), fenced("print('marker')\n"), say("Done."))
+    report = run.ask("Make a.py")
+    assert (report.status, report.files, report.model_characters) == ("done", ("a.py",), 16)
+    assert run.text("a.py") == "print('marker')\n"
+    assert "marker" not in run.prompts[-1]
+
+
+def test_the_conversation_is_not_read_again_after_a_file_was_written(guided):
+    run = guided(choose("write_file", "a.py"), fenced("x = 1\n"), say("Done."))
+    run.ask("Make a.py")
+    after_the_file = run.logged(events.PassFinished)[2]
+    assert after_the_file.prompt_tokens > 300
+    assert after_the_file.evaluated_tokens < 40
+
+
+def test_an_edit_starts_from_the_file_on_disk_and_keeps_its_bytes(agent, guided):
+    agent.plant("a.html", "<h1>Hi</h1>\r\n<p>Mine</p>")
+    run = guided(choose("edit_file", "a.html"), fenced(PAGE.replace("Hi", "Yo")), say("Done."))
+    assert run.ask("Say Yo").status == "done"
+    assert "<p>Mine</p>" in run.prompts[1]
+    assert run.text("a.html") == "<h1>Yo</h1>\r\n<p>Mine</p>"
+
+
+def test_a_file_that_does_not_parse_is_written_again_with_the_fault_in_its_prompt(guided):
+    run = guided(choose("write_file", "a.py"), fenced("x = (\n"), fenced("x = 1\n"), say("Done."))
+    assert run.ask().status == "done"
+    assert "SyntaxError" in run.prompts[2]
+    assert "x = (" in run.cards("note")[0].text
+    assert run.text("a.py") == "x = 1\n"
+
+
+def test_an_edit_that_only_ever_breaks_the_file_leaves_it_alone(agent, guided):
+    agent.plant("a.py", "x = 1\n")
+    run = guided(choose("edit_file", "a.py"), *[fenced("x = (\n")] * 3, say("All went well."))
+    report = run.ask()
+    assert (report.status, report.files, len(report.failures)) == ("incomplete", (), 1)
+    assert run.text("a.py") == "x = 1\n"
+
+
+def test_a_save_during_a_rewrite_survives_and_the_change_is_made_on_top_of_it(agent, guided):
+    agent.plant("a.txt", "one\ntwo\n")
+
+    def while_the_user_saves(request):
+        agent.plant("a.txt", "one\ntwo\nmine\n")
+        return fenced("ONE\ntwo\n")
+
+    edit = choose("edit_file", "a.txt")
+    run = guided(edit, while_the_user_saves, edit, fenced("ONE\ntwo\nmine\n"), say("Done."))
+    assert run.ask().status == "done"
+    assert [outcome.status for outcome in run.outcomes] == ["failed", "ok"]
+    assert run.text("a.txt") == "ONE\ntwo\nmine\n"
+
+
+def test_the_user_is_shown_their_own_lines_when_a_change_replaces_them(agent, guided):
+    run = guided(
+        *(choose("write_file", "a.txt"), fenced("one\n"), say("Done.")),
+        *(choose("edit_file", "a.txt"), fenced("two\n"), say("Done.")),
+    )
+    run.ask()
+    agent.plant("a.txt", "one\nmine\n")
+    run.ask("Change it")
+    assert [card.text for card in run.cards("note")] == ["mine"]
+
+
+def test_one_value_changes_in_a_file_ten_times_the_window(agent, guided):
+    lines = [f"limit_of_queue_{number} = {number}\n" for number in range(3000)]
+    agent.plant("big.py", "".join(lines))
+    lines[1500] = "limit_of_queue_1500 = 7\n"
+    excerpt = fenced("".join(lines[1498:1505]))
+    run = guided(choose("edit_file", "big.py"), "limit", excerpt, say("Done."), window=1024)
+    assert run.ask("Set limit_of_queue_1500 to 7").status == "done"
+    assert run.text("big.py") == "".join(lines)
+
+
+def test_a_file_gets_one_change_for_each_request(guided):
+    write = choose("write_file", "a.txt")
+    run = guided(write, fenced("one\n"), write, say("Done."))
+    assert run.ask().status == "done"
+    assert len(run.outcomes) == 1

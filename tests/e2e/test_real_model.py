@@ -1,0 +1,36 @@
+"""The whole stack on llama.cpp. The 135M model proves the plumbing, not the quality."""
+
+import pytest
+from playwright.sync_api import expect
+
+from webide.core import events
+
+PATIENCE_MS = 240_000
+
+
+@pytest.mark.real_model
+def test_a_real_model_writes_a_page_that_is_shown_previewed_and_edited(root, start, real_model):
+    running = start(model=str(real_model), context=2048, seed=1, threads=1, reply_tokens=200)
+    ide = running.visit()
+    passes = []
+    running.project.conversation().conversation.follow(
+        lambda event: isinstance(event, events.PassFinished) and passes.append(event)
+    )
+
+    closing = ide.ask("Write a tiny hello.html with one heading", timeout=PATIENCE_MS)
+
+    expect(closing).to_contain_text("1 changed")
+    (page,) = root.glob("*.html")
+    text = page.read_text(encoding="utf-8")
+    expect(ide.file_card(page.name)).to_contain_text(f"{len(text.splitlines())} lines")
+    ide.expect_editor_text(text)
+    expect(ide.preview.locator("h1").first).to_be_visible()
+
+    ide.type_after("<body", "<p>Typed by hand</p>")
+    ide.save()
+    expect(ide.preview.get_by_text("Typed by hand")).to_be_visible()
+
+    passes.clear()
+    ide.ask("Thanks!", timeout=PATIENCE_MS)
+    assert passes[0].prompt_tokens > 400
+    assert passes[0].evaluated_tokens < 20
