@@ -17,6 +17,10 @@ from webide.workspace.outline import is_closed_document, open_constructs, outlin
 MAX_BARREN_PASSES = 3
 
 
+class Overrun(Unfinishable):
+    """A body used up its budget of tokens."""
+
+
 @dataclass
 class Turn:
     """A turn's prompt. Its prefill only grows, until the window is full."""
@@ -27,6 +31,7 @@ class Turn:
     temperature: float = 0.3
     repetition_penalty: float = 0.0
     aside: bool = False
+    max_tokens: int | None = None  # For one attempt, where it is less than a file's budget.
 
     def grow(self, text: str) -> None:
         self.prompt = replace(self.prompt, prefill=self.prompt.prefill + text)
@@ -102,7 +107,7 @@ def stream_body(run: Run, step: Step, turn: Turn, reader: BodyReader, start: int
     except WebideError as error:
         _keep(run, reader.held)  # It may yet turn out to be part of the file.
         if isinstance(error, Unfinishable) and step.call.has_draft:
-            raise Unfinishable(f"{error} {_what_is_missing(step)}") from error
+            raise type(error)(f"{error} {_what_is_missing(step)}") from error
         raise
 
 
@@ -120,7 +125,10 @@ def _run_passes(
         names = list(dict.fromkeys(symbol.name for symbol in outline(path, text)))
         return Unfinished(head, text, names, open_constructs(path, text))
 
-    limit = run.generated_tokens + run.settings.file_tokens
+    budget, setting = run.settings.file_tokens, "WEBIDE_FILE_TOKENS"
+    if turn.max_tokens and turn.max_tokens < budget:
+        budget, setting = turn.max_tokens, "WEBIDE_PART_TOKENS"
+    limit = run.generated_tokens + budget
     reason: StopReason | None = None
     barren = 0
     while not reader.closed:
@@ -129,9 +137,8 @@ def _run_passes(
             _keep(run, reader.close(), by_model=False)
             return
         if run.generated_tokens >= limit:
-            raise Unfinishable(
-                f"{path} used its budget of {run.settings.file_tokens:,} tokens. "
-                "Resume, or raise WEBIDE_FILE_TOKENS."
+            raise Overrun(
+                f"{path} used its budget of {budget:,} tokens. Resume, or raise {setting}."
             )
         if barren == MAX_BARREN_PASSES:
             raise Unfinishable(f"{path} did not grow in {barren} passes.")

@@ -14,6 +14,7 @@ from webide.engine.local_backend import LocalBackend
 Reply = str | Callable[[Request], str]
 
 CONTROL_TOKENS = ("<|im_start|>", "<|im_end|>")
+SEAM_CHARACTERS = 12
 # About the size of real tokens. Anything outside ASCII is one byte a token.
 TOKEN = re.compile(rb"<\|im_(?:start|end)\|>| ?\w{1,8}|\s{1,8}|</|```|.", re.DOTALL)
 
@@ -104,7 +105,7 @@ class ScriptedSampler:
 
 
 class ScriptedBackend(LocalBackend):
-    """Each reply is one assistant turn. A pass with a prefill goes on with the unfinished reply.
+    """Each reply is one assistant turn. A prefill that ends with its latest text carries it on.
 
     Grammars are not applied, so a script can also say what a real model could not.
     """
@@ -121,24 +122,26 @@ class ScriptedBackend(LocalBackend):
         self._script = ScriptedRuntime(info, seconds_per_token, seconds_per_read)
         super().__init__(self._script)
         self._replies = iter(replies)
+        self._said = ""  # Of the current reply.
         self._cut_short = False  # The last pass ended before the script could end its turn.
         self.passes: list[tuple[Request, Completion]] = []
 
     def generate(self, request: Request, listener: Listener, cancel: Event) -> Completion:
         script = self._script
-        if not (request.prompt.prefill and (script.unsaid or self._cut_short)):
+        prefill = request.prompt.prefill
+        goes_on = prefill and prefill.endswith(self._said[-SEAM_CHARACTERS:])
+        if not (goes_on and (script.unsaid or self._cut_short)):
             reply = next(self._replies, None)
             if reply is None:
                 raise WebideError("The script has no reply left.")
+            self._said = ""
             script.unsaid = reply if isinstance(reply, str) else reply(request)
 
         def on_text(text: str) -> bool:
-            script.unsaid = script.unsaid[len(text) :]
+            script.unsaid, self._said = script.unsaid[len(text) :], self._said + text
             return listener.on_text(text)
 
         completion = super().generate(request, replace(listener, on_text=on_text), cancel)
         self._cut_short = completion.reason in ("limit", "window", "cancelled")
-        if request.aside and completion.reason == "complete":
-            script.unsaid = ""  # That turn is over, and the next prefill starts another.
         self.passes.append((request, completion))
         return completion

@@ -125,7 +125,9 @@ def test_llama_cpp_accepts_every_grammar(real_model):
         *(TODO_GRAMMAR, excerpt.HINT_GRAMMAR, planning.SECTIONS_GRAMMAR),
         *(page.THEME_GRAMMAR, page_grammar.STYLE_GRAMMAR, page_grammar.lookups_grammar(["#a b"])),
         *(
-            page_grammar.markup_grammar(render_text(f"shapes/{kind}", anchors=anchors), anchors)
+            page_grammar.markup_grammar(
+                render_text(f"shapes/{kind}", anchors=anchors), "é", anchors
+            )
             for kind in LAYOUTS
         ),
     ]

@@ -84,3 +84,12 @@ def test_a_file_gets_one_change_for_each_request(guided):
     run = guided(write, fenced("one\n"), write, say("Done."))
     assert run.ask().status == "done"
     assert len(run.outcomes) == 1
+
+
+def test_a_rewrite_that_runs_away_is_cut_short_and_tried_again(agent, guided):
+    agent.plant("a.txt", "one\n")
+    replies = ["more\n" * 500, fenced("two\n")]
+    run = guided(choose("edit_file", "a.txt"), *replies, say("Done."), part_tokens=150)
+    report = run.ask()
+    assert (report.status, run.text("a.txt")) == ("done", "two\n")
+    assert report.generated_tokens < 100

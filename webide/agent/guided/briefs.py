@@ -51,6 +51,19 @@ def temperature(attempt: int, first: float) -> float:
     return first + 0.25 * attempt
 
 
+def tokens_to_rewrite(run: Run, text: str) -> int:
+    """A small model that runs far past the text it was given is lost, and a retry is quicker."""
+    return run.backend.count_text(text) + run.settings.part_tokens // 3
+
+
+def too_long(path: str) -> Problem:
+    return Problem(path=path, kind="unfinished", message="It was too long. Write it shorter.")
+
+
+def unchanged(path: str) -> Problem:
+    return Problem(path=path, kind="unchanged", message="The change was not made.")
+
+
 def ask(run: Run, name: str, grammar: str, prefill: str = "", **values: object) -> str:
     """The model's most likely answer to a short question."""
     said: list[str] = []

@@ -5,7 +5,7 @@ from webide.agent.body_reader import BodyReader
 from webide.agent.guided import briefs
 from webide.agent.prompting import render_messages
 from webide.agent.run import Doing, Run
-from webide.agent.streaming import Turn, stream_body
+from webide.agent.streaming import Overrun, Turn, stream_body
 from webide.context.budget import most
 from webide.context.relevance import best_line
 from webide.core import events
@@ -37,11 +37,15 @@ def revise_excerpt(run: Run, step: Step, file: TextFile, task: str) -> None:
             steps.fail(run, f"Line {centre + 1} of {path} is too long for the window.")
             return
         old = "".join(lines[first:end]).removesuffix("\n")
-        new = _rewrite(run, step, old, task, attempt).removesuffix("\n")
+        try:
+            new = _rewrite(run, step, old, task, attempt).removesuffix("\n")
+        except Overrun:
+            problems = [briefs.too_long(path)]
+            continue
         changed = "".join([*lines[:first], new, "\n", *lines[end:]])
         problems = steps.new_problems(path, file.text, changed)
         if new == old:
-            problems = [Problem(path=path, kind="unchanged", message="The change was not made.")]
+            problems = [briefs.unchanged(path)]
         if not problems:
             before = _context_to_be_unique(file.text, lines[:first], old)
             steps.execute(run, step, {"path": path, "old": before + old, "new": before + new})
@@ -83,6 +87,7 @@ def _rewrite(run: Run, step: Step, old: str, task: str, attempt: int) -> str:
         Doing("drafting", f"Changing {path}"),
         briefs.temperature(attempt, 0.0),
         aside=True,
+        max_tokens=briefs.tokens_to_rewrite(run, old),
     )
     stream_body(run, step, turn, BodyReader("```", lambda body: "```" not in old, indent), start)
     return step.body[start:]

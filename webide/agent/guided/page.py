@@ -4,7 +4,7 @@ import re
 
 from webide.agent.guided import briefs
 from webide.agent.guided.page_grammar import STYLE_GRAMMAR, lookups_grammar, markup_grammar
-from webide.agent.guided.page_plan import LAYOUTS, anchor, plan_page, section_part
+from webide.agent.guided.page_plan import LAYOUTS, anchor, plan_page, section_part, sections_echoed
 from webide.agent.guided.page_selectors import selectors_by_section
 from webide.agent.guided.parts import PartWriter
 from webide.agent.prompting import render_messages, render_text
@@ -94,7 +94,7 @@ class PageWriter(PartWriter):
             problems=problems[:2],
         )
         shape = render_text(f"shapes/{part.kind}", anchors=linked)
-        grammar = markup_grammar(shape, linked or [anchor(part)])
+        grammar = markup_grammar(shape, anchor(part), linked or [anchor(part)])
         heat = briefs.temperature(number, 0.5)
         found = self.write(
             Prompt(messages, opening), part, heat, grammar=grammar, repetition_penalty=0.8
@@ -104,8 +104,10 @@ class PageWriter(PartWriter):
 
     def _script(self, part: Part, problems: list[Problem], number: int) -> list[Problem]:
         by_section = selectors_by_section(self.step.body)
-        own = by_section.get(anchor(part), {})
-        known = own | {key: tag for each in by_section.values() for key, tag in each.items()}
+        # Shown every element of the page, a small model looks them all up and loses the thread.
+        concerned = [anchor(part), *map(anchor, sections_echoed(part.text, self._sections)[:2])]
+        known = {key: tag for id in concerned for key, tag in by_section.get(id, {}).items()}
+        known |= {"section": "every section"}
         listed = [f"{selector} ({element})" for selector, element in known.items()]
         room = self.run.budget.window // 5
         count = most(len(listed), lambda n: self.run.budget.fits(", ".join(listed[:n]), room))
@@ -113,9 +115,13 @@ class PageWriter(PartWriter):
         messages, heat = render_messages("page_script", **values), briefs.temperature(number, 0.1)
         self.supply('<script type="module">\n')
         start = len(self.step.body)
-        grammar = lookups_grammar([*known, "html", "section", "a"])
-        found = self.write(Prompt(messages, "```javascript\n"), part, heat, grammar=grammar)
-        prompt = Prompt(messages, f"```javascript\n{self.step.body[start:]}")
+        self.supply(f"// {part.text.replace('<', '‹')}\n")  # No "<": it could end the script.
+        opening = "```javascript\n"
+        grammar = lookups_grammar([*known, "html"])
+        found = self.write(
+            Prompt(messages, opening + self.step.body[start:]), part, heat, grammar=grammar
+        )
+        prompt = Prompt(messages, opening + self.step.body[start:])
         found = found or self.write(prompt, part, heat, end_of=_script_end)
         self.supply("</script>\n" if self.step.body.endswith("\n") else "\n</script>\n")
         return found or self._script_faults(part)

@@ -7,14 +7,17 @@ from webide.core.grammar import literal, one_of
 
 _SLOT = re.compile(r"\$(\w+)")
 _SLOT_RULES = r"""
-label ::= [^<>\n ] [^<>\n]{0,79}
+word ::= [^<>\n ]* [^<>\n .!?]
+label ::= word (" " word){0,6} [!?]?
+sentence ::= word (" " word){1,36} [.!?]
+text ::= sentence (" " sentence)?
+blurb ::= sentence (" " sentence){1,2}
+paragraph ::= sentence (" " sentence){3,6}
 icon ::= [^\x00-\x7f]{1,4}
-text ::= [^<>\n ] [^<>\n]+
-sentence ::= [^<>\n ] [^<>\n]{64,}
-paragraph ::= [^<>\n ] [^<>\n]{260,}
 value ::= [^"<>\n]{1,60}
 code ::= [^<]+
-id ::= [a-z] [a-zA-Z0-9-]{1,30}
+heads ::= ("<th>" label "</th>"){2,6}
+cells ::= ("<td>" label "</td>"){2,6}
 percent ::= [1-9] [0-9]
 type ::= "text" | "number" | "email" | "date" | "time" | "tel" | "search" | "file" | "range"
 featured ::= " featured"?
@@ -22,7 +25,7 @@ secondary ::= " class=\"secondary\""?
 """
 
 
-def markup_grammar(shape: str, anchors: Sequence[str]) -> str:
+def markup_grammar(shape: str, id: str, anchors: Sequence[str]) -> str:
     """A shape is markup, line by line, with `$slots` for the model's words.
 
     Lines between `@2-4` and `@end` occur two to four times. `@or` parts alternatives among them.
@@ -40,8 +43,13 @@ def markup_grammar(shape: str, anchors: Sequence[str]) -> str:
         else:
             pieces = _SLOT.split(f"\n{line}")
             root += [piece if number % 2 else literal(piece) for number, piece in enumerate(pieces)]
-    cells = 'heads ::= ("<th>" label "</th>"){2,6}\ncells ::= ("<td>" label "</td>"){2,6}'
-    return f"root ::= {' '.join(root)}\nanchor ::= {one_of(anchors)}\n{cells}{_SLOT_RULES}"
+    rules = [
+        f"root ::= {' '.join(root)}",
+        f"anchor ::= {one_of(anchors)}",
+        # Under the section's own id, so that no two sections can choose the same one.
+        f"id ::= {literal(id + '-')} [a-z0-9-]{{1,24}}",
+    ]
+    return "\n".join(rules) + _SLOT_RULES
 
 
 def lookups_grammar(selectors: Sequence[str]) -> str:

@@ -69,15 +69,17 @@ def anchor(part: Part) -> str:
     return _slug(part.name)
 
 
-def _script_part(line: str, sections: Sequence[Part]) -> Part:
-    """It belongs to the section whose line it echoes most, and soonest; or else to the first."""
+def sections_echoed(line: str, sections: Sequence[Part]) -> list[Part]:
+    """Those whose own lines share words with this one: most words first, then earliest."""
     words = _long_words(line)
+    shared = {each: [word in _long_words(each.text) for word in words] for each in sections}
+    echoed = [each for each in sections if any(shared[each])]
+    return sorted(echoed, key=lambda each: (sum(shared[each]), shared[each]), reverse=True)
 
-    def likeness(section: Part) -> tuple[int, list[bool]]:
-        shared = [word in _long_words(section.text) for word in words]
-        return sum(shared), shared
 
-    return Part(kind="script", text=line, name=max(sections, key=likeness).name)
+def _script_part(line: str, sections: Sequence[Part]) -> Part:
+    home = (sections_echoed(line, sections) or sections)[0]
+    return Part(kind="script", text=line, name=home.name)
 
 
 def _long_words(text: str) -> list[str]:

@@ -41,9 +41,6 @@ class PartWriter(ABC):
     def supply(self, text: str) -> None:
         self.run.commit(events.BodyGrew(text=text, by_model=False))
 
-    def problem(self, kind: str, message: str) -> Problem:
-        return Problem(path=self.path, kind=kind, message=message)
-
     def write(
         self,
         prompt: Prompt,
@@ -83,7 +80,7 @@ class PartWriter(ABC):
         ).reason
         if reason in ("ended", "complete"):
             return []
-        return [self.problem("unfinished", "It was too long. Write it shorter.")]
+        return [briefs.too_long(self.path)]
 
 
 def write_in_parts(run: Run, step: Step, writer: PartWriter) -> None:
@@ -106,7 +103,11 @@ def write_in_parts(run: Run, step: Step, writer: PartWriter) -> None:
     writer.close()
     steps.execute(run, step, {"path": writer.path, "content": step.body})
     missing = [
-        writer.problem("missing_part", f'"{part.text}" was left out. {part.problems[0].message}')
+        Problem(
+            path=writer.path,
+            kind="missing_part",
+            message=f'"{part.text}" was left out. {part.problems[0].message}',
+        )
         for part in step.finished_parts
         if not part.kept
     ]

@@ -7,7 +7,7 @@ from webide.agent.guided.references import references
 from webide.agent.literals import fence_ends_file
 from webide.agent.prompting import render_messages
 from webide.agent.run import Doing, Run
-from webide.agent.streaming import Turn, stream_body
+from webide.agent.streaming import Overrun, Turn, stream_body
 from webide.core.backend import Prompt
 from webide.core.history import Step
 from webide.core.outcome import Problem
@@ -33,7 +33,13 @@ def write_whole(run: Run, step: Step, task: str) -> None:
             briefs.reject(run, step, 0, f"Writing {path} again", problems)
         turn = _turn(run, path, old, task, problems, attempt)
         reader = BodyReader("```", lambda body: fence_ends_file(path, body), step.body)
-        stream_body(run, step, turn, reader)
+        try:
+            stream_body(run, step, turn, reader)
+        except Overrun:
+            if attempt == briefs.MAX_ATTEMPTS - 1:
+                raise
+            problems = [briefs.too_long(path)]
+            continue
         run.show(Doing("checking", f"Checking {path}"))
         if not (problems := _faults(run, path, old, step.body)):
             break
@@ -55,22 +61,25 @@ def _turn(run: Run, path: str, old: str, task: str, problems: list[Problem], att
     if old.strip():
         messages = render_messages("revise", text=old.removesuffix("\n"), excerpt=False, **values)
         prefill, doing, heat = f"Here is the updated {path}:\n", f"Changing {path}", 0.0
+        tokens = briefs.tokens_to_rewrite(run, old)
     else:
         earlier, others = briefs.earlier_requests(run), references(run, path, task)
         messages = render_messages("create", earlier=earlier, others=others, **values)
         prefill, doing, heat = f"Here is {path}:\n", f"Writing {path}", 0.2
+        tokens = run.settings.part_tokens * 3 // 2
     return Turn(
         Prompt(messages, f"{prefill}```{language}\n"),
         [task],
         Doing("drafting", doing),
         briefs.temperature(attempt, heat),
         aside=True,
+        max_tokens=tokens,
     )
 
 
 def _faults(run: Run, path: str, old: str, new: str) -> list[Problem]:
     if new.strip() == old.strip() and old.strip():
-        return [Problem(path=path, kind="unchanged", message="The change was not made.")]
+        return [briefs.unchanged(path)]
     problems = steps.new_problems(path, old or None, new)
     if problems or old or not steps.is_page(path):
         return problems
