@@ -47,6 +47,7 @@ def head_grammar(paths: Sequence[str], guided: bool) -> str:
         ]
     if not guided:
         actions += ['"write_todos\\n"', '"append_to_file " (path | name) fence']
+        actions += ['"use_page " line'] if paths else []
     listed = [path for path in paths if path.isprintable()]
     known = one_of(listed) if 0 < len(listed) <= MAX_OFFERED_PATHS else "name"
     return "\n".join(

@@ -1,10 +1,11 @@
 """Renders pages for one run. The browser starts when the first page needs it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
+from webide.checks.steps import Step
 from webide.core.errors import Cancelled, WebideError
 from webide.core.events import NoteAdded
 from webide.core.outcome import Problem
@@ -29,17 +30,23 @@ class PageChecks:
         """Without a working browser it finds nothing, and the user is told so once."""
         if not self._available:
             return []
-        from webide.checks.page import PageChecker
-
-        self._checker = self._checker or PageChecker(self._settings)
         try:
-            return self._checker.check(self._root, path, text, cancel=self._cancel)
+            return self._browser().check(self._root, path, text, cancel=self._cancel)
         except Cancelled:
             raise
         except WebideError as error:
             self._available = False
             self._tell(NoteAdded(title="Pages are checked for syntax only", text=str(error)))
             return []
+
+    def drive(self, path: str, steps: Sequence[Step]) -> str:
+        return self._browser().drive(self._root, path, steps, cancel=self._cancel)
+
+    def _browser(self) -> "PageChecker":
+        from webide.checks.page import PageChecker
+
+        self._checker = self._checker or PageChecker(self._settings)
+        return self._checker
 
     def close(self) -> None:
         if self._checker:

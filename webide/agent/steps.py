@@ -45,6 +45,7 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
         run.cancel,
         {call.subject: call.base} if call.tool in FILE_TOOLS else {},
         lambda text: run.commit(events.OutputGrew(text=text)),
+        run.pages.drive,
     )
     tool = "write_file" if call.replaces_file else call.tool
     outcome = call_tool(tool, arguments, context, run.journal.approve)

@@ -4,6 +4,7 @@ import json
 import sys
 from contextlib import closing
 from pathlib import Path
+from threading import Event
 
 import click
 
@@ -20,15 +21,22 @@ RESULT_CHARACTERS = 16_000
 @folder_option
 def tool(name: str, folder: Path) -> None:
     """Run one tool, approved, with JSON arguments on standard input."""
+    from webide.agent.page_checks import PageChecks
     from webide.tools.base import ToolContext
     from webide.tools.registry import call_tool
     from webide.wiring import model_provider, open_project
 
     arguments = _read_arguments()
     settings = Settings()
-    with closing(open_project(folder, settings, model_provider(settings))) as project:
+    with (
+        closing(open_project(folder, settings, model_provider(settings))) as project,
+        closing(PageChecks(folder, settings, lambda note: None, Event())) as pages,
+    ):
         context = ToolContext(
-            project.workspace, project.jobs, lambda text: len(text) <= RESULT_CHARACTERS
+            project.workspace,
+            project.jobs,
+            lambda text: len(text) <= RESULT_CHARACTERS,
+            drive_page=pages.drive,
         )
         outcome = call_tool(name, arguments, context, lambda approval: True)
     click.echo(outcome.for_model.removesuffix("\n"))

@@ -73,8 +73,18 @@ def line_arguments(head: Head) -> dict[str, object]:
             return {"path": found["path"], "start_line": found["start"], "end_line": found["end"]}
         case "list_directory":
             return {"path": head.argument or "."}
+        case "use_page":
+            path, *steps = head.argument.split(" | ")
+            return {"path": path, "steps": list(map(_page_step, steps))}
         case "search":
             return {"query": head.argument}
         case "run_command":
             return {"command": head.argument}
     return {}
+
+
+def _page_step(text: str) -> dict[str, str]:
+    """Such as `click #save`, or `type #name = Ada`."""
+    action, _, rest = text.strip().partition(" ")
+    selector, _, typed = rest.partition(" = ")
+    return {"action": action, "selector": selector, "text": typed}

@@ -1,12 +1,13 @@
 """What a tool is, and what it is given."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from webide.checks.steps import Step
 from webide.core.outcome import Approval, Outcome
 from webide.workspace.files import Workspace
 from webide.workspace.jobs import Jobs
@@ -28,6 +29,7 @@ class ToolContext:
     # The version that the call was written against (None: no such file), where that is known.
     bases: Mapping[str, str | None] = field(default_factory=dict)
     on_output: Callable[[str], None] = lambda text: None
+    drive_page: Callable[[str, Sequence[Step]], str] | None = None
 
     def base_of(self, path: str) -> str | None:
         """The version that a write to `path` replaces: its entry in `bases`, else the current."""

@@ -16,6 +16,7 @@ from webide.tools import (
     read_file,
     run_command,
     search,
+    use_page,
     write_file,
     write_todos,
 )
@@ -32,6 +33,7 @@ _ALL: tuple[Tool[Any], ...] = (
     search.TOOL,
     run_command.TOOL,
     write_todos.TOOL,
+    use_page.TOOL,
 )
 TOOLS: Mapping[str, Tool[Any]] = {tool.name: tool for tool in _ALL}
 
