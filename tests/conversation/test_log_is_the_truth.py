@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support import samples
-from tests.support.replies import command, edit, say, write
+from tests.support.replies import append, command, edit, say, write
 from webide.core import events
-from webide.core.notices import Snapshot, Update
+from webide.core.notices import FilesChanged, Snapshot, Update
 from webide.evals.playing import differences
 
 TURNS = (write("a.md", "a\n```\nb\n"), edit("a.md", "a", "c"), command("echo hi"), say("Done"))
@@ -89,3 +89,32 @@ def test_every_call_has_one_result_wherever_the_run_is_cut(agent, how):
         assert run.ask("Say hello.").status == "done"
         assert_each_call_has_one_result(run.stored())
         run.close()
+
+
+@pytest.mark.parametrize("turn", [append("a.txt", "two\n"), edit("a.txt", "one", "one\ntwo")])
+def test_a_crash_just_after_a_write_reports_it_and_never_repeats_it(agent, turn):
+    agent.plant("a.txt", "one\n")
+    dying = agent(turn)
+    dying.project.connect(lambda notice: isinstance(notice, FilesChanged) and dying.kill())
+    dying.runner.send("Add two.")
+    assert dying.runner.wait(60)
+    assert dying.outcomes == []
+
+    run = agent(say("Done."))
+    assert (run.state.last_run.status, run.state.last_run.files) == ("incomplete", ("a.txt",))
+    assert [(card.state, card.lines) for card in run.cards("file")] == [("written", 2)]
+    assert run.resume().status == "done"
+    assert "a.txt was saved" in run.prompts[-1]
+    assert run.text("a.txt") == "one\ntwo\n"
+
+
+def test_a_crashed_draft_is_not_credited_with_another_calls_write(agent):
+    dying = agent(append("a.txt", "one\n"), append("a.txt", "two\n"))
+    dying.when(events.BodyGrew, lambda event: dying.outcomes and dying.kill())
+    dying.runner.send("Count.")
+    assert dying.runner.wait(60)
+
+    other = agent(append("a.txt", "three\n"), append("a.txt", "four\n"), say("Done."), new=True)
+    other.ask()
+    recovered = other.project.conversation(dying.runner.conversation.id).state
+    assert "was not saved" in recovered.history.last_step.outcome.summary

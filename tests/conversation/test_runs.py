@@ -4,7 +4,7 @@ from threading import Event
 
 import pytest
 
-from tests.support.replies import command, say, write
+from tests.support.replies import choose, command, fenced, say, write
 from webide.core import commands, events
 from webide.core.errors import Busy, WebideError
 from webide.core.notices import CommandFailed, Progress, ProjectStatus
@@ -87,6 +87,14 @@ def test_the_user_is_always_told_what_is_going_on(agent):
     expected = {"reading_prompt", "thinking", "drafting", "checking", "waiting_for_approval"}
     assert expected | {"replying"} <= set(shown)
     assert shown.index("idle") == len(shown) - 1
+
+
+def test_the_user_is_told_of_a_retry(agent):
+    turns = (choose("write_file", "a.py"), fenced("x = (\n"), fenced("x = 1\n"), say("Done."))
+    run, notices = agent(*turns, strategy="auto", parameters=1_000_000_000, window=2048), []
+    run.runner.conversation.watch(notices.append)
+    assert run.ask().status == "done"
+    assert "retrying" in [notice.activity for notice in notices if isinstance(notice, Progress)]
 
 
 def test_compacting_on_request_shrinks_the_prompt_once(agent):

@@ -139,7 +139,10 @@ class Project:
         )
 
     def _file_written(self, change: FileChange, author: Author) -> None:
-        self._log.append(PROJECT_STREAM, events.FileWritten(change=change, author=author))
+        call = next(filter(None, map(Runner.own_call, list(self._runners.values()))), None)
+        self._log.append(
+            PROJECT_STREAM, events.FileWritten(change=change, author=author, call=call)
+        )
         self._broadcast(FilesChanged(paths=(change.path,)))
 
     def _announce(self) -> None:

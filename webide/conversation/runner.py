@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from threading import Condition, Event, Lock, Thread
+from threading import Condition, Event, Lock, Thread, current_thread
 
 from filelock import FileLock, Timeout
 
@@ -21,11 +21,12 @@ from webide.conversation.services import Services
 from webide.core import events
 from webide.core.backend import Backend
 from webide.core.errors import Busy, Cancelled, NotFound, WebideError
-from webide.core.history import FILE_TOOLS
+from webide.core.history import FILE_TOOLS, Step
 from webide.core.notices import Activity, Progress, PromptSection
 from webide.core.outcome import Answer, Approval, Outcome, Todo
 from webide.core.report import RunStatus
 from webide.store.log import PROJECT_STREAM
+from webide.tools.phrases import written
 
 ELSEWHERE = "Another webide process is working in this conversation."
 
@@ -56,6 +57,15 @@ class Runner:
     @property
     def running(self) -> bool:
         return self._working and self.state.running
+
+    def own_call(self) -> str | None:
+        """Names the open call, when asked from the thread that is carrying it out."""
+        step = self.state.history.open_step
+        return self._name(step) if step and current_thread() is self._thread else None
+
+    def _name(self, step: Step) -> str:
+        place = next(i for i, entry in enumerate(self.state.history.entries) if entry is step)
+        return f"{self.conversation.id}:{place}"
 
     def send(self, request: str | None) -> None:
         """Starts a run in the background. Without a request, it resumes the last one."""
@@ -197,7 +207,8 @@ class Runner:
         finally:
             self._owner.release()
             self._working = False
-            self._on_change()
+            with suppress(WebideError):  # A log that fails has been reported above.
+                self._on_change()
 
     def _work(self) -> tuple[RunStatus, str]:
         services = self._services
@@ -220,15 +231,23 @@ class Runner:
 
     def _end(self, status: RunStatus, reason: str, seconds: float) -> None:
         if step := self.state.history.open_step:
-            call = step.call
-            drafting = call.tool in FILE_TOOLS
-            summary = (
-                f"The text for {call.subject} was left unfinished, and was not saved."
-                if drafting
-                else f"{call.tool} was interrupted."
-            )
-            outcome = Outcome(status="cancelled", summary=summary)
-            self.commit(events.CallFinished(outcome=outcome, unfinished=drafting))
+            self.commit(self._cut_short(step))
         with self.conversation.lock:
             self.commit(self.state.tally.finish(status, reason, seconds))
             self.show(None)
+
+    def _cut_short(self, step: Step) -> events.CallFinished:
+        """The result of a call that never gave its own."""
+        call, name = step.call, self._name(step)
+        drafting = call.tool in FILE_TOOLS
+        for _, write in self._services.log.find(events.FileWritten) if drafting else ():
+            if write.call == name:
+                summary = f"{call.subject} was saved before the run was interrupted."
+                return events.CallFinished(outcome=written(write.change, summary))
+        summary = (
+            f"The text for {call.subject} was left unfinished, and was not saved."
+            if drafting
+            else f"{call.tool} was interrupted."
+        )
+        outcome = Outcome(status="cancelled", summary=summary)
+        return events.CallFinished(outcome=outcome, unfinished=drafting)

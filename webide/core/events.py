@@ -154,6 +154,7 @@ class FileWritten(Record):
     type: Literal["file_written"] = "file_written"
     change: FileChange
     author: Literal["agent", "user"]
+    call: str | None = None  # The call that wrote it, for when a crash takes that call's result.
 
 
 class CommandAllowed(Record):
