@@ -4,11 +4,12 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
+from webide.checks.page import PageChecker
 from webide.cli import main
 from webide.engine.scripted import ScriptedBackend
 from webide.evals import loaded_model, results
 from webide.evals.assertions import KINDS, with_default_file
-from webide.evals.evidence import Browser, Evidence
+from webide.evals.evidence import Evidence
 from webide.evals.schema import kind_of
 from webide.evals.trial import Exchange, Trial
 from webide.settings import Settings
@@ -52,7 +53,7 @@ def evals(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def eval_browser():
-    with Browser(Settings()) as browser:
+    with PageChecker(Settings()) as browser:
         yield browser
 
 

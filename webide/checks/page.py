@@ -85,8 +85,18 @@ class PageChecker:
         """A report for the model. Without steps, it holds the page's text."""
         if len(steps) > MAX_STEPS:
             raise WebideError(f"That is {len(steps)} steps. Use {MAX_STEPS} at most.")
-        site = Site(root, path, None)
-        return self._run(self._visit(site, lambda visit: drive_page(visit, steps)), cancel)
+        return self.visit(root, path, lambda visit: drive_page(visit, steps), cancel=cancel)
+
+    def visit(
+        self,
+        root: Path,
+        path: str,
+        work: Callable[[Visit], Awaitable[T]],
+        *,
+        cancel: threading.Event | None = None,
+    ) -> T:
+        """Runs `work` on the browser's loop, with a fresh tab that has not loaded the page yet."""
+        return self._run(self._visit(Site(root, path, None), work), cancel)
 
     def close(self) -> None:
         if self._loop and self._thread:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from webide.checks.inspection import Measurement, find_problems
 from webide.checks.page import PageChecker
-from webide.checks.site import IN_PAGE_URL, Site
+from webide.checks.site import IN_PAGE_URL
 from webide.checks.visit import Visit
 from webide.core.errors import NotFound
 from webide.core.outcome import Problem
@@ -33,11 +33,6 @@ class Survey(Record):
     colors: tuple[tuple[int, int, int], ...]  # One for each use on a visible element.
 
 
-class Browser(PageChecker):
-    def visit(self, root: Path, path: str, work: Callable[[Visit], Awaitable[T]]) -> T:
-        return self._run(self._visit(Site(root, path, None), work))
-
-
 def is_page(path: str) -> bool:
     return path.lower().endswith((".html", ".htm"))
 
@@ -45,7 +40,7 @@ def is_page(path: str) -> bool:
 class Evidence:
     """Methods raise `WebideError` when the file is missing or the page cannot be rendered."""
 
-    def __init__(self, trial: Trial, browser: Browser, folder: Path) -> None:
+    def __init__(self, trial: Trial, browser: PageChecker, folder: Path) -> None:
         self.trial = trial
         self._browser = browser
         self._folder = folder

@@ -11,11 +11,12 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from webide.checks.page import PageChecker
 from webide.core import events
 from webide.core.errors import NotFound, WebideError
 from webide.core.report import Report
 from webide.evals import results
-from webide.evals.evidence import Browser, Evidence, is_page
+from webide.evals.evidence import Evidence, is_page
 from webide.evals.fixture import Case
 from webide.evals.invariants import check_invariants
 from webide.evals.loaded_model import LoadedModel
@@ -66,7 +67,7 @@ def run_jobs(
     """Yields each result as it finishes, and whether an earlier run had already stored it."""
     for window in dict.fromkeys(job.settings.context for job in jobs):
         group = [job for job in jobs if job.settings.context == window]
-        with open_model(group[0].settings) as model, Browser(group[0].settings) as browser:
+        with open_model(group[0].settings) as model, PageChecker(group[0].settings) as browser:
             for job in group:
                 key = _key(job, model)
                 folder = out / results.folder_name(job.case.name, job.seed, key)
@@ -78,7 +79,7 @@ def run_jobs(
                 yield result, False
 
 
-def _run(job: Job, key: str, model: LoadedModel, browser: Browser, folder: Path) -> Result:
+def _run(job: Job, key: str, model: LoadedModel, browser: PageChecker, folder: Path) -> Result:
     shutil.rmtree(folder, ignore_errors=True)  # What an interrupted attempt left.
     folder.mkdir(parents=True)
     case, name = job.case, model.backend.info.name
