@@ -28,7 +28,7 @@ class PausingBackend(ScriptedBackend):
     def __init__(self, replies, pauses, **options):
         super().__init__(replies, **options)
         self._pauses = list(pauses)
-        self._said = ""
+        self._heard = ""
         self._released = Event()
 
     def go_on(self):
@@ -37,8 +37,8 @@ class PausingBackend(ScriptedBackend):
     def generate(self, request, listener, cancel):
         def on_text(text):
             complete = listener.on_text(text)
-            self._said += text
-            if self._pauses and self._pauses[0] in self._said:
+            self._heard += text
+            if self._pauses and self._pauses[0] in self._heard:
                 self._pauses.pop(0)
                 while not (self._released.wait(0.02) or cancel.is_set()):
                     pass

@@ -158,3 +158,28 @@ def test_a_half_written_script_reports_no_error_and_a_stopped_draft_resumes(root
     expect(ide.page.locator(".page-errors")).to_contain_text("missing is not defined")
     assert (root / "a.html").read_text() == page
     expect(ide.button("Resume")).to_have_count(0)
+
+
+def test_a_rewrite_that_would_wipe_a_file_is_asked_about_every_time(root, start):
+    old = "".join(f"def step_{number}():\n    return {number}\n" for number in range(40))
+    new = "def step_0():\n    return 0\n"
+    (root / "a.py").write_bytes(old.encode())
+    rewrite = (write("a.py", new), say("Done."))
+    ide = start(read("a.py"), *rewrite, *rewrite).visit()
+    question = ide.transcript.get_by_role("article", name="Overwrite this file?")
+
+    ide.send("Tidy a.py")
+    expect(question).to_contain_text("39 of the 40")
+    expect(question.get_by_role("button")).to_have_text(["Overwrite", "Deny"])
+    expect(ide.activity).to_contain_text("Waiting for your approval")
+    ide.button("Deny").click()
+    expect(ide.closing).to_contain_text("0 changed, 1 failed")
+    assert (root / "a.py").read_text() == old
+
+    ide.send("I mean it")
+    expect(question).to_be_visible()
+    ide.reload()
+    ide.button("Overwrite").click()
+    expect(ide.closing.nth(1)).to_contain_text("1 changed, 0 failed")
+    expect(ide.page.locator(".answered span")).to_contain_text(["Denied", "Allowed once"])
+    assert (root / "a.py").read_text() == new
