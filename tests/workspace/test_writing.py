@@ -103,6 +103,13 @@ def test_binary_and_oversized_files_are_named_as_such(workspace, root):
             save(workspace, path, "text")
 
 
+def test_text_that_could_not_be_opened_again_is_not_saved(workspace, root):
+    (root / "a.txt").write_bytes(b"one\n")
+    with pytest.raises(WebideError, match="line 2 holds a NUL"):
+        save(workspace, "a.txt", "one\nt\0wo\n")
+    assert workspace.read("a.txt").text == "one\n"
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -18,7 +18,7 @@ from typing import Literal, Protocol
 from webide.core.errors import Conflict, NotFound, Refused, WebideError
 from webide.core.outcome import FileChange
 from webide.workspace import paths, tree
-from webide.workspace.lines import Hunk, count_lines, diff, split_lines, with_lf
+from webide.workspace.lines import Hunk, count_lines, diff, line_at, split_lines, with_lf
 from webide.workspace.text import decode, encode, encode_like
 from webide.workspace.tree import Entry as Entry
 
@@ -182,6 +182,9 @@ def _check_base(name: str, current: bytes | None, base: str | None) -> None:
 def _rewritten(name: str, old: bytes | None, text: str) -> tuple[bytes, int, list[Hunk]]:
     """The bytes to save, their line count, and how they differ from `old`."""
     _check_size(name, len(text))
+    if "\0" in text:  # It would make the file binary, and so impossible to open again.
+        line = line_at(text, text.index("\0"))
+        raise WebideError(f"{name} was not saved: line {line} holds a NUL character.")
     if old:
         before = decode(name, old)
         text = with_lf(text).removeprefix(before.bom)
