@@ -1,10 +1,11 @@
 """Settings, from command-line flags and `WEBIDE_*` environment variables."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
 import platformdirs
-from pydantic import Field
+from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 Strategy = Literal["auto", "stream", "parts"]
@@ -31,6 +32,12 @@ class Settings(BaseSettings):
     part_tokens: int = Field(default=2_000, ge=1)
     file_tokens: int = Field(default=40_000, ge=1)
     run_tokens: int = Field(default=120_000, ge=1)
+
+    @field_validator("home")
+    @classmethod
+    def _expand_home(cls, home: Path) -> Path:
+        """No shell expands `~` on Windows, within quotes or in a service's settings."""
+        return Path(os.path.expanduser(home))  # noqa: PTH111 (pathlib raises on an unknown user)
 
     @property
     def models_dir(self) -> Path:

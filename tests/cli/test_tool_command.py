@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -42,3 +43,12 @@ def test_a_failure_exits_with_1_and_names_its_cause(tool, name, arguments, cause
     result = tool(name, arguments)
     assert result.exit_code == 1
     assert cause in result.output
+
+
+def test_a_closed_standard_input_counts_as_empty(agent, monkeypatch, capsys):
+    agent.plant("a.txt", "")
+    monkeypatch.setenv("WEBIDE_HOME", str(agent.home))
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(SystemExit, match="0"):
+        main(["tool", "list_directory", "--dir", str(agent.root)])
+    assert "a.txt" in capsys.readouterr().out

@@ -45,5 +45,7 @@ class Commands(click.Group):
 @click.version_option(package_name="webide")
 def main() -> None:
     """A local-first AI IDE. `webide [DIR]` serves it on DIR, or on the current folder."""
+    if sys.stdin is None:  # It was closed, as some launchers do.
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A Windows pipe would use the ANSI code page.
