@@ -17,7 +17,6 @@ from webide.core.call_syntax import (
     line_arguments,
     parse_edit,
 )
-from webide.core.errors import WebideError
 from webide.core.history import FILE_TOOLS, Step
 from webide.workspace.files import TextFile
 
@@ -48,13 +47,9 @@ def resume_draft(run: Run, draft: Step) -> None:
 
 
 def _write(run: Run, head: Head) -> None:
-    try:
-        path = run.workspace.relative(head.argument)
-        file = steps.existing(run, path)
-    except WebideError as error:
-        steps.start(run, head)
-        steps.fail(run, str(error))
+    if not (target := steps.target(run, head)):
         return
+    path, file = target
     if run.guided:
         guided_files.write(run, head, path, file)
     elif head.tool == "write_file" and file and file.text and not _has_seen(run, file):
@@ -69,16 +64,18 @@ def _write(run: Run, head: Head) -> None:
 
 
 def _has_seen(run: Run, file: TextFile) -> bool:
-    """Whether the model read this version, or made it out of one that it had seen."""
+    """Whether the window holds this version, or the one that the model made it from."""
+    last = next(reversed(run.history.since_request), None)
+    if isinstance(last, Step) and (last.call.tool, last.call.subject) == ("read_file", file.path):
+        view = last.outcome and last.outcome.view  # As much of it as the window can take.
+        return not view or view.hash == file.hash
     seen: set[str | None] = {None}
-    for step in run.history.entries:
+    for step in run.history.visible:
         if isinstance(step, Step) and (outcome := step.outcome):
-            if outcome.view:
-                seen.add(outcome.view.hash)
+            if (view := outcome.view) and view.last_line - view.first_line + 1 == view.lines:
+                seen.add(view.hash)
             elif outcome.change and outcome.change.previous_hash in seen:
                 seen.add(outcome.change.hash)
-            elif step is run.history.last_step and step.call.tool == "read_file":
-                seen.add(file.hash if step.call.subject == file.path else None)  # Too big to show.
     return file.hash in seen
 
 

@@ -1,7 +1,9 @@
 """The loop: choose an action, carry it out, and go on until the model replies."""
 
+import re
 from collections import Counter
 from contextlib import suppress
+from pathlib import PurePosixPath
 
 from webide.agent.calling import perform, resume_draft
 from webide.agent.choosing import choose_action
@@ -9,7 +11,7 @@ from webide.agent.guided.project import work_through_files
 from webide.agent.run import Run, Unfinishable
 from webide.agent.streaming import stream_reply
 from webide.agent.window import next_turn_prompt
-from webide.core.call_syntax import REPLY, Head
+from webide.core.call_syntax import REPLY, Head, head_for
 from webide.core.errors import Cancelled, WebideError
 from webide.core.history import FILE_TOOLS
 from webide.core.outcome import Problem
@@ -34,6 +36,8 @@ def work(run: Run) -> None:
         head = choose_action(run, prompt, only_reply=repeats > 1)
         if run.guided and _is_spent(run, head, tried):
             head = choose_action(run, prompt, only_reply=True)
+        if head.tool == REPLY and run.guided and (path := _named_file(run)):
+            head = head_for("read_file", path)  # Or it would describe a file that it has not seen.
         if head.tool == REPLY:
             stream_reply(run, head.text)
             break
@@ -45,6 +49,15 @@ def work(run: Run) -> None:
             raise Unfinishable(f"The same {head.tool} ran {repeats} times, and nothing changed.")
     if reason := _left_undone(run):
         raise Unfinishable(reason)
+
+
+def _named_file(run: Run) -> str | None:
+    """A project file that the request names, while nothing has been done about the request."""
+    ask = run.history.requests[-1]
+    if run.history.since_request:
+        return None
+    words = {word.rstrip(".") for word in re.findall(r"[\w./-]+", ask.text)}
+    return next((path for path in ask.files if {path, PurePosixPath(path).name} & words), None)
 
 
 def _aim(run: Run, head: Head) -> object:

@@ -1,6 +1,7 @@
 """Opens a call in the log, and closes it with its one result."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from webide.agent.run import Doing, Run
@@ -8,9 +9,9 @@ from webide.agent.window import result_fits
 from webide.checks.syntax import check_syntax
 from webide.core import events
 from webide.core.call_syntax import Head
-from webide.core.errors import NotFound
+from webide.core.errors import NotFound, WebideError
 from webide.core.history import FILE_TOOLS, Step
-from webide.core.outcome import FileChange, Outcome, Problem
+from webide.core.outcome import Outcome, Problem
 from webide.tools.base import ToolContext
 from webide.tools.registry import call_tool
 from webide.workspace.files import TextFile
@@ -28,10 +29,16 @@ def start_writing(run: Run, head: Head, path: str, old: TextFile | None, **detai
     return start(run, head, subject=path, aside=run.guided, **base, **details)
 
 
-def existing(run: Run, path: str) -> TextFile | None:
+def target(run: Run, head: Head) -> tuple[str, TextFile | None] | None:
+    """The path that a write names and the file there. None if the call has failed on that."""
     try:
-        return run.workspace.read(path)
-    except NotFound:
+        path = run.workspace.relative(head.argument)
+        with suppress(NotFound):
+            return path, run.workspace.read(path)
+        return path, None
+    except WebideError as error:
+        start(run, head)
+        fail(run, str(error))
         return None
 
 
@@ -66,25 +73,27 @@ def check_written(run: Run, step: Step, known: Sequence[Problem] = ()) -> None:
     run.show(Doing("checking", f"Checking {path}"))
     original = run.journal.state.tally.first_hashes.get(path, change.previous_hash)
     before = run.workspace.version_text(original) if original else None
-    _tell_of_replaced_hand_edits(run, change, text)
+    replaced = run.workspace.version_text(change.previous_hash) if change.previous_hash else ""
+    if gone := hand_edits_missing(run, path, replaced, text):
+        # The request may have asked for just that, so the lines are shown and not defended.
+        title = f"This changed lines of {path} that you had edited. They were:"
+        run.commit(events.NoteAdded(title=title, text="\n".join(gone)))
     problems = new_problems(path, before, text)
     if not problems and before is None and is_page(path):
         problems = run.pages.check(path, text)
     run.commit(events.FileChecked(path=path, problems=(*known, *problems)))
 
 
-def _tell_of_replaced_hand_edits(run: Run, change: FileChange, text: str) -> None:
-    """The request may have asked for just that, so the lines are shown and not defended."""
-    changes = (e.outcome.change for e in run.history.entries if isinstance(e, Step) and e.outcome)
-    versions = [each.hash for each in changes if each and each.path == change.path]
-    if len(versions) < 2 or change.previous_hash in (None, versions[-2]):
-        return
-    assert change.previous_hash
-    known = {*run.workspace.version_text(versions[-2]).splitlines(), *text.splitlines()}
-    theirs = run.workspace.version_text(change.previous_hash).splitlines()
-    if gone := [line for line in theirs if line.strip() and line not in known]:
-        title = f"This changed lines of {change.path} that you had edited. They were:"
-        run.commit(events.NoteAdded(title=title, text="\n".join(gone)))
+def hand_edits_missing(run: Run, path: str, old: str, new: str) -> list[str]:
+    """Lines of `old` that the agent's last version of the file did not have, and `new` lacks."""
+    earlier = (e for e in run.history.entries if e is not run.history.last_step)
+    changes = (e.outcome.change for e in earlier if isinstance(e, Step) and e.outcome)
+    versions = [change.hash for change in changes if change and change.path == path]
+    if not versions:
+        return []
+    known = run.workspace.version_text(versions[-1]).splitlines() + new.splitlines()
+    kept = {"", *map(str.strip, known)}
+    return [line for line in old.splitlines() if line.strip() not in kept]
 
 
 def new_problems(path: str, before: str | None, text: str) -> list[Problem]:

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.replies import choose, fenced, say
 from webide.agent.calling import TODO_GRAMMAR
-from webide.agent.guided import excerpt, page, page_grammar, planning
+from webide.agent.guided import addition, excerpt, page, page_grammar, planning
 from webide.agent.guided.page_plan import LAYOUTS
 from webide.agent.prompting import render_text
 from webide.context.request import layout_of
@@ -122,7 +122,7 @@ def test_a_requests_lists_are_found_by_layout_alone():
 def test_llama_cpp_accepts_every_grammar(real_model):
     anchors = ["é-1", *(f"a{number}" for number in range(60))]
     grammars = [
-        *(TODO_GRAMMAR, excerpt.HINT_GRAMMAR, planning.SECTIONS_GRAMMAR),
+        *(TODO_GRAMMAR, addition.KIND_GRAMMAR, excerpt.HINT_GRAMMAR, planning.SECTIONS_GRAMMAR),
         *(page.THEME_GRAMMAR, page_grammar.STYLE_GRAMMAR, page_grammar.lookups_grammar(["#a b"])),
         *(
             page_grammar.markup_grammar(

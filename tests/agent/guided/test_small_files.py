@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.replies import choose, fenced, say
 from webide.core import events
 
@@ -61,12 +63,13 @@ def test_a_save_during_a_rewrite_survives_and_the_change_is_made_on_top_of_it(ag
 def test_the_user_is_shown_their_own_lines_when_a_change_replaces_them(agent, guided):
     run = guided(
         *(choose("write_file", "a.txt"), fenced("one\n"), say("Done.")),
-        *(choose("edit_file", "a.txt"), fenced("two\n"), say("Done.")),
+        *(choose("edit_file", "a.txt"), fenced("two\n"), fenced("two\n"), say("Done.")),
     )
     run.ask()
     agent.plant("a.txt", "one\nmine\n")
     run.ask("Change it")
-    assert [card.text for card in run.cards("note")] == ["mine"]
+    assert "Do not drop this line: mine" in run.prompts[-3]
+    assert run.cards("note")[-1].text == "mine"
 
 
 def test_one_value_changes_in_a_file_ten_times_the_window(agent, guided):
@@ -74,7 +77,9 @@ def test_one_value_changes_in_a_file_ten_times_the_window(agent, guided):
     agent.plant("big.py", "".join(lines))
     lines[1500] = "limit_of_queue_1500 = 7\n"
     excerpt = fenced("".join(lines[1498:1505]))
-    run = guided(choose("edit_file", "big.py"), "limit", excerpt, say("Done."), window=1024)
+    run = guided(
+        choose("edit_file", "big.py"), " change", "limit", excerpt, say("Done."), window=1024
+    )
     assert run.ask("Set limit_of_queue_1500 to 7").status == "done"
     assert run.text("big.py") == "".join(lines)
 
@@ -93,3 +98,46 @@ def test_a_rewrite_that_runs_away_is_cut_short_and_tried_again(agent, guided):
     report = run.ask()
     assert (report.status, run.text("a.txt")) == ("done", "two\n")
     assert report.generated_tokens < 100
+
+
+STYLED = "<head>\n  <style>\n    a {}\n  </style>\n</head>\n<body>\n  <p>Mine</p>\n</body>\n"
+MAIN = 'x = 1\n\n\nif __name__ == "__main__":\n    pass\n'
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "kind", "piece", "after", "added"),
+    [
+        ("a.html", STYLED, " style", "b {}\n", "a {}\n", "    b {}\n"),
+        ("a.html", STYLED, " addition", "<h1>Hi</h1>\n", "<body>\n", "  <h1>Hi</h1>\n"),
+        ("a.html", STYLED, " addition", "<p>Bye</p>\n", "Mine</p>\n", "<p>Bye</p>\n"),
+        ("a.py", MAIN, " addition", "y = 2\n", "1\n\n\n", "y = 2\n\n\n"),
+    ],
+)
+def test_when_a_rewrite_only_copies_the_new_piece_is_written_alone_and_placed(
+    agent, guided, path, old, kind, piece, after, added
+):
+    agent.plant(path, old)
+    run = guided(choose("edit_file", path), fenced(old), kind, fenced(piece), say("Done."))
+    assert run.ask().status == "done"
+    assert run.text(path) == old.replace(after, after + added)
+
+
+def test_a_named_file_is_read_before_the_model_talks_about_it(agent, guided):
+    agent.plant("src/a.py", "SECRET = 7\n")
+    run = guided(say("A guess."), say("It sets a secret."))
+    run.ask("What does a.py do?")
+    assert "SECRET = 7" in run.prompts[-1]
+    assert [card.text for card in run.cards("reply")] == ["It sets a secret."]
+
+
+def test_a_stopped_change_starts_again_from_the_file_as_it_now_is(agent, guided):
+    agent.plant("a.txt", "one\ntwo\n")
+    run = guided(choose("edit_file", "a.txt"), fenced("ONE\ntwo\n"))
+    run.stop_after("ONE")
+    run.ask()
+    run.close()
+    agent.plant("a.txt", "one\ntwo\nmine\n")
+    again = guided(fenced("ONE\ntwo\nmine\n"), say("Done."))
+    assert again.resume().status == "done"
+    assert "mine" in again.prompts[0]
+    assert again.text("a.txt") == "ONE\ntwo\nmine\n"

@@ -1,7 +1,7 @@
 """Picks the way in which a guided model writes a file."""
 
 from webide.agent import steps
-from webide.agent.guided import briefs, project
+from webide.agent.guided import addition, briefs, project
 from webide.agent.guided.document import DocumentWriter
 from webide.agent.guided.excerpt import revise_excerpt
 from webide.agent.guided.module import ModuleWriter
@@ -12,6 +12,7 @@ from webide.agent.run import Run
 from webide.core import events
 from webide.core.call_syntax import Head
 from webide.core.history import Step
+from webide.core.outcome import Outcome
 from webide.workspace.files import TextFile
 
 PART_WRITERS: dict[str, type[PartWriter]] = {
@@ -24,18 +25,35 @@ PART_WRITERS: dict[str, type[PartWriter]] = {
 
 def write(run: Run, head: Head, path: str, file: TextFile | None) -> None:
     """A small model rewrites text far better than it quotes and replaces it."""
-    if project.plan_files(run):
+    if project.plan_files(run) or project.has_files_left(run):
         project.work_through_files(run)
     elif file and not fits_twice(run, file.text):
-        step = steps.start_writing(run, head, path, file, tool="edit_file")
-        revise_excerpt(run, step, file, briefs.request(run))
+        task = briefs.request(run)
+        language = addition.language_to_add(run, path, task)
+        step = steps.start_writing(run, head, path, file, tool="edit_file", rewrites=bool(language))
+        if language:
+            addition.add(run, step, file.text, task, language)
+        else:
+            revise_excerpt(run, step, file, task)
     else:
-        resume(run, steps.start_writing(run, head, path, file, rewrites=file is not None))
+        _draft(run, steps.start_writing(run, head, path, file, rewrites=file is not None))
 
 
 def resume(run: Run, step: Step) -> None:
+    """Half of a change may be a piece rather than the file, so it is made again."""
+    if step.call.base_lines:
+        summary = f"The change to {step.call.subject} was interrupted, and starts again."
+        run.commit(events.CallFinished(outcome=Outcome(status="cancelled", summary=summary)))
+        head = Head(step.call.head)
+        if target := steps.target(run, head):
+            write(run, head, *target)
+    else:
+        _draft(run, step)
+
+
+def _draft(run: Run, step: Step) -> None:
     writer = PART_WRITERS.get(briefs.language(step.call.subject))
-    if project.owns(run, step):
+    if project.has_files_left(run) and step.plan is None:
         project.finish_file(run, step)
         return
     if writer and step.plan is None and not (step.body or step.call.base_lines):

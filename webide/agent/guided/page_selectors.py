@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 
 _WORTH_NAMING = {"button", "form", "input", "nav", "progress", "select", "tbody", "textarea"}
 _STYLED_CONTAINERS = {"card", "featured", "menu", "panel", "bar"}
+_UNSEEN = {"head", "html", "link", "meta", "script", "style", "title"}
 _SECTIONS = {"aside", "footer", "header", "section"}
 
 
@@ -14,15 +15,25 @@ def selectors_by_section(page: str) -> dict[str, dict[str, str]]:
     return parser.sections
 
 
+def selectors_in_body(page: str) -> list[str]:
+    """Every tag, id and class that a style rule could name."""
+    parser = _Selectors()
+    parser.feed(page)
+    return ["body", *parser.names]
+
+
 class _Selectors(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.sections: dict[str, dict[str, str]] = {}
+        self.names: list[str] = []
         self._section = ""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         values = dict(attrs)
         id, classes = values.get("id"), (values.get("class") or "").split()
+        if tag not in _UNSEEN:
+            self.names += [tag, *(f".{name}" for name in classes), *([f"#{id}"] if id else [])]
         if tag in _SECTIONS and id:
             self._section = id
         if not self._section:

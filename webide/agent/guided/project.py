@@ -9,7 +9,6 @@ from webide.agent.guided.whole import fits_twice, write_whole
 from webide.agent.run import Run
 from webide.context.request import layout_of
 from webide.core.call_syntax import head_for
-from webide.core.errors import WebideError
 from webide.core.history import Step
 
 # An item that starts with a path, or has one among its first three words.
@@ -29,20 +28,16 @@ def work_through_files(run: Run) -> None:
     while item := _next_item(run):
         todos.mark(run, item, "active")
         head = head_for("write_file", _path_in(item))
-        try:
-            path = run.workspace.relative(head.argument)
-            file = steps.existing(run, path)
-        except WebideError as error:
-            steps.start(run, head)
-            steps.fail(run, str(error))
+        if not (target := steps.target(run, head)):
             todos.mark(run, item, "failed")
             continue
+        path, file = target
         tool = "write_file" if not file or fits_twice(run, file.text) else "edit_file"
         finish_file(run, steps.start_writing(run, head, path, file, tool=tool))
 
 
-def owns(run: Run, step: Step) -> bool:
-    return bool(_next_item(run)) and step.plan is None
+def has_files_left(run: Run) -> bool:
+    return bool(_next_item(run))
 
 
 def finish_file(run: Run, step: Step) -> None:

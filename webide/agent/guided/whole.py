@@ -1,8 +1,10 @@
 """Writes a small file, or a new version of one, in a single turn."""
 
+from rapidfuzz import fuzz
+
 from webide.agent import steps
 from webide.agent.body_reader import BodyReader
-from webide.agent.guided import briefs
+from webide.agent.guided import addition, briefs
 from webide.agent.guided.references import references
 from webide.agent.literals import fence_ends_file
 from webide.agent.prompting import render_messages
@@ -14,6 +16,8 @@ from webide.core.outcome import Problem
 
 # Past this, copying the file takes longer than anyone wants to wait for one change.
 MAX_REWRITTEN_TOKENS = 1_500
+# A line this much like one that is gone, in percent, is its new version.
+REWORDED = 60
 # Faults that spoil a page. The rest are reported, and not worth writing it again.
 WORTH_RETRYING = ("script_error", "empty_selector")
 
@@ -41,8 +45,16 @@ def write_whole(run: Run, step: Step, task: str) -> None:
             problems = [briefs.too_long(path)]
             continue
         run.show(Doing("checking", f"Checking {path}"))
-        if not (problems := _faults(run, path, old, step.body)):
+        problems = _faults(run, path, old, step.body)
+        if not problems and attempt == 0:  # After that, the model may be right to insist.
+            problems = _dropped_hand_edits(run, path, old, step.body)
+        if not problems:
             break
+        copied = problems == [briefs.unchanged(path)]
+        if copied and attempt == 0 and (language := addition.language_to_add(run, path, task)):
+            briefs.reject(run, step, 0, f"Adding to {path} instead", problems)
+            addition.add(run, step, old, task, language)
+            return
     if problems and old.strip():
         steps.fail(run, f"{path} was left as it was. {problems[0].message}")
         return
@@ -84,3 +96,12 @@ def _faults(run: Run, path: str, old: str, new: str) -> list[Problem]:
     if problems or old or not steps.is_page(path):
         return problems
     return [problem for problem in run.pages.check(path, new) if problem.kind in WORTH_RETRYING]
+
+
+def _dropped_hand_edits(run: Run, path: str, old: str, new: str) -> list[Problem]:
+    fresh = set(new.splitlines()) - set(old.splitlines())
+    return [
+        Problem(path=path, kind="hand_edit", message=f"Do not drop this line: {line.strip()}")
+        for line in steps.hand_edits_missing(run, path, old, new)
+        if all(fuzz.ratio(line.strip(), other.strip()) < REWORDED for other in fresh)
+    ]

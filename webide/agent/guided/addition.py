@@ -1,0 +1,113 @@
+"""Adds new code to a file without rewriting it.
+
+Shown a whole file, a small model often copies it and inserts nothing. Shown only its names, it
+writes the new piece well, and the place for that piece follows from the file's structure.
+"""
+
+import re
+from textwrap import indent
+
+from webide.agent import steps
+from webide.agent.body_reader import BodyReader
+from webide.agent.guided import briefs
+from webide.agent.guided.page_selectors import selectors_in_body
+from webide.agent.prompting import render_messages
+from webide.agent.run import Doing, Run
+from webide.agent.streaming import Overrun, Turn, stream_body
+from webide.context.budget import most
+from webide.core import events
+from webide.core.backend import Prompt
+from webide.core.history import Step
+from webide.core.outcome import Problem
+from webide.workspace.outline import outline
+
+KIND_GRAMMAR = 'root ::= " " ("style" | "addition" | "change")'
+_OPENS_A_PAGE = re.compile(r"\s*<(h1|header|nav)\b", re.IGNORECASE)
+
+
+def language_to_add(run: Run, path: str, task: str) -> str | None:
+    """None when the request cannot be met by adding to this file."""
+    own = briefs.language(path)
+    if own not in ("css", "html", "javascript", "markdown", "python"):
+        return None
+    kind = briefs.ask(run, "change_kind", KIND_GRAMMAR, "Kind:", task=task)
+    if kind == "style" and own in ("css", "html"):
+        return "css"
+    return own if kind == "addition" else None
+
+
+def add(run: Run, step: Step, old: str, task: str, language: str) -> None:
+    """Ends the call, with the file saved or left as it was."""
+    path = step.call.subject
+    problems: list[Problem] = []
+    for attempt in range(briefs.MAX_ATTEMPTS - 1):
+        if problems:
+            briefs.reject(run, step, 0, f"Adding to {path} again", problems)
+        turn = _turn(run, path, old, task, language, problems, attempt)
+        try:
+            stream_body(run, step, turn, BodyReader("```", lambda body: True))
+        except Overrun:
+            problems = [briefs.too_long(path)]
+            continue
+        at, before, piece, after = placed(path, old, step.body, language)
+        head, tail = old[:at] + before, after + old[at:]
+        empty = [] if piece.strip() else [briefs.unchanged(path)]
+        if not (problems := empty or steps.new_problems(path, old, head + piece + tail)):
+            run.commit(events.BodyCut(length=0))
+            for text, by_model in ((head, False), (piece, True), (tail, False)):
+                run.commit(events.BodyGrew(text=text, by_model=by_model))
+            steps.execute(run, step, {"path": path, "content": step.body})
+            steps.check_written(run, step)
+            return
+    steps.fail(run, f"{path} was left as it was. {problems[0].message}")
+
+
+def placed(path: str, old: str, piece: str, language: str) -> tuple[int, str, str, str]:
+    """Where the piece goes, and its text with what must come before and after it."""
+    if not steps.is_page(path):
+        main = re.search(r"^if __name__ ==", old, re.MULTILINE)
+        gap = "\n\n" if language == "python" else "\n"
+        if main:
+            return main.start(), "", piece, gap
+        return len(old), ("" if old.endswith("\n") else "\n") + gap, piece, ""
+    if language == "css" and (end := _last(r"</style", old)) is not None:
+        return _before(old, end, piece, deeper=True)  # The last rule wins the cascade.
+    body = re.search(r"<body[^>]*>\n?", old, re.IGNORECASE)
+    start = body.end() if body else 0
+    if language == "css":
+        return _last(r"</head", old) or start, "<style>\n", piece, "</style>\n"
+    if _OPENS_A_PAGE.match(piece):
+        return _before(old, start + len(old[start:]) - len(old[start:].lstrip(" \t")), piece)
+    ending = re.compile(r"<footer|<script|</body|\Z", re.IGNORECASE).search(old, start)
+    assert ending
+    return _before(old, ending.start(), piece, deeper=ending[0].startswith("</"))
+
+
+def _last(pattern: str, text: str) -> int | None:
+    return max((found.start() for found in re.finditer(pattern, text, re.IGNORECASE)), default=None)
+
+
+def _before(old: str, at: int, piece: str, deeper: bool = False) -> tuple[int, str, str, str]:
+    """On lines of its own, indented like the line that holds `at`."""
+    line = old.rfind("\n", 0, at) + 1
+    if old[line:at].strip():
+        return at, "\n", piece, ""
+    return line, "", indent(piece, old[line:at] * (2 if deeper else 1)), ""
+
+
+def _turn(
+    run: Run, path: str, old: str, task: str, language: str, problems: list[Problem], attempt: int
+) -> Turn:
+    names = selectors_in_body(old) if steps.is_page(path) else [s.name for s in outline(path, old)]
+    names = list(dict.fromkeys(names))
+    room = run.budget.window // 8
+    count = most(len(names), lambda n: run.budget.fits(", ".join(names[:n]), room))
+    values = {"path": path, "names": names[:count], "task": task, "problems": problems[:2]}
+    return Turn(
+        Prompt(render_messages("addition", **values), f"```{language}\n"),
+        [task],
+        Doing("drafting", f"Adding to {path}"),
+        briefs.temperature(attempt, 0.0),
+        aside=True,
+        max_tokens=run.settings.part_tokens // 2,
+    )
