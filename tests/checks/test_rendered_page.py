@@ -183,3 +183,9 @@ def test_measuring_counts_visible_characters_and_takes_screenshots(checker, tmp_
     assert measured.background == "#121212"
     widths = [int.from_bytes(file.read_bytes()[16:20]) for file in measured.screenshots]
     assert widths == [1280, 375]
+
+
+def test_an_error_on_a_countdowns_first_tick_is_found(checker, tmp_path):
+    page = '<button onclick="setInterval(() => missing(), 1000)">Start</button>'
+    (problem,) = checker.check(tmp_path, "timer.html", page)
+    assert "missing is not defined" in problem.message

@@ -1,5 +1,6 @@
 """Looks at a rendered page, tries its controls, and words what is wrong."""
 
+import asyncio
 import re
 import time
 from collections import Counter
@@ -16,6 +17,7 @@ from webide.core.record import Record
 MAX_OF_A_KIND = 5
 MAX_CONTROLS = 40
 CONTROL_SECONDS = 8.0
+TICK_SECONDS = 1.2  # A clock or countdown does nothing, right or wrong, until its first second.
 FROZEN = "The page stops responding: a script never finishes, as in an endless loop."
 
 # What a page throws because the checks have no network, camera or user.
@@ -43,6 +45,8 @@ async def find_problems(visit: Visit) -> list[Problem]:
         await visit.resize(PHONE)
         problems += _overflow(site, await visit.call("overflow", "culprits"))
         await _try_controls(visit)
+        if any("setInterval" in text for text in site.sources.values()):
+            await asyncio.sleep(TICK_SECONDS)
         misses = await visit.evaluate("__webideWatch.misses()")
         problems += _empty_selectors(site, await visit.call("page", "stillEmpty", misses))
     except Frozen:

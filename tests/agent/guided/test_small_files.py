@@ -78,7 +78,7 @@ def test_one_value_changes_in_a_file_ten_times_the_window(agent, guided):
     lines[1500] = "limit_of_queue_1500 = 7\n"
     excerpt = fenced("".join(lines[1498:1505]))
     run = guided(
-        choose("edit_file", "big.py"), " change", "limit", excerpt, say("Done."), window=1024
+        choose("edit_file", "big.py"), " edit", "limit", excerpt, say("Done."), window=1024
     )
     assert run.ask("Set limit_of_queue_1500 to 7").status == "done"
     assert run.text("big.py") == "".join(lines)
@@ -107,10 +107,10 @@ MAIN = 'x = 1\n\n\nif __name__ == "__main__":\n    pass\n'
 @pytest.mark.parametrize(
     ("path", "old", "kind", "piece", "after", "added"),
     [
-        ("a.html", STYLED, " style", "b {}\n", "a {}\n", "    b {}\n"),
-        ("a.html", STYLED, " addition", "<h1>Hi</h1>\n", "<body>\n", "  <h1>Hi</h1>\n"),
-        ("a.html", STYLED, " addition", "<p>Bye</p>\n", "Mine</p>\n", "<p>Bye</p>\n"),
-        ("a.py", MAIN, " addition", "y = 2\n", "1\n\n\n", "y = 2\n\n\n"),
+        ("a.html", STYLED, " CSS", "b {}\n", "a {}\n", "    b {}\n"),
+        ("a.html", STYLED, " new", "<h1>Hi</h1>\n", "<body>\n", "  <h1>Hi</h1>\n"),
+        ("a.html", STYLED, " new", "<p>Bye</p>\n", "Mine</p>\n", "<p>Bye</p>\n"),
+        ("a.py", MAIN, " new", "y = 2\n", "1\n\n\n", "y = 2\n\n\n"),
     ],
 )
 def test_when_a_rewrite_only_copies_the_new_piece_is_written_alone_and_placed(

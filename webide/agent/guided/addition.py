@@ -21,7 +21,7 @@ from webide.core.history import Step
 from webide.core.outcome import Problem
 from webide.workspace.outline import outline
 
-KIND_GRAMMAR = 'root ::= " " ("style" | "addition" | "change")'
+KIND_GRAMMAR = 'root ::= " " ("CSS" | "new" | "edit")'
 _OPENS_A_PAGE = re.compile(r"\s*<(h1|header|nav)\b", re.IGNORECASE)
 
 
@@ -30,10 +30,10 @@ def language_to_add(run: Run, path: str, task: str) -> str | None:
     own = briefs.language(path)
     if own not in ("css", "html", "javascript", "markdown", "python"):
         return None
-    kind = briefs.ask(run, "change_kind", KIND_GRAMMAR, "Kind:", task=task)
-    if kind == "style" and own in ("css", "html"):
+    kind = briefs.ask(run, "change_kind", KIND_GRAMMAR, "Needs:", task=task)
+    if kind == "CSS" and own in ("css", "html"):
         return "css"
-    return own if kind == "addition" else None
+    return own if kind == "new" else None
 
 
 def add(run: Run, step: Step, old: str, task: str, language: str) -> None:
