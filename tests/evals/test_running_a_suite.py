@@ -123,7 +123,8 @@ def test_figures_of_the_run_are_held_to_their_bounds(evals):
 def test_real_seams_are_counted(evals):
     text = "".join(f"line {n} of the file\n" for n in range(500))
     expect = [{key: n} for key in ("clean_seams", "min_parts_or_continuations") for n in (3, 99)]
-    evals.run([chat(window=1024, expect=expect)], [write("a.txt", text), say("Done")])
+    case = chat(window=1024, strategy="stream", expect=expect)
+    evals.run([case], [write("a.txt", text), say("Done")])
     assert [check.verdict for check in evals.results()[0].assertions] == ["passed", "failed"] * 2
 
 

@@ -43,7 +43,7 @@ def has_files_left(run: Run) -> bool:
 def finish_file(run: Run, step: Step) -> None:
     path = step.call.subject
     item = next((text for text in todos.open_todos(run) if path in _path_in(text)), path)
-    task = f"{briefs.background(run)}\nWrite only this file now: {item}"
+    task = f"{briefs.background(run)}\nWrite only this file, with nothing more than this: {item}"
     if step.call.has_draft:
         write_whole(run, step, task)
     else:
