@@ -10,6 +10,7 @@ from webide.core.notices import PromptSection
 from webide.core.outcome import Problem, Todo
 
 PROBLEMS_SHOWN = 3
+REPEATED_CHARACTERS = 120
 
 
 def conversation_prompt(
@@ -44,6 +45,7 @@ def prompt_sections(
 def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
     """A call without a result is left out: it is the prefill of the turn in progress."""
     known: set[str] | None = None
+    asked = ""
     for entry in entries:
         match entry:
             case Ask():
@@ -51,12 +53,15 @@ def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
                     yield from _listing(entry)
                 known = {*(known or ()), *entry.files}
                 yield Message("user", entry.text)
+                asked = entry.text if len(entry.text) <= REPEATED_CHARACTERS else ""
             case Reply():
                 yield Message("assistant", entry.head + entry.text)
             case Step(call=call, outcome=outcome) if outcome:
                 said = call.head.rstrip() if call.aside else call.head + entry.body + entry.tail
                 yield Message("assistant", said)
-                yield Message("user", result_text(outcome.for_model, entry.problems))
+                result = result_text(outcome.for_model, entry.problems)
+                # After a file's text, a small model has lost the question.
+                yield Message("user", f"{result}\n{asked}" if outcome.view and asked else result)
                 if known is not None:
                     known.add(call.subject)
             case Resumption():

@@ -10,6 +10,7 @@ from webide.agent.literals import fence_ends_file
 from webide.agent.prompting import render_messages
 from webide.agent.run import Doing, Run
 from webide.agent.streaming import Overrun, Turn, stream_body
+from webide.core import events
 from webide.core.backend import Prompt
 from webide.core.history import Step
 from webide.core.outcome import Problem
@@ -20,6 +21,13 @@ MAX_REWRITTEN_TOKENS = 1_500
 REWORDED = 60
 # Faults that spoil a page. The rest are reported, and not worth writing it again.
 WORTH_RETRYING = ("script_error", "empty_selector")
+# It ends inside a style element, where a small model would else link to files that do not exist.
+PAGE_OPENING = """<!DOCTYPE html>
+<html lang="en">
+<head>
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <style>"""
 
 
 def fits_twice(run: Run, text: str) -> bool:
@@ -35,6 +43,8 @@ def write_whole(run: Run, step: Step, task: str) -> None:
     for attempt in range(briefs.MAX_ATTEMPTS):
         if problems:
             briefs.reject(run, step, 0, f"Writing {path} again", problems)
+        if steps.is_page(path) and not (old or step.body or ".css" in briefs.request(run)):
+            run.commit(events.BodyGrew(text=PAGE_OPENING, by_model=False))
         turn = _turn(run, path, old, task, problems, attempt)
         reader = BodyReader("```", lambda body: fence_ends_file(path, body), step.body)
         try:
@@ -95,7 +105,9 @@ def _faults(run: Run, path: str, old: str, new: str) -> list[Problem]:
     problems = steps.new_problems(path, old or None, new)
     if problems or old or not steps.is_page(path):
         return problems
-    return [problem for problem in run.pages.check(path, new) if problem.kind in WORTH_RETRYING]
+    # Among several files, a missing one may be the next to be written.
+    spoiling = (*WORTH_RETRYING, *([] if run.history.todos else ["missing_asset"]))
+    return [problem for problem in run.pages.check(path, new) if problem.kind in spoiling]
 
 
 def _dropped_hand_edits(run: Run, path: str, old: str, new: str) -> list[Problem]:
