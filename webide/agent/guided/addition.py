@@ -95,11 +95,19 @@ def _before(old: str, at: int, piece: str, deeper: bool = False) -> tuple[int, s
     return line, "", indent(piece, old[line:at] * (2 if deeper else 1)), ""
 
 
+def _names(path: str, old: str) -> list[str]:
+    symbols = outline(path, old)
+    if not steps.is_page(path):
+        return [symbol.name for symbol in symbols]
+    # A new rule beats an old one only if it is as specific, so the old selector is offered instead.
+    ruled = {s.name.split()[-1]: s.name for s in symbols if s.kind == "selector" and s.name}
+    return [ruled.get(name, name) for name in selectors_in_body(old)]
+
+
 def _turn(
     run: Run, path: str, old: str, task: str, language: str, problems: list[Problem], attempt: int
 ) -> Turn:
-    names = selectors_in_body(old) if steps.is_page(path) else [s.name for s in outline(path, old)]
-    names = list(dict.fromkeys(names))
+    names = list(dict.fromkeys(_names(path, old)))
     room = run.budget.window // 8
     count = most(len(names), lambda n: run.budget.fits(", ".join(names[:n]), room))
     values = {"path": path, "names": names[:count], "task": task, "problems": problems[:2]}
