@@ -21,10 +21,10 @@ from webide.engine.threads import usable_cores
 from webide.settings import Settings
 
 ROUNDS = 3
-TOKENS = 200
-DEPTH = 550  # About where a reply starts, after the instructions.
-REQUEST = "Explain in detail, in at least six paragraphs, how the internet works."
-# Notes when each piece of the reply arrives in the page.
+TOKENS = 150
+DEPTH = 130  # About where a small page starts, after its prompt.
+REQUEST = "Can you build a weather page?"
+# Notes when each piece of the draft arrives in the page.
 STOPWATCH = """
 window.arrivals = [];
 window.WebSocket = class extends WebSocket {
@@ -60,7 +60,7 @@ def opened(browser: Browser, model: str) -> Iterator[tuple[Page, float, int]]:
         started = time.perf_counter()
         with subprocess.Popen(
             [sys.executable, "-m", "webide", folder, "--model", model, *flags],
-            env=os.environ | {"WEBIDE_HOME": home, "WEBIDE_REPLY_TOKENS": str(TOKENS)},
+            env=os.environ | {"WEBIDE_HOME": home, "WEBIDE_FILE_TOKENS": str(TOKENS)},
             stdout=subprocess.PIPE,
             text=True,
         ) as server:
