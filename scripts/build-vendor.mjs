@@ -15,20 +15,30 @@ const MODULES = [
   "@codemirror/commands",
   "@codemirror/language",
   "@codemirror/language-data",
+  "@codemirror/lint",
   "@codemirror/merge",
   "@codemirror/search",
   "@codemirror/state",
   "@codemirror/view",
   "@lezer/highlight",
+  "@xterm/addon-fit",
+  "@xterm/xterm",
+  "fuzzysort",
+  "node-diff3",
 ];
 const FONTS = ["inter", "jetbrains-mono"];
 const FONT_SUBSETS = ["latin", "latin-ext"];
-const ICONS = `arrow-down arrow-up ban braces check chevron-down chevron-right chevrons-down-up
-  circle circle-alert circle-check circle-dot circle-stop circle-x code code-xml columns-2 copy cpu
-  download external-link eye file file-code file-plus file-text folder globe hash
-  image info list-checks message-square monitor moon panel-left pencil play plus
-  rotate-cw save search shield-alert smartphone sparkles square-pen sun terminal timer
-  triangle-alert unplug wrench x`.split(/\s+/);
+const ICONS = `alarm-clock arrow-down arrow-left arrow-right arrow-up at-sign ban bell bell-off
+  book-open braces brain bug case-sensitive check chevron-down chevron-right
+  chevron-up chevrons-down-up circle circle-alert circle-check circle-dot
+  circle-stop circle-x clock code code-xml columns-2 command copy cpu crosshair
+  download ellipsis external-link eye file file-code file-diff file-plus file-text
+  files folder folder-open folder-plus git-branch git-commit-horizontal git-merge
+  globe hard-drive hash image info link list-checks message-square minus monitor
+  moon panel-bottom panel-left pencil play plug plus redo-2 regex replace
+  replace-all rotate-cw save search server settings shield-alert smartphone sparkles
+  square-pen sun tablet terminal timer trash-2 triangle-alert undo-2 unplug upload
+  whole-word wrench x`.split(/\s+/);
 
 /** @param {string} module */
 const fileName = (module) => module.replace("@", "").replace("/", "-");
@@ -99,4 +109,5 @@ await collectLicences([
   ...(await copyFonts()),
   ...(await buildIcons()),
 ]);
+await copyFile("node_modules/@xterm/xterm/css/xterm.css", `${OUT}/xterm.css`);
 await writeImportMap();

@@ -1,6 +1,7 @@
 """The `webide` command. Each subcommand is a module, imported only when it is used."""
 
 import io
+import pkgutil
 import sys
 from importlib import import_module
 from typing import Any
@@ -10,7 +11,8 @@ from pydantic import ValidationError
 
 from webide.core.errors import WebideError
 
-COMMANDS = ("serve", "run", "tool", "models", "eval")
+SHARED_MODULES = ("options", "printing")
+COMMANDS = tuple(m.name for m in pkgutil.iter_modules(__path__) if m.name not in SHARED_MODULES)
 OWN_FLAGS = ("--help", "-h", "--version")
 
 

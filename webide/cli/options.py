@@ -7,7 +7,8 @@ from typing import Any, get_args
 
 import click
 
-from webide.settings import SMALLEST_WINDOW, Settings, Strategy
+from webide.settings import SMALLEST_WINDOW, Strategy
+from webide.settings.stored import load_settings
 
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
@@ -31,6 +32,6 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_settings(**options: Any) -> None:
         flags = {name: options.pop(name) for name in ("model", "context", "seed", "strategy")}
         given = {name: value for name, value in flags.items() if value is not None}
-        command(settings=Settings(**given), **options)
+        command(settings=load_settings(**given), **options)
 
     return with_settings

@@ -47,7 +47,7 @@ class Client:
             case commands.NewConversation():
                 self._open(self._host.new_conversation())
             case commands.SendMessage():
-                self._current().send(command.text)
+                self._current().send(command.text, command.references, command.mode)
             case commands.ResumeRun():
                 self._current().send(None)
             case commands.StopRun():

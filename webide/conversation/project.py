@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from threading import Lock, RLock
 
@@ -17,8 +18,10 @@ from webide.core.notices import (
     Notice,
     ProjectStatus,
     PromptSection,
+    TopicChanged,
 )
 from webide.core.outcome import FileChange
+from webide.core.project_events import FileWritten
 from webide.core.setup import BackendSource
 from webide.settings import Settings
 from webide.store.database import Database
@@ -40,6 +43,9 @@ class Project:
         self.name = self.workspace.root.name
         self.jobs = Jobs(self.workspace.root, self._announce)
         self.backends = backends
+        self.state_folder = database.path.parent  # For what is kept outside the project itself.
+        self.closing = ExitStack()  # What lives as long as the project, such as its terminals.
+        self._followers: list[Callable[[str, events.Event], None]] = []
         self._database = database
         self._log = EventLog(database)
         locks = database.path.with_name("locks")
@@ -50,6 +56,32 @@ class Project:
         self._publishing = RLock()
         self._watcher: Watcher | None = None
         self._unsubscribe = backends.subscribe(self._broadcast)
+
+    @property
+    def settings(self) -> Settings:
+        return self._services.settings
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        self._services.settings = settings
+        self.announce("settings")
+
+    @property
+    def busy(self) -> bool:
+        """Whether a turn is in flight, in any conversation."""
+        return any(runner.running for runner in list(self._runners.values()))
+
+    def announce(self, topic: str) -> None:
+        self._broadcast(TopicChanged(topic=topic))
+
+    def follow(self, follower: Callable[[str, events.Event], None]) -> None:
+        """Hands over each new event with its conversation's id, under that conversation's lock."""
+        self._followers.append(follower)
+
+    def listen(self, listener: Callable[[Notice], None]) -> None:
+        """Hands over what every tab is told of the project. `listener` must not block."""
+        with self._publishing:
+            self._listeners.append(listener)
 
     def connect(self, send: Callable[[Notice], None]) -> Client:
         """`send` is called under locks, so it must only enqueue."""
@@ -101,6 +133,7 @@ class Project:
         self._watcher.start()
 
     def close(self) -> None:
+        self.closing.close()
         self._unsubscribe()
         for runner in list(self._runners.values()):
             runner.stop()
@@ -115,8 +148,13 @@ class Project:
         with self._runners_lock:
             if id not in self._runners:
                 conversation = Conversation(id, self._log)
+                conversation.follow(lambda event: self._pass_on(id, event))
                 self._runners[id] = Runner(conversation, self._services, self._announce)
             return self._runners[id]
+
+    def _pass_on(self, id: str, event: events.Event) -> None:
+        for follower in self._followers:
+            follower(id, event)
 
     def _conversations(self) -> tuple[ConversationInfo, ...]:
         titles: dict[str, str] = {}
@@ -140,9 +178,7 @@ class Project:
 
     def _file_written(self, change: FileChange, author: Author) -> None:
         call = next(filter(None, map(Runner.own_call, list(self._runners.values()))), None)
-        self._log.append(
-            PROJECT_STREAM, events.FileWritten(change=change, author=author, call=call)
-        )
+        self._log.append(PROJECT_STREAM, FileWritten(change=change, author=author, call=call))
         self._broadcast(FilesChanged(paths=(change.path,)))
 
     def _announce(self) -> None:

@@ -8,6 +8,7 @@ from threading import Condition, Event, Lock, Thread, current_thread
 
 from filelock import FileLock, Timeout
 
+from webide.agent.aside import ready_backend
 from webide.agent.instructions import instructions_for
 from webide.agent.listing import files_to_mention
 from webide.agent.loop import work
@@ -19,11 +20,12 @@ from webide.context.prompt import prompt_sections
 from webide.conversation.conversation import Conversation
 from webide.conversation.services import Services
 from webide.core import events
-from webide.core.backend import Backend
 from webide.core.errors import Busy, Cancelled, NotFound, WebideError
 from webide.core.history import FILE_TOOLS, Step
+from webide.core.message import Mode, Reference
 from webide.core.notices import Activity, Progress, PromptSection
 from webide.core.outcome import Answer, Approval, Outcome, Todo
+from webide.core.project_events import CommandAllowed, FileWritten
 from webide.core.report import RunStatus
 from webide.store.log import PROJECT_STREAM
 from webide.tools.phrases import written
@@ -67,7 +69,9 @@ class Runner:
         place = next(i for i, entry in enumerate(self.state.history.entries) if entry is step)
         return f"{self.conversation.id}:{place}"
 
-    def send(self, request: str | None) -> None:
+    def send(
+        self, request: str | None, references: tuple[Reference, ...] = (), mode: Mode = "apply"
+    ) -> None:
         """Starts a run in the background. Without a request, it resumes the last one."""
         if request is not None and not request.strip():
             raise WebideError("The message is empty.")
@@ -77,7 +81,15 @@ class Runner:
             files, more = files_to_mention(self._services.workspace, request or "")
             with self.conversation.lock:
                 self._cancel = Event()  # First, so that whoever sees the run can stop it.
-                self.commit(events.RunStarted(request=request, files=files, more_files=more))
+                self.commit(
+                    events.RunStarted(
+                        request=request,
+                        files=files,
+                        more_files=more,
+                        references=references,
+                        mode=mode,
+                    )
+                )
                 self._owner.acquire()
                 self._working = True
                 thread = Thread(target=self._run, name="agent", daemon=True)
@@ -105,7 +117,7 @@ class Runner:
                 pass
 
     def compact(self) -> None:
-        backend = self._ready_backend()
+        backend = ready_backend(self._services.backends)
         with self._idle():
             budget = Budget(backend.info.window, backend)
             event = compact(
@@ -130,17 +142,12 @@ class Runner:
 
     def model_view(self) -> list[PromptSection]:
         """What the model's next prompt holds."""
-        backend = self._ready_backend()
+        backend = ready_backend(self._services.backends)
         budget = Budget(backend.info.window, backend)
         with self.conversation.lock:
             return prompt_sections(
                 instructions_for(backend, self._services.settings), self.state.history, budget
             )
-
-    def _ready_backend(self) -> Backend:
-        if self._services.backends.status().model.state != "ready":
-            raise WebideError("The model is not loaded yet.")
-        return self._services.backends.wait(Event())
 
     def answer(self, card: str, answer: Answer) -> None:
         with self._answered:
@@ -152,12 +159,12 @@ class Runner:
 
     def approve(self, approval: Approval) -> bool:
         log, is_command = self._services.log, approval.kind == "command"
-        allowed = (event.command for _, event in log.find(events.CommandAllowed))
+        allowed = (event.command for _, event in log.find(CommandAllowed))
         if is_command and approval.subject in allowed:
             return True
         answer = self._ask(approval)
         if answer == "always" and is_command:
-            log.append(PROJECT_STREAM, events.CommandAllowed(command=approval.subject))
+            log.append(PROJECT_STREAM, CommandAllowed(command=approval.subject))
         return answer in ("once", "always")
 
     def _ask(self, approval: Approval) -> Answer | None:
@@ -240,7 +247,7 @@ class Runner:
         """The result of a call that never gave its own."""
         call, name = step.call, self._name(step)
         drafting = call.tool in FILE_TOOLS
-        for _, write in self._services.log.find(events.FileWritten) if drafting else ():
+        for _, write in self._services.log.find(FileWritten) if drafting else ():
             if write.call == name:
                 summary = f"{call.subject} was saved before the run was interrupted."
                 return events.CallFinished(outcome=written(write.change, summary))

@@ -10,9 +10,9 @@ from webide.workspace.files import Workspace
 from webide.workspace.jobs import Jobs
 
 
-@dataclass(frozen=True)
+@dataclass
 class Services:
-    settings: Settings
+    settings: Settings  # The settings page replaces them. A run keeps those it started with.
     log: EventLog
     workspace: Workspace
     jobs: Jobs

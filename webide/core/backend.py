@@ -20,6 +20,8 @@ class Message:
 class Prompt:
     messages: tuple[Message, ...]
     prefill: str = ""  # The start of the assistant's turn, which generation continues.
+    # With a suffix there are no messages: the model fills in between the prefill and the suffix.
+    suffix: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Request:
     grammar: str | None = None  # GBNF with a `root` rule, for the text after the prefill.
     must_continue: bool = False  # The first token may not end the turn.
     aside: bool = False  # Not the conversation's own prompt, whose cache should survive this.
+    background: bool = False  # It ends as `cancelled` as soon as any other pass wants the model.
+    thinking_tokens: int = 0  # How long a thinking model may think first. 0 turns thinking off.
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ class Completion:
 class Listener:
     on_text: Callable[[str], bool]  # Gets whole characters; returns True to end the pass.
     on_reading: Callable[[int, int], None] = lambda done, total: None
+    on_thinking: Callable[[str], None] = lambda text: None
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,8 @@ class ModelInfo:
     name: str
     window: int
     parameters: int
+    fills_in_middle: bool = False
+    thinks: bool = False
 
 
 class Backend(Protocol):

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from webide.core.message import Mode, Reference
 from webide.core.outcome import Answer, Approval, Problem
 from webide.core.record import Record
 from webide.core.report import Report
@@ -11,6 +12,8 @@ class UserCard(Record):
     kind: Literal["user"] = "user"
     id: str
     text: str
+    references: tuple[Reference, ...] = ()
+    mode: Mode = "apply"
 
 
 class ReplyCard(Record):

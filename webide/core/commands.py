@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from webide.core.message import MAX_REFERENCES, Mode, Reference
 from webide.core.outcome import Answer, Todo
 from webide.core.record import Record
 
@@ -24,6 +25,8 @@ class NewConversation(Record):
 class SendMessage(Record):
     type: Literal["send_message"] = "send_message"
     text: str = Field(min_length=1, max_length=MAX_MESSAGE_CHARACTERS)
+    references: tuple[Reference, ...] = Field(default=(), max_length=MAX_REFERENCES)
+    mode: Mode = "apply"
 
 
 class StopRun(Record):

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from webide.core.backend import StopReason
-from webide.core.outcome import Answer, Approval, FileChange, Outcome, Part, Problem, Todo
+from webide.core.message import Mode, Reference
+from webide.core.outcome import Answer, Approval, Outcome, Part, Problem, Todo
+from webide.core.project_events import ProjectEvent
 from webide.core.record import Record
 from webide.core.report import Report
 
@@ -15,6 +17,8 @@ class RunStarted(Record):
     request: str | None = None  # None resumes the last run.
     files: tuple[str, ...] = ()  # The project's files as the model is told of them.
     more_files: bool = False
+    references: tuple[Reference, ...] = ()
+    mode: Mode = "apply"
 
 
 class ReplyStarted(Record):
@@ -148,20 +152,6 @@ class RunFinished(Report):
     type: Literal["run_finished"] = "run_finished"
 
 
-class FileWritten(Record):
-    """In the project's stream, like `CommandAllowed`."""
-
-    type: Literal["file_written"] = "file_written"
-    change: FileChange
-    author: Literal["agent", "user"]
-    call: str | None = None  # The call that wrote it, for when a crash takes that call's result.
-
-
-class CommandAllowed(Record):
-    type: Literal["command_allowed"] = "command_allowed"
-    command: str
-
-
 Event = (
     RunStarted
     | ReplyStarted
@@ -183,7 +173,6 @@ Event = (
     | TodosEdited
     | NoteAdded
     | RunFinished
-    | FileWritten
-    | CommandAllowed
+    | ProjectEvent
 )
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])

@@ -88,13 +88,29 @@ class FilesChanged(Record):
     paths: tuple[str, ...]
 
 
+class TopicChanged(Record):
+    """A hint that a panel should ask its route again."""
+
+    type: Literal["topic_changed"] = "topic_changed"
+    topic: str
+
+
 class CommandFailed(Record):
     type: Literal["command_failed"] = "command_failed"
     command: str
     message: str
 
 
-Notice = Progress | Snapshot | Update | ProjectStatus | FilesChanged | CommandFailed | SetupStatus
+Notice = (
+    Progress
+    | Snapshot
+    | Update
+    | ProjectStatus
+    | FilesChanged
+    | TopicChanged
+    | CommandFailed
+    | SetupStatus
+)
 
 
 class PromptSection(Record):

@@ -34,7 +34,9 @@ class Transcript:
         match event:
             case events.RunStarted(request=str(request)):
                 self._file_cards = {}
-                self._put(UserCard(id=id, text=request))
+                self._put(
+                    UserCard(id=id, text=request, references=event.references, mode=event.mode)
+                )
             case events.ReplyStarted():
                 self._growing = id
             case events.ReplyGrew() if self._growing not in self.cards:

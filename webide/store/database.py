@@ -1,4 +1,4 @@
-"""One SQLite file a project. `PRAGMA user_version` counts the migrations that have run."""
+"""A SQLite file. `PRAGMA user_version` counts the migrations that have run."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ MIGRATIONS = (
 class Database:
     """A connection that any thread may use. Each statement commits by itself."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
         self.path = path
         self._lock = Lock()
         try:
@@ -42,20 +42,20 @@ class Database:
             try:
                 # SQLite's own wait covers neither the switch to WAL nor a migration run twice.
                 with FileLock(path.with_suffix(".lock")):
-                    self._set_up()
+                    self._set_up(migrations)
             except BaseException:
                 self._connection.close()
                 raise
         except (OSError, sqlite3.Error) as error:
             raise WebideError(f"Cannot open the project's history at {path}: {error}") from error
 
-    def _set_up(self) -> None:
+    def _set_up(self, migrations: Sequence[str]) -> None:
         (version,) = self._connection.execute("PRAGMA user_version").fetchone()
-        if version > len(MIGRATIONS):
+        if version > len(migrations):
             raise WebideError(f"{self.path} was written by a newer webide. Update webide.")
         self._connection.execute("PRAGMA journal_mode = WAL")
         self._connection.execute("PRAGMA synchronous = NORMAL")
-        for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
+        for number, script in enumerate(migrations[version:], start=version + 1):
             self._connection.executescript(
                 f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT"
             )

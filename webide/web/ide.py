@@ -10,12 +10,13 @@ from werkzeug import Response
 from webide.checks.media import media_type
 from webide.conversation.project import Project
 from webide.web.access import Access, addressed_to, require_origin, require_token
-from webide.web.api import MAX_BODY_BYTES, create_api
 from webide.web.assets import STATIC, TEMPLATES
 from webide.web.channel import SOCKET_OPTIONS, Channel
 from webide.web.failures import describe
+from webide.web.routes import MAX_BODY_BYTES, create_api
 
 PUBLIC_ENDPOINTS = ("page", "static")
+FIRST_SHEETS = ("tokens", "base", "controls", "shell", "editor", "chat")  # Others build on them.
 
 
 def create_ide_app(project: Project, access: Access) -> Flask:
@@ -24,12 +25,15 @@ def create_ide_app(project: Project, access: Access) -> Flask:
     app.before_request(lambda: _admit(access))
     app.after_request(lambda response: _harden(response, access))
     app.register_error_handler(Exception, _as_json)
-    app.register_blueprint(create_api(project, access.preview_url))
+    app.register_blueprint(create_api(project, access))
 
     @app.get("/")
     def page() -> str:
         g.nonce = secrets.token_urlsafe(16)
-        return render_template("index.html", project_name=project.name, csp_nonce=g.nonce)
+        sheets = dict.fromkeys([*FIRST_SHEETS, *sorted(p.stem for p in STATIC.glob("css/*.css"))])
+        return render_template(
+            "index.html", project_name=project.name, csp_nonce=g.nonce, sheets=sheets
+        )
 
     @app.get("/static/<path:filename>")
     def static(filename: str) -> Response:

@@ -1,6 +1,8 @@
 // The message being written. It leaves the composer only when the server has logged it.
+/** @import { Reference } from "../core/protocol.js" */
 import { effect, signal } from "@preact/signals";
 import { cards } from "../core/conversation.js";
+import { actions } from "../core/registry.js";
 import { connection, onNotice, send } from "../core/socket.js";
 import { projectKey, remembered } from "../core/storage.js";
 import { openFile, saveAll } from "../editor/tabs.js";
@@ -13,7 +15,12 @@ export const refusal = signal("");
 /** The message on its way, and how many cards there were before it. */
 export const pending = signal(/** @type {{text: string, after: number} | null} */ (null));
 
+/** What the message being written is about. */
+export const attached = signal(/** @type {Reference[]} */ ([]));
+
 export const focusComposer = () => document.getElementById(COMPOSER_ID)?.focus();
+
+actions.push({ label: "Ask the agent", keys: "Mod-l", run: focusComposer });
 
 /** The agent reads the disk, so it must hold what the user sees. @returns whether it does */
 async function saveFirst() {
@@ -35,7 +42,20 @@ export async function submit() {
     return;
   }
   pending.value = { text, after: cards.value.length };
-  if (!(await saveFirst()) || !send({ type: "send_message", text })) pending.value = null;
+  const references = attached.value;
+  if (!(await saveFirst()) || !send({ type: "send_message", text, references }))
+    pending.value = null;
+}
+
+/** Adds places to the message being written. @param {Reference[]} references */
+export function attach(references) {
+  attached.value = [...attached.value, ...references];
+  focusComposer();
+}
+
+/** Sends a ready message at once. @param {string} text @param {Reference[]} references */
+export async function ask(text, references) {
+  if (await saveFirst()) send({ type: "send_message", text, references });
 }
 
 export async function resume() {
@@ -48,6 +68,7 @@ effect(() => {
   const arrived = cards.value?.slice(after).map((card) => card.peek());
   if (arrived?.some((card) => card.kind === "user" && card.text === text)) {
     typed.value = typed.peek().replace(text, "").trimStart(); // More may have been typed since.
+    attached.value = [];
     pending.value = null;
   } else if (connection.value === "lost") {
     pending.value = null;

@@ -10,6 +10,7 @@ import { ApprovalCard } from "./cards/approval-card.js";
 import { ClosingCard } from "./cards/closing-card.js";
 import { FileCard } from "./cards/file-card.js";
 import { ToolCard } from "./cards/tool-card.js";
+import { UserCard } from "./cards/user-card.js";
 import { Markdown } from "./markdown.js";
 
 /** @param {{card: NoteCard}} props */
@@ -28,7 +29,7 @@ function AnyCard({ slot, last, inLatestRun }) {
   const card = slot.value;
   switch (card.kind) {
     case "user":
-      return html`<p class="user-card">${card.text}</p>`;
+      return html`<${UserCard} card=${card} />`;
     case "reply":
       return html`<${Markdown} text=${card.text} growing=${last && running.value} />`;
     case "file":

@@ -22,7 +22,7 @@ export class ApiError extends Error {
 export const hasStatus = (error, status) => error instanceof ApiError && error.status === status;
 
 /** @param {string} url @param {RequestInit} [options] */
-async function request(url, options) {
+export async function request(url, options) {
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
   const response = await fetch(url, { ...options, headers, cache: "no-store" }).catch(() => {
     throw new ApiError(0, "webide is not answering. Is it still running?");
@@ -31,6 +31,14 @@ async function request(url, options) {
   const body = await response.json().catch(() => null);
   throw new ApiError(response.status, body?.error?.message ?? response.statusText);
 }
+
+/** @param {string} route under /api @param {Record<string, string>} [query] @param {AbortSignal} [signal] */
+export const get = (route, query = {}, signal) =>
+  request(`/api/${route}?${new URLSearchParams(query)}`, { signal });
+
+/** @param {string} route under /api @param {unknown} [body] @param {AbortSignal} [signal] */
+export const post = (route, body = {}, signal) =>
+  request(`/api/${route}`, { method: "POST", body: JSON.stringify(body), signal });
 
 /** Tries the address's token, then the remembered one, so that a stale link locks nobody out. */
 export async function signIn() {

@@ -1,4 +1,15 @@
 // What crosses the wire. The source of truth is webide/core: commands, notices, cards and setup.
+import type { SetupStatus } from "../setup/protocol.js";
+
+export type Mode = "apply" | "ask" | "plan";
+
+export interface Reference {
+  path: string;
+  lines?: [number, number] | null;
+  label?: string;
+  evidence?: string;
+  supporting?: boolean;
+}
 
 export interface Problem {
   path: string;
@@ -27,6 +38,8 @@ export interface Report {
 
 export interface UserCard {
   kind: "user";
+  references: Reference[];
+  mode: Mode;
   id: string;
   text: string;
 }
@@ -122,35 +135,6 @@ export interface ProjectStatus {
   jobs: Job[];
 }
 
-export interface EngineStatus {
-  state: "ready" | "building" | "missing";
-  detail: string;
-  progress: number | null;
-}
-export interface ModelStatus {
-  state:
-    "none" | "downloading" | "waiting_for_engine" | "converting" | "loading" | "ready" | "failed";
-  name: string;
-  detail: string;
-  download_bytes: number | null;
-  progress: number | null;
-  window: number | null;
-}
-export interface ModelChoice {
-  name: string;
-  description: string;
-  download_bytes: number;
-  fits: boolean;
-  installed: boolean;
-}
-export interface SetupStatus {
-  type: "setup";
-  engine: EngineStatus;
-  model: ModelStatus;
-  notes: string[];
-  choices: ModelChoice[];
-}
-
 export type Notice =
   | Progress
   | Snapshot
@@ -158,13 +142,14 @@ export type Notice =
   | ProjectStatus
   | SetupStatus
   | { type: "files_changed"; paths: string[] }
+  | { type: "topic_changed"; topic: string }
   | { type: "command_failed"; command: string; message: string }
   | { type: "heartbeat" };
 
 export type Command =
   | { type: "open_conversation"; conversation: string | null }
   | { type: "new_conversation" | "stop_run" | "resume_run" | "compact_history" | "cancel_download" }
-  | { type: "send_message"; text: string }
+  | { type: "send_message"; text: string; references?: Reference[]; mode?: Mode }
   | { type: "answer_approval"; id: string; answer: Answer }
   | { type: "set_todos"; todos: Todo[] }
   | { type: "stop_job"; job: number }

@@ -31,6 +31,12 @@ export function onConnected(listener) {
   notices.addEventListener("connected", () => listener());
 }
 
+/** Calls `listener` whenever a panel should ask its route again. @param {string} topic @param {() => void} listener */
+export function onTopic(topic, listener) {
+  onConnected(listener);
+  onNotice("topic_changed", (notice) => notice.topic === topic && listener());
+}
+
 /** @param {Command} command @returns {boolean} whether it left */
 export function send(command) {
   if (socket?.readyState !== WebSocket.OPEN) {

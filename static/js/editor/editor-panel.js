@@ -1,5 +1,6 @@
 /** @import { Buffer } from "./buffer.js" */
-import { MODIFIER, SHORTCUTS } from "../shell/shortcuts.js";
+import { actions } from "../core/registry.js";
+import { MODIFIER, keyNames } from "../shell/shortcuts.js";
 import { Icon } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { languageOfFile } from "../ui/languages.js";
@@ -18,10 +19,13 @@ const Welcome = () =>
       <${Icon} name="file-plus" />Create a file
     </button>
     <dl class="shortcuts">
-      ${SHORTCUTS.map(
-        ({ key, label }) => html`<dt>${label}</dt>
-          <dd><kbd>${MODIFIER}</kbd><kbd>${key.toUpperCase()}</kbd></dd>`,
-      )}
+      ${actions
+        .filter(({ keys }) => keys)
+        .slice(0, 6)
+        .map(
+          ({ keys, label }) => html`<dt>${label}</dt>
+          <dd>${keyNames(keys ?? "").map((key) => html`<kbd>${key}</kbd>`)}</dd>`,
+        )}
     </dl>
   </div>`;
 

@@ -1,4 +1,4 @@
-/** @import { SetupStatus } from "../core/protocol.js" */
+/** @import { SetupStatus } from "./protocol.js" */
 
 export const MODEL_STATES = {
   none: "No model yet",

@@ -1,4 +1,4 @@
-/** @import { ModelChoice } from "../core/protocol.js" */
+/** @import { ModelChoice } from "./protocol.js" */
 import { useSignal } from "@preact/signals";
 import { size } from "../core/format.js";
 import { setup } from "../core/project.js";

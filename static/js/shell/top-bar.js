@@ -1,9 +1,10 @@
 import { session } from "../core/api.js";
 import { connection } from "../core/socket.js";
+import { openSettings } from "../settings/index.js";
 import { ModelButton } from "../setup/model-picker.js";
 import { Icon, IconButton, Segmented } from "../ui/controls.js";
 import { html } from "../ui/html.js";
-import { treeShown, view } from "./layout.js";
+import { bottomShown, view } from "./layout.js";
 import { theme, toggleTheme } from "./theme.js";
 
 const VIEWS = [
@@ -19,20 +20,21 @@ export function TopBar() {
       <img src="/static/logo.svg" alt="" width="22" height="22" />
       <h1>webide</h1>
       <span class="project-name truncate" title=${session.root}>${session.name}</span>
-      <${IconButton}
-        icon="panel-left"
-        label=${treeShown.value ? "Hide files" : "Show files"}
-        onClick=${() => (treeShown.value = !treeShown.value)}
-      />
     </div>
     <${Segmented} label="View" choice=${view} options=${VIEWS} />
     <div>
       <${ModelButton} />
       <${IconButton}
+        icon="panel-bottom"
+        label=${bottomShown.value ? "Hide the terminal" : "Show the terminal"}
+        onClick=${() => (bottomShown.value = !bottomShown.value)}
+      />
+      <${IconButton}
         icon=${dark ? "sun" : "moon"}
         label=${dark ? "Use the light theme" : "Use the dark theme"}
         onClick=${toggleTheme}
       />
+      <${IconButton} icon="settings" label="Settings" onClick=${openSettings} />
     </div>
   </header>`;
 }

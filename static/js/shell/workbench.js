@@ -9,11 +9,19 @@ import { followAgent } from "../editor/follow-agent.js";
 import { restoreTabs } from "../editor/tabs.js";
 import { page } from "../preview/frames.js";
 import { PreviewPanel } from "../preview/preview-panel.js";
-import { FileTree } from "../tree/file-tree.js";
 import { html } from "../ui/html.js";
 import { Splitter } from "../ui/splitter.js";
 import { Toasts } from "../ui/toasts.js";
-import { chatSize, editorSize, treeShown, treeSize, view } from "./layout.js";
+import { BottomPanel, Rail, SidePane } from "./docks.js";
+import {
+  bottomShown,
+  bottomSize,
+  chatSize,
+  editorSize,
+  treeShown,
+  treeSize,
+  view,
+} from "./layout.js";
 import { runShortcut } from "./shortcuts.js";
 import { DisconnectedBanner, TopBar } from "./top-bar.js";
 
@@ -53,14 +61,22 @@ function Panes() {
   const sizes = {
     "--tree-size": `${treeSize.value}%`,
     "--chat-size": `${chatSize.value}%`,
+    "--bottom-size": `${bottomSize.value}%`,
     "--editor-size": `${editorSize.value}%`,
   };
   return html`<div class="panes" style=${sizes}>
+    <${Rail} />
     ${
       treeShown.value &&
-      html`<${FileTree} /><${Splitter} label="File tree width" size=${treeSize} min=${10} max=${30} />`
+      html`<${SidePane} /><${Splitter} label="Side panel width" size=${treeSize} min=${10} max=${35} />`
     }
-    <${Stage} />
+    <div class="centre">
+      <${Stage} />
+      ${
+        bottomShown.value &&
+        html`<${Splitter} label="Bottom panel height" size=${bottomSize} min=${15} max=${70} stacked fromEnd /><${BottomPanel} />`
+      }
+    </div>
     <${Splitter} label="Chat width" size=${chatSize} min=${18} max=${50} fromEnd />
     <${ChatPanel} />
   </div>`;

@@ -1,0 +1,11 @@
+// Each feature adds its panels and actions to core/registry.js.
+import "../editor/index.js";
+import "../tree/index.js";
+import "../search/index.js";
+import "../git/index.js";
+import "../terminal/index.js";
+import "../preview/index.js";
+import "../setup/index.js";
+import "../memory/index.js";
+import "../followups/index.js";
+import "../settings/index.js";

@@ -1,0 +1,28 @@
+"""How the agent works, and what bounds it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+Strategy = Literal["auto", "stream", "parts"]
+
+
+class AgentSettings(BaseModel, title="Agent"):
+    strategy: Strategy = Field(
+        default="auto",
+        title="Strategy for large files",
+        description="One stream or part by part. Auto chooses by the model's size and window.",
+    )
+    render_pages: bool = Field(
+        default=True,
+        title="Check pages in a browser",
+        description="Finds script errors, dead links and unreadable text in what the agent writes.",
+    )
+    # Budgets, in generated tokens. They are what ends a model that would go on for ever.
+    reply_tokens: int = Field(default=4_000, ge=1, title="Tokens for a reply")
+    part_tokens: int = Field(default=2_000, ge=1, title="Tokens for a part of a file")
+    file_tokens: int = Field(default=40_000, ge=1, title="Tokens for a file")
+    run_tokens: int = Field(default=120_000, ge=1, title="Tokens for a run")
+    seed: int | None = Field(default=None, ge=0, lt=2**31)
+    # False turns off continuation, compaction and plan-write-check: the baseline for evals.
+    extend_window: bool = True

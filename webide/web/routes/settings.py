@@ -1,0 +1,31 @@
+"""The settings page: its form comes from the settings' own types."""
+
+from typing import Any
+
+from flask import Blueprint
+from pydantic import RootModel
+
+from webide.conversation.project import Project
+from webide.settings import GROUPS
+from webide.settings.stored import EDITABLE, save_settings
+from webide.web.access import Access
+from webide.web.routes import body
+
+
+def register(api: Blueprint, project: Project, access: Access) -> None:
+    @api.get("/settings")
+    def current() -> Any:
+        return {"values": project.settings.model_dump(mode="json", include=EDITABLE)}
+
+    @api.post("/settings")
+    def change() -> Any:
+        project.settings = save_settings(project.settings, body(RootModel[dict[str, Any]]).root)
+        return current()
+
+    @api.get("/settings/form")
+    def form() -> Any:
+        groups = []
+        for schema in (group.model_json_schema() for group in GROUPS):
+            fields = [{"name": n, **f} for n, f in schema["properties"].items() if n in EDITABLE]
+            groups += [{"title": schema["title"], "fields": fields}] if fields else []
+        return {"groups": groups}
