@@ -11,7 +11,7 @@ import { messageOf } from "../core/format.js";
 import { backUp } from "./backups.js";
 import { changedLines, markChangedLines } from "./changed-lines.js";
 import { changesBetween, conflictView } from "./differences.js";
-import { addLanguage, adoptIndentation, editingExtensions } from "./extensions.js";
+import { addLanguage, adoptIndentation, editingExtensions, fileExtensions } from "./extensions.js";
 
 /**
  * A version of the file. `hash` is null when there is no file; `doc` is null when only the hash is
@@ -20,6 +20,7 @@ import { addLanguage, adoptIndentation, editingExtensions } from "./extensions.j
  */
 
 const comparison = new Compartment();
+const perFile = new Compartment();
 
 /** @param {string} text */
 const toDoc = (text) => Text.of(text.split("\n"));
@@ -43,14 +44,16 @@ export class Buffer {
   /** Reads and writes take turns, so that each sees the base that the last one left. */
   #turn = Promise.resolve();
   #closed = false;
+  #path = signal("");
 
   /** @param {string} path @param {import("./backups.js").Backup} [backup] */
   constructor(path, backup) {
-    this.path = path;
+    this.#path.value = path;
     this.view = new EditorView({
       doc: toDoc(backup?.text ?? ""),
       extensions: [
-        editingExtensions(path),
+        editingExtensions,
+        perFile.of(fileExtensions(path)),
         changedLines,
         comparison.of([]),
         EditorView.updateListener.of((update) => this.#onUpdate(update)),
@@ -62,6 +65,20 @@ export class Buffer {
       this.loaded.value = true;
     }
     this.refresh().then(() => adoptIndentation(this.view, path));
+  }
+
+  get path() {
+    return this.#path.value;
+  }
+
+  /** Follows a rename. @param {string} path */
+  moveTo(path) {
+    backUp(this.path, null);
+    this.#path.value = path;
+    this.view.dispatch({ effects: perFile.reconfigure(fileExtensions(path)) });
+    addLanguage(this.view, path);
+    this.#checkDirty();
+    this.refresh();
   }
 
   /** Catches up with the disk. */
@@ -89,10 +106,11 @@ export class Buffer {
     this.#changeTo(disk.doc, isolateHistory.of("full"));
   }
 
-  /** @param {number} number */
-  goToLine(number) {
+  /** @param {number} line @param {number} column */
+  goTo(line, column) {
     const { doc } = this.view.state;
-    const anchor = doc.line(Math.min(Math.max(1, number), doc.lines)).from;
+    const { from, to } = doc.line(Math.min(Math.max(1, line), doc.lines));
+    const anchor = Math.min(from + Math.max(0, column - 1), to);
     const effects = EditorView.scrollIntoView(anchor, { y: "center" });
     this.view.dispatch({ selection: { anchor }, effects });
   }

@@ -1,8 +1,6 @@
 // Comparing the editor's text with the disk's.
 import { diff, unifiedMergeView } from "@codemirror/merge";
-
-// The default scan limit lumps scattered edits into one, which would move the cursor.
-const diffConfig = { scanLimit: 10_000, timeout: 300 };
+import { diffConfig } from "../ui/diff.js";
 
 /** The smallest changes that turn one text into the other. @param {string} before @param {string} after */
 export const changesBetween = (before, after) =>

@@ -1,5 +1,5 @@
 /** @import { Buffer } from "./buffer.js" */
-import { actions } from "../core/registry.js";
+import { actions, editorBanners } from "../core/registry.js";
 import { MODIFIER, keyNames } from "../shell/shortcuts.js";
 import { Icon } from "../ui/controls.js";
 import { html } from "../ui/html.js";
@@ -7,7 +7,7 @@ import { languageOfFile } from "../ui/languages.js";
 import { Banners } from "./banners.js";
 import { askToCreateFile } from "./create-file.js";
 import { TabBar } from "./tab-bar.js";
-import { activeBuffer } from "./tabs.js";
+import { activeBuffer, activePane } from "./tabs.js";
 import { DraftView, FileView } from "./views.js";
 
 const Welcome = () =>
@@ -61,12 +61,21 @@ function StatusLine({ buffer }) {
 
 export function EditorPanel() {
   const buffer = activeBuffer.value;
+  const pane = activePane.value;
+  if (pane) {
+    return html`<section class="panel editor" aria-label="Editor">
+      <${TabBar} />
+      <div class="tab-panel" role="tabpanel" aria-label=${pane.title} key=${pane.id}><${pane.Content} /></div>
+    </section>`;
+  }
   return html`<section class="panel editor" aria-label="Editor">
     ${
       buffer
         ? html`<${TabBar} />
             <div class="tab-panel" role="tabpanel" aria-label=${buffer.path} key=${buffer.path}>
-              <${Banners} buffer=${buffer} /><${Body} buffer=${buffer} />
+              <${Banners} buffer=${buffer} />
+              ${editorBanners.map((Banner) => html`<${Banner} path=${buffer.path} />`)}
+              <${Body} buffer=${buffer} />
             </div>
             <${StatusLine} buffer=${buffer} />`
         : html`<${Welcome} />`

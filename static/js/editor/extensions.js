@@ -11,7 +11,7 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import { EditorState, StateEffect } from "@codemirror/state";
+import { Compartment, EditorState, StateEffect } from "@codemirror/state";
 import {
   EditorView,
   drawSelection,
@@ -21,6 +21,7 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
+import { editorExtensions } from "../core/registry.js";
 import { highlighter, languageOfFile } from "../ui/languages.js";
 
 /** @param {boolean} open */
@@ -29,9 +30,13 @@ const foldMarker = (open) =>
     className: `icon icon-chevron-${open ? "down" : "right"}`,
   });
 
-/** @param {string} label @returns {Extension} */
-const common = (label) => [
-  EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+const language = new Compartment();
+
+/** @param {string} label */
+const named = (label) => EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" });
+
+const common = [
+  language.of([]),
   EditorView.lineWrapping,
   lineNumbers(),
   highlightSpecialChars(),
@@ -40,14 +45,20 @@ const common = (label) => [
 
 /** @param {string} path @returns {Extension} */
 export const draftExtensions = (path) => [
-  common(`Draft of ${path}`),
+  common,
+  named(`Draft of ${path}`),
   EditorState.readOnly.of(true),
   EditorView.editable.of(false),
 ];
 
 /** @param {string} path @returns {Extension} */
-export const editingExtensions = (path) => [
-  common(`Contents of ${path}`),
+export const fileExtensions = (path) => [
+  named(`Contents of ${path}`),
+  editorExtensions.map((extensionFor) => extensionFor(path)),
+];
+
+export const editingExtensions = [
+  common,
   EditorState.allowMultipleSelections.of(true),
   history(),
   foldGutter({ markerDOM: foldMarker }),
@@ -77,7 +88,7 @@ const extend = (view, extension) =>
 /** @param {EditorView} view @param {string} path */
 export async function addLanguage(view, path) {
   const support = await languageOfFile(path)?.load();
-  if (support) extend(view, support);
+  view.dispatch({ effects: language.reconfigure(support ?? []) });
 }
 
 /** Indents as the file already does. @param {EditorView} view @param {string} path */

@@ -4,12 +4,21 @@ import { baseName, parentOf } from "../core/format.js";
 import { FileIcon, Icon } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { html } from "../ui/html.js";
-import { activePath, buffers, openFile, removeTab } from "./tabs.js";
+import {
+  activeBuffer,
+  activePane,
+  activePath,
+  buffers,
+  closePane,
+  openFile,
+  panes,
+  removeTab,
+} from "./tabs.js";
 
 const MIDDLE_BUTTON = 1;
 
 /** @param {Buffer} buffer */
-function closeTab(buffer) {
+export function closeTab(buffer) {
   if (!buffer.dirty.value) return removeTab(buffer);
   openDialog("Save your changes?", (close) => {
     const discard = () => (close(), removeTab(buffer));
@@ -27,43 +36,74 @@ function closeTab(buffer) {
   });
 }
 
-/** @param {KeyboardEvent & {currentTarget: HTMLElement}} event @param {Buffer} buffer */
-function onKeyDown(event, buffer) {
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  const index = buffers.value.indexOf(buffer) + (step ?? 0);
-  if (step && buffers.value[index]) {
-    activePath.value = buffers.value[index].path;
-    const tab = event.currentTarget.parentElement?.children[index];
-    if (tab instanceof HTMLElement) tab.focus();
-  } else if (event.key === "Enter") {
-    event.preventDefault();
-    openFile(buffer.path);
-  } else if (event.key === "Delete") {
-    closeTab(buffer);
-  }
+/** Shows the tab `step` places on, without taking the focus. @param {number} step @returns its index */
+export function stepTab(step) {
+  const tabs = [...buffers.value, ...panes.value];
+  const shown = tabs.findIndex((tab) => tab === (activePane.value ?? activeBuffer.value));
+  const index = (shown + step + tabs.length) % tabs.length;
+  const next = tabs[index];
+  activePane.value = "id" in next ? next : null;
+  if ("path" in next) activePath.value = next.path;
+  return index;
 }
 
-/** @param {{buffer: Buffer}} props */
-function Tab({ buffer }) {
+/**
+ * @param {{label: string, active: boolean, dirty?: boolean, open: () => void, close: () => void,
+ *   children: import("preact").ComponentChildren}} props
+ */
+function Tab({ label, active, dirty, open, close, children }) {
   const ref = useRef(/** @type {Element | null} */ (null));
-  const active = buffer.path === activePath.value;
-  const name = baseName(buffer.path);
-  const hasTwin = buffers.value.some((other) => other !== buffer && baseName(other.path) === name);
   useLayoutEffect(() => {
     if (active) ref.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [active]);
 
+  /** @param {KeyboardEvent} event */
+  function onKeyDown(event) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (step) {
+      const tab = ref.current?.parentElement?.children[stepTab(step)];
+      if (tab instanceof HTMLElement) tab.focus();
+    } else if (event.key === "Enter") {
+      event.preventDefault();
+      open();
+    } else if (event.key === "Delete") {
+      close();
+    }
+  }
+
   return html`<div
     ref=${ref}
     role="tab"
-    class="tab ${buffer.dirty.value ? "dirty" : ""}"
-    title=${buffer.path}
+    class="tab ${dirty ? "dirty" : ""}"
+    title=${label}
     tabindex=${active ? 0 : -1}
     aria-selected=${active}
-    aria-label=${buffer.dirty.value ? `${buffer.path}, unsaved` : buffer.path}
-    onClick=${() => openFile(buffer.path)}
-    onAuxClick=${(/** @type {MouseEvent} */ event) => event.button === MIDDLE_BUTTON && closeTab(buffer)}
-    onKeyDown=${(/** @type {any} */ event) => onKeyDown(event, buffer)}
+    aria-label=${dirty ? `${label}, unsaved` : label}
+    onClick=${open}
+    onAuxClick=${(/** @type {MouseEvent} */ event) => event.button === MIDDLE_BUTTON && close()}
+    onKeyDown=${onKeyDown}
+  >
+    ${children}
+    <span
+      class="tab-close"
+      title="Close (Delete)"
+      onClick=${(/** @type {Event} */ event) => (event.stopPropagation(), close())}
+    >
+      <span class="dot"></span><${Icon} name="x" />
+    </span>
+  </div>`;
+}
+
+/** @param {{buffer: Buffer}} props */
+function FileTab({ buffer }) {
+  const name = baseName(buffer.path);
+  const hasTwin = buffers.value.some((other) => other !== buffer && baseName(other.path) === name);
+  return html`<${Tab}
+    label=${buffer.path}
+    active=${buffer === activeBuffer.value}
+    dirty=${buffer.dirty.value}
+    open=${() => openFile(buffer.path)}
+    close=${() => closeTab(buffer)}
   >
     ${
       buffer.conflict.value
@@ -72,17 +112,22 @@ function Tab({ buffer }) {
     }
     <span class="truncate">${name}</span>
     ${hasTwin && html`<small class="truncate">${parentOf(buffer.path)}</small>`}
-    <span
-      class="tab-close"
-      title="Close (Delete)"
-      onClick=${(/** @type {Event} */ event) => (event.stopPropagation(), closeTab(buffer))}
-    >
-      <span class="dot"></span><${Icon} name="x" />
-    </span>
-  </div>`;
+  <//>`;
 }
+
+/** @param {{pane: import("./tabs.js").Pane}} props */
+const PaneTab = ({ pane }) =>
+  html`<${Tab}
+    label=${pane.title}
+    active=${pane === activePane.value}
+    open=${() => (activePane.value = pane)}
+    close=${() => closePane(pane.id)}
+  >
+    <${Icon} name=${pane.icon} class="tint-plain" /><span class="truncate">${pane.title}</span>
+  <//>`;
 
 export const TabBar = () =>
   html`<div class="tab-bar" role="tablist" aria-label="Open files">
-    ${buffers.value.map((buffer) => html`<${Tab} key=${buffer.path} buffer=${buffer} />`)}
+    ${buffers.value.map((buffer) => html`<${FileTab} key=${buffer.path} buffer=${buffer} />`)}
+    ${panes.value.map((pane) => html`<${PaneTab} key=${pane.id} pane=${pane} />`)}
   </div>`;

@@ -7,17 +7,28 @@ import { revealEditor } from "../shell/layout.js";
 import { adoptBackups } from "./backups.js";
 import { Buffer } from "./buffer.js";
 
+/**
+ * @typedef {{line?: number | null, column?: number | null}} Place 1-based
+ *
+ * @typedef {object} Pane A tab that shows a component, such as a diff. A reload closes it.
+ * @property {string} id opening the same id again replaces the tab's content
+ * @property {string} title
+ * @property {string} icon
+ * @property {() => import("preact").ComponentChildren} Content
+ */
+
 const TABS_KEY = projectKey("tabs");
 
 export const buffers = signal(/** @type {Buffer[]} */ ([]));
 export const activePath = signal(/** @type {string | null} */ (null));
+export const panes = signal(/** @type {Pane[]} */ ([]));
+/** The pane that shows in front of the active file, if any. */
+export const activePane = signal(/** @type {Pane | null} */ (null));
 export const activeBuffer = computed(() =>
-  buffers.value.find(({ path }) => path === activePath.value),
+  activePane.value ? undefined : buffers.value.find(({ path }) => path === activePath.value),
 );
 /** Asks the editor to take the focus once it shows this buffer. */
-export const focusRequest = signal(
-  /** @type {{buffer: Buffer, line?: number | null} | null} */ (null),
-);
+export const focusRequest = signal(/** @type {({buffer: Buffer} & Place) | null} */ (null));
 
 /** @param {string} path */
 const findBuffer = (path) => buffers.value.find((buffer) => buffer.path === path);
@@ -30,13 +41,56 @@ export function addTab(path, backup) {
   return buffer;
 }
 
-/** Shows a file at the user's request. @param {string} path @param {number | null} [line] */
-export function openFile(path, line) {
+/** Shows a file at the user's request. @param {string} path @param {Place | number | null} [place] */
+export function openFile(path, place) {
   batch(() => {
-    focusRequest.value = { buffer: addTab(path), line };
+    focusRequest.value = {
+      buffer: addTab(path),
+      ...(typeof place === "number" ? { line: place } : place),
+    };
     activePath.value = path;
+    activePane.value = null;
     revealEditor();
   });
+}
+
+/** @param {Pane} pane */
+export function openPane(pane) {
+  const index = panes.value.findIndex(({ id }) => id === pane.id);
+  batch(() => {
+    panes.value = index < 0 ? [...panes.value, pane] : panes.value.with(index, pane);
+    activePane.value = pane;
+    revealEditor();
+  });
+}
+
+/** @param {string} id */
+export function closePane(id) {
+  batch(() => {
+    panes.value = panes.value.filter((pane) => pane.id !== id);
+    if (activePane.value?.id === id) activePane.value = panes.value.at(-1) ?? null;
+  });
+}
+
+/** Moves the tabs of a renamed file or folder, with their unsaved text. @param {string} from @param {string} to */
+export function followRename(from, to) {
+  batch(() => {
+    for (const buffer of buffers.value.filter(({ path }) => isWithin(path, from))) {
+      const path = to + buffer.path.slice(from.length);
+      const occupant = findBuffer(path);
+      if (occupant?.dirty.value) continue; // Both texts stay, each in its own tab.
+      if (occupant) removeTab(occupant);
+      if (activePath.value === buffer.path) activePath.value = path;
+      buffer.moveTo(path);
+    }
+  });
+}
+
+/** Closes the tabs of a deleted file or folder, except those with unsaved text. @param {string} path */
+export function followDelete(path) {
+  for (const buffer of buffers.value) {
+    if (isWithin(buffer.path, path) && !buffer.dirty.value) removeTab(buffer);
+  }
 }
 
 /** Closes a tab, discarding whatever is unsaved. @param {Buffer} buffer */
@@ -47,6 +101,7 @@ export function removeTab(buffer) {
     buffers.value = rest;
     if (activePath.value === buffer.path)
       activePath.value = (rest[index] ?? rest.at(-1))?.path ?? null;
+    if (!rest.length) activePane.value ??= panes.value.at(-1) ?? null;
   });
   buffer.close();
 }

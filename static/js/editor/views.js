@@ -22,7 +22,7 @@ export function FileView({ buffer }) {
   useLayoutEffect(() => {
     if (request?.buffer !== buffer) return;
     focusRequest.value = null;
-    if (request.line) buffer.goToLine(request.line);
+    if (request.line) buffer.goTo(request.line, request.column ?? 1);
     buffer.view.focus();
   }, [buffer, request]);
 
