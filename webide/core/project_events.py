@@ -1,9 +1,18 @@
-"""What happened to a project, outside any one conversation. Stored like `events`."""
+"""What happened to a project's files and conversations, outside a run. Stored like `events`."""
 
 from typing import Literal
 
 from webide.core.outcome import FileChange
 from webide.core.record import Record
+
+
+class RivalVersions(Record):
+    """The hashes behind a write that overlapped. None stands for no file."""
+
+    path: str
+    base: str | None
+    disk: str | None
+    proposed: str
 
 
 class FileWritten(Record):

@@ -1,6 +1,7 @@
 """The project's files, and the one write path that the agent and the editor share.
 
-A write checks its base, keeps the old and the new version, and replaces the file atomically.
+A write merges with whatever changed since its base, keeps the old and the new version, and replaces
+the file atomically.
 """
 
 import hashlib
@@ -17,8 +18,10 @@ from typing import Literal, Protocol
 
 from webide.core.errors import Conflict, NotFound, Refused, WebideError
 from webide.core.outcome import FileChange
+from webide.core.project_events import RivalVersions
 from webide.workspace import paths, tree
 from webide.workspace.lines import Hunk, count_lines, diff, line_at, split_lines, with_lf
+from webide.workspace.merge import Overlap, merge
 from webide.workspace.text import decode, encode, encode_like
 from webide.workspace.tree import Entry as Entry
 
@@ -80,27 +83,29 @@ class Workspace:
         return decode("This version", self._versions.get(hash)).text
 
     def current_hash(self, path: str) -> str | None:
-        data = _load(self.resolve(path), path)
-        return None if data is None else hashlib.sha256(data).hexdigest()
+        return _hash(_load(self.resolve(path), path))
 
     def write(self, path: str, text: str, *, base: str | None, author: Author) -> FileChange:
         """Replaces version `base` of the file. With no `base`, the file must not exist yet.
 
+        If the file has changed since, both changes are merged, or `Overlap` is raised.
         Text that the file already holds is not written, and `on_change` does not hear of it.
         """
         name = self._writable_name(path)
         place = self.resolve(path)
         with self._writing:
             old = _load(place, name)
-            _check_base(name, old, base)
-            data, lines, hunks = _rewritten(name, old, text)
             previous = None if old is None else self._versions.put(old)
+            _check_text(name, text)
+            if previous != base:
+                text = self._merged(name, text, base, previous)
+            data, lines, hunks = _rewritten(name, old, text)
             change = _change(name, self._versions.put(data), previous, lines, hunks)
             if data == old:
                 return change
             with _naming_the_cause(f"Could not write {name}"):
                 self._make_parents(place, name)
-                _replace(place, name, data, base)
+                _replace(place, name, data, previous)
         # Outside the lock: the listener takes locks of its own.
         self._on_change(change, author)
         return change
@@ -117,6 +122,27 @@ class Workspace:
     def walk(self, limit: int) -> list[str]:
         """Up to `limit` files that are not ignored, those nearest the root first."""
         return list(islice((path for _, files in tree.walk(self.root) for path in files), limit))
+
+    def _merged(self, name: str, text: str, base: str | None, disk: str | None) -> str:
+        if disk is None:
+            reason = f"{name} was deleted after it was read. Nothing was written."
+        elif base is None:
+            reason = f"{name} already exists. Nothing was written. Read it first."
+        else:
+            try:
+                original = self.version_text(base)
+            except NotFound:
+                raise _changed_meanwhile(name) from None
+            theirs = decode(name, self._versions.get(disk)).text
+            merged = merge(original, with_lf(text).removeprefix("\ufeff"), theirs)
+            if not merged.clashes:
+                return merged.text()
+            reason = (
+                f"{name} changed after it was read, in the same place (near line "
+                f"{merged.clash_lines[0]}). Nothing was written. Read it again."
+            )
+        proposed = self._versions.put(encode(name, text, "utf-8"))
+        raise Overlap(reason, RivalVersions(path=name, base=base, disk=disk, proposed=proposed))
 
     def _existing(self, path: str) -> tuple[str, bytes]:
         place, path = self.resolve(path), paths.normalise(path)
@@ -169,22 +195,23 @@ def _check_size(name: str, size: int) -> None:
         raise WebideError(f"{name} is too large: {size:,} bytes. The limit is {MAX_FILE_BYTES:,}.")
 
 
-def _check_base(name: str, current: bytes | None, base: str | None) -> None:
-    if current is None:
-        if base is not None:
-            raise Conflict(f"{name} was deleted after it was read. Nothing was written.")
-    elif base is None:
-        raise Conflict(f"{name} already exists. Nothing was written. Read it first.")
-    elif hashlib.sha256(current).hexdigest() != base:
-        raise Conflict(f"{name} changed after it was read. Nothing was written. Read it again.")
-
-
-def _rewritten(name: str, old: bytes | None, text: str) -> tuple[bytes, int, list[Hunk]]:
-    """The bytes to save, their line count, and how they differ from `old`."""
+def _check_text(name: str, text: str) -> None:
     _check_size(name, len(text))
     if "\0" in text:  # It would make the file binary, and so impossible to open again.
         line = line_at(text, text.index("\0"))
         raise WebideError(f"{name} was not saved: line {line} holds a NUL character.")
+
+
+def _hash(data: bytes | None) -> str | None:
+    return None if data is None else hashlib.sha256(data).hexdigest()
+
+
+def _changed_meanwhile(name: str) -> Conflict:
+    return Conflict(f"{name} changed after it was read. Nothing was written. Read it again.")
+
+
+def _rewritten(name: str, old: bytes | None, text: str) -> tuple[bytes, int, list[Hunk]]:
+    """The bytes to save, their line count, and how they differ from `old`."""
     if old:
         before = decode(name, old)
         text = with_lf(text).removeprefix(before.bom)
@@ -235,7 +262,8 @@ def _replace(place: Path, name: str, data: bytes, base: str | None) -> None:
             file.flush()
             os.fsync(file.fileno())
         # Another editor may have saved while this one compared lines and waited for the disk.
-        _check_base(name, _load(place, name), base)
+        if _hash(_load(place, name)) != base:
+            raise _changed_meanwhile(name)
         temporary.replace(place)
     finally:
         with suppress(OSError):

@@ -28,7 +28,7 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     def save_file() -> Any:
         save = body(SaveFile)
         change = workspace.write(save.path, save.text, base=save.base, author="user")
-        return to_jsonable_python(change)
+        return {**to_jsonable_python(change), "merged": change.previous_hash != save.base}
 
     @api.get("/version/<digest>")
     def version(digest: str) -> Any:
