@@ -1,7 +1,24 @@
 """Which model runs, and how it is called."""
 
-from pydantic import BaseModel
+from typing import Literal
+
+from pydantic import BaseModel, Field, SecretStr
+
+KvType = Literal["f16", "q8_0", "q4_0"]
 
 
 class ModelSettings(BaseModel, title="Model"):
-    model: str | None = None
+    model: str | None = None  # With a server, the name that the server knows it by.
+    server: str | None = None
+    server_key: SecretStr | None = None
+    gpu_layers: int | None = Field(
+        default=None,
+        ge=0,
+        title="Layers on the GPU",
+        description="Empty takes as many as fit, and 0 none. Applies when a model is loaded.",
+    )
+    kv_cache: Literal["auto", "f16", "q8_0", "q4_0"] = Field(
+        default="auto",
+        title="Cache type",
+        description="Auto uses f16, or q8_0 to save memory. Applies when a model is loaded.",
+    )
