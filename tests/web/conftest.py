@@ -1,6 +1,5 @@
 """A real server and workspace, in front of a project whose conversation is a stand-in."""
 
-import hashlib
 import http.client
 import json
 import queue
@@ -10,29 +9,20 @@ from types import SimpleNamespace
 import pytest
 from websockets.sync import client
 
-from webide.core.errors import NotFound
+from webide.conversation.project import Project
 from webide.core.notices import PromptSection
+from webide.engine.fixed_source import FixedSource
+from webide.engine.scripted import ScriptedBackend
 from webide.settings import Settings
+from webide.store.database import Database
 from webide.web.server import Server
-from webide.workspace.files import Workspace
 
 
-class Versions(dict):
-    def put(self, data):
-        self[digest := hashlib.sha256(data).hexdigest()] = data
-        return digest
-
-    def get(self, digest):
-        if digest not in self:
-            raise NotFound("There is no such version.")
-        return self[digest]
-
-
-class StandInProject:
-    name = "<b>demo</b>"
-
-    def __init__(self, root):
-        self.workspace = Workspace(root, Versions())
+class StandInProject(Project):
+    def __init__(self, root, settings, state):
+        database = Database(state / "history.sqlite3")
+        super().__init__(root, settings, database, FixedSource(ScriptedBackend([])))
+        self.name = "<b>demo</b>"
         self.drafts = {}
         self.draft = self.drafts.get
         self.senders, self.commands, self.closed = queue.Queue(), queue.Queue(), queue.Queue()
@@ -52,8 +42,9 @@ def site(tmp_path):
 
 
 @pytest.fixture
-def stand_in(site):
-    return StandInProject(site)
+def stand_in(site, web_settings, tmp_path):
+    with closing(StandInProject(site, web_settings, tmp_path / "state")) as project:
+        yield project
 
 
 @pytest.fixture

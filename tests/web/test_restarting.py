@@ -47,7 +47,8 @@ def test_a_busy_chosen_port_is_an_error(stand_in, web_settings, free_port):
 
 
 def test_one_projects_preview_key_does_not_open_another(server, stand_in, web_settings, tmp_path):
-    with closing(Server(type(stand_in)(tmp_path), web_settings, 0)) as other:
+    project = type(stand_in)(tmp_path, web_settings, tmp_path / "other")
+    with closing(project), closing(Server(project, web_settings, 0)) as other:
         assert other.token == server.token
         assert other.preview_url.split("/")[3] != server.preview_url.split("/")[3]
 

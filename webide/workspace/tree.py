@@ -103,6 +103,11 @@ def is_hidden(name: str) -> bool:
     return is_git_folder(name) or name.endswith(TEMPORARY_SUFFIX)
 
 
+def is_plain_folder(place: Path) -> bool:
+    """Whether it is a folder, and not a link to one."""
+    return os.path.isdir(place) and os.path.realpath(place) == str(place)  # noqa: PTH112 (never raises)
+
+
 def _children(place: Path) -> list[os.DirEntry[str]]:
     with os.scandir(place) as found:
         shown = [child for child in found if not is_hidden(child.name)]
