@@ -83,7 +83,9 @@ def start(browser, root, tmp_path):
     faults = []
 
     def start(*replies, pauses=(), script=None, source=None, watch=True, **options):
-        settings = Settings(**{"home": tmp_path / "home", "model": None, **options})
+        # Capture's side call would use up scripted replies.
+        defaults = {"home": tmp_path / "home", "model": None, "followups": False}
+        settings = Settings(**defaults | options)
         backend = None
         if not (source or settings.model):
             backend = PausingBackend(replies, pauses, **(script or {}))
