@@ -1,6 +1,7 @@
 """Takes a call from its head to its one result."""
 
 from webide.agent import steps
+from webide.agent.attachments import whole_file_key
 from webide.agent.body_reader import BodyReader
 from webide.agent.guided import files as guided_files
 from webide.agent.literals import fence_ends_file
@@ -69,9 +70,12 @@ def _has_seen(run: Run, file: TextFile) -> bool:
     if isinstance(last, Step) and (last.call.tool, last.call.subject) == ("read_file", file.path):
         view = last.outcome and last.outcome.view  # As much of it as the window can take.
         return not view or view.hash == file.hash
+    keys = run.history.keys_in_window
     seen: set[str | None] = {None}
     for step in run.history.visible:
-        if isinstance(step, Step) and (outcome := step.outcome):
+        if isinstance(step, events.ContextGiven):
+            seen.update(each for each in step.versions.values() if whole_file_key(each) in keys)
+        elif isinstance(step, Step) and (outcome := step.outcome):
             if (view := outcome.view) and view.last_line - view.first_line + 1 == view.lines:
                 seen.add(view.hash)
             elif outcome.change and outcome.change.previous_hash in seen:

@@ -14,8 +14,7 @@ MAX_HEAD_TOKENS = 400
 
 
 def choose_action(run: Run, prompt: Prompt, *, only_reply: bool = False) -> Head:
-    paths = run.workspace.walk(MAX_OFFERED_PATHS + 1)
-    grammar = f"root ::= {literal(REPLY_HEAD)}" if only_reply else head_grammar(paths, run.guided)
+    grammar = f"root ::= {literal(REPLY_HEAD)}" if only_reply else head_grammar(run.paths, run.guided)
     said = ""
 
     def on_text(text: str) -> bool:

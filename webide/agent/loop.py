@@ -5,8 +5,11 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from webide.agent.attachments import give_references
 from webide.agent.calling import perform, resume_draft
 from webide.agent.choosing import choose_action
+from webide.agent.edit_notices import tell_of_edits
+from webide.agent.guided import pointing
 from webide.agent.guided.project import work_through_files
 from webide.agent.run import Run, Unfinishable
 from webide.agent.streaming import stream_reply
@@ -22,6 +25,7 @@ MAX_REPEATS = 3
 
 def work(run: Run) -> None:
     """Returns when the request is done. Every other ending is a `WebideError`."""
+    give_references(run)
     if draft := run.history.unfinished_draft:
         resume_draft(run, draft)
     if run.guided:
@@ -32,12 +36,8 @@ def work(run: Run) -> None:
     while True:
         if run.cancel.is_set():
             raise Cancelled
-        prompt = next_turn_prompt(run)
-        head = choose_action(run, prompt, only_reply=repeats > 1)
-        if run.guided and _is_spent(run, head, tried):
-            head = choose_action(run, prompt, only_reply=True)
-        if head.tool == REPLY and run.guided and (path := _named_file(run)):
-            head = head_for("read_file", path)  # Or it would describe a file that it has not seen.
+        tell_of_edits(run)
+        head = _next_head(run, tried, only_reply=repeats > 1)
         if head.tool == REPLY:
             stream_reply(run, head.text)
             break
@@ -51,10 +51,22 @@ def work(run: Run) -> None:
         raise Unfinishable(reason)
 
 
+def _next_head(run: Run, tried: set[object], only_reply: bool) -> Head:
+    prompt = next_turn_prompt(run)
+    if not run.guided:
+        return choose_action(run, prompt, only_reply=only_reply)
+    head = pointing.first_action(run) or choose_action(run, prompt, only_reply=only_reply)
+    if _is_spent(run, head, tried):
+        return choose_action(run, prompt, only_reply=True)
+    if head.tool == REPLY and (path := _named_file(run)):
+        return head_for("read_file", path)  # Or it would describe a file that it has not seen.
+    return head
+
+
 def _named_file(run: Run) -> str | None:
     """A project file that the request names, while nothing has been done about the request."""
     ask = run.history.requests[-1]
-    if run.history.since_request:
+    if run.history.since_request or ask.references:
         return None
     words = {word.rstrip(".") for word in re.findall(r"[\w./-]+", ask.text)}
     return next((path for path in ask.files if {path, PurePosixPath(path).name} & words), None)

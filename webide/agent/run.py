@@ -23,6 +23,7 @@ from webide.workspace.files import Workspace
 from webide.workspace.jobs import Jobs
 
 PROGRESS_SECONDS = 0.5
+MAX_KNOWN_PATHS = 2_000
 
 
 class Unfinishable(WebideError):
@@ -55,7 +56,9 @@ class Run:
     settings: Settings
     cancel: Event
     pages: PageChecks
+    answers: dict[str, str] = field(init=False, default_factory=dict)  # To questions asked once.
     _seeds: random.Random = field(init=False)
+    _paths: list[str] | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
         self._seeds = random.Random(self.settings.seed)
@@ -80,8 +83,20 @@ class Run:
     def instructions(self) -> tuple[Message, ...]:
         return instructions_for(self.backend, self.settings)
 
+    @property
+    def paths(self) -> list[str]:
+        """The files nearest the root. The tree is walked again only after a command."""
+        if self._paths is None:
+            self._paths = self.workspace.walk(MAX_KNOWN_PATHS)
+        return self._paths
+
     def commit(self, event: events.Event) -> None:
         self.journal.commit(event)
+        match event:
+            case events.CallStarted(tool="run_command"):
+                self._paths = None
+            case events.CallFinished() if (change := event.outcome.change) and self._paths is not None:
+                self._paths += [] if change.path in self._paths else [change.path]
 
     def show(self, doing: Doing) -> None:
         tokens = self.journal.state.context_tokens

@@ -7,6 +7,8 @@ from webide.context.compaction import compact
 from webide.context.prompt import conversation_prompt, result_text
 from webide.core.backend import Message, Prompt
 from webide.core.errors import WebideError
+from webide.core.events import ContextGiven
+from webide.core.history import Step
 
 
 def next_turn_prompt(run: Run) -> Prompt:
@@ -32,9 +34,22 @@ def prompt_now(run: Run, prefill: str = "") -> Prompt:
 
 
 def result_fits(run: Run, head: str) -> Callable[[str], bool]:
-    """A result may take what a compaction could free, less room for the model to act on it."""
-    request = Message("user", run.history.requests[-1].text)
-    call = (Message("assistant", head), Message("user", result_text("")))
-    free = run.budget.room_after(Prompt((*run.instructions, request, *call)))
-    tokens = min(free * 2 // 3, free - run.budget.working_room)
+    tokens = _room_for_news(run, Message("assistant", head), Message("user", result_text("")))
     return lambda text: run.budget.fits(text, tokens)
+
+
+def room_for_context(run: Run) -> int:
+    """The tokens that a `ContextGiven` may take now, and still be there for the next turn.
+
+    It shares one allowance with the result, and with other context, that the model has yet to read.
+    """
+    texts = [entry.text for entry in run.history.unread if isinstance(entry, ContextGiven)]
+    texts += [e.outcome.for_model for e in run.history.unread if isinstance(e, Step) and e.outcome]
+    return _room_for_news(run) - sum(run.backend.count_text(f"{text}\n\n") for text in texts)
+
+
+def _room_for_news(run: Run, *framing: Message) -> int:
+    """What a compaction could free, less room for the model to act."""
+    request = Message("user", run.history.requests[-1].text)
+    free = run.budget.room_after(Prompt((*run.instructions, request, *framing)))
+    return min(free * 2 // 3, free - run.budget.working_room)

@@ -30,7 +30,7 @@ class Narrator:
             case events.FileChecked():
                 for problem in event.problems:
                     self._line(f"{problem.path}:{problem.line or 1}: {problem.message}")
-            case events.NoteAdded():
+            case events.NoteAdded() | events.ContextGiven():
                 self._line(f"[{event.title}]")
             case events.RunFinished():
                 self._line(

@@ -6,6 +6,8 @@ from typing import Protocol
 
 from webide.core.backend import Prompt
 
+LONGEST_TOKEN = 20  # In characters, as a text's mean.
+
 
 class TokenCounter(Protocol):
     def count_text(self, text: str) -> int: ...
@@ -33,6 +35,10 @@ class Budget:
 
     def fits(self, text: str, tokens: int) -> bool:
         return self.counter.count_text(text) <= tokens
+
+    def within(self, tokens: int) -> Callable[[str], bool]:
+        """Like `fits`, for texts of any size: one that is far too long is not counted."""
+        return lambda text: len(text) <= LONGEST_TOKEN * tokens and self.fits(text, tokens)
 
 
 def most(limit: int, acceptable: Callable[[int], bool]) -> int:

@@ -6,8 +6,8 @@ from webide.context.budget import Budget, most
 from webide.context.prompt import conversation_prompt
 from webide.context.summary import digest, standing_requests
 from webide.core.backend import Message
-from webide.core.events import HistoryCompacted
-from webide.core.history import History, Step
+from webide.core.events import ContextGiven, HistoryCompacted
+from webide.core.history import Entry, History, Step
 
 
 def compact(
@@ -48,9 +48,13 @@ def compact(
     )
     if everything:
         recent = 0
-    elif not recent and _is_unread_result(history):
-        # The model asked for this result and has yet to see it.
-        recent = int(room(current.text, len(entries) - 1) >= budget.working_room)
+    elif recent < len(unread := history.unread) and any(map(_has_content, unread)):
+
+        def leaves_room(count: int) -> bool:
+            pinned = "" if count and unread[-count] is current else current.text
+            return room(pinned, len(entries) - count) >= budget.working_room
+
+        recent = max(recent, most(len(unread), leaves_room))
     kept_from = len(entries) - recent
     bare = room(summarise(kept_from, budget.window), kept_from)
     allowance = free - spare + spare // 4
@@ -66,6 +70,8 @@ def compact(
     )
 
 
-def _is_unread_result(history: History) -> bool:
-    last = history.visible[-1] if history.visible else None
-    return isinstance(last, Step) and bool(last.outcome and last.outcome.detail)
+def _has_content(entry: Entry) -> bool:
+    """Whether it says more than the digest would."""
+    if isinstance(entry, Step):
+        return bool(entry.outcome and entry.outcome.detail)
+    return isinstance(entry, ContextGiven)

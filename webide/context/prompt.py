@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from webide.context.budget import Budget
 from webide.core.backend import Message, Prompt
 from webide.core.call_syntax import REPLY_HEAD
+from webide.core.events import ContextGiven
 from webide.core.history import Ask, Entry, History, Reply, Resumption, Step, TodoEdit
 from webide.core.notices import PromptSection
 from webide.core.outcome import Problem, Todo
@@ -46,13 +47,19 @@ def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
     """A call without a result is left out: it is the prefill of the turn in progress."""
     known: set[str] | None = None
     asked = ""
+    request: list[Message] = []  # It waits for its context: a small model answers what is last.
     for entry in entries:
+        if not isinstance(entry, ContextGiven):
+            yield from request
+            request = []
         match entry:
+            case ContextGiven():
+                yield Message("user", entry.text)
             case Ask():
                 if known is None or not known.issuperset(entry.files):
                     yield from _listing(entry)
                 known = {*(known or ()), *entry.files}
-                yield Message("user", entry.text)
+                request = [Message("user", entry.text)]
                 asked = entry.text if len(entry.text) <= REPEATED_CHARACTERS else ""
             case Reply():
                 yield Message("assistant", entry.head + entry.text)
@@ -68,6 +75,7 @@ def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
                 yield Message("user", f"The work is not finished. {entry.reason} Go on with it.")
             case TodoEdit():
                 yield Message("user", f"I changed the todo list to:\n{todo_lines(entry.todos)}")
+    yield from request
 
 
 def _listing(ask: Ask) -> Iterator[Message]:

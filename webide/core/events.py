@@ -21,6 +21,17 @@ class RunStarted(Record):
     mode: Mode = "apply"
 
 
+class ContextGiven(Record):
+    """Text put before the model beside the conversation. The next compaction drops it."""
+
+    type: Literal["context_given"] = "context_given"
+    source: str  # Who gives it, such as "reference" or "edit".
+    title: str  # For the user.
+    text: str  # Exactly as the model reads it.
+    keys: tuple[str, ...] = ()  # Names of what it holds: see `History.keys_in_window`.
+    versions: dict[str, str | None] = {}  # Files that it describes: each one's hash, None if gone.
+
+
 class ReplyStarted(Record):
     type: Literal["reply_started"] = "reply_started"
     head: str
@@ -154,6 +165,7 @@ class RunFinished(Report):
 
 Event = (
     RunStarted
+    | ContextGiven
     | ReplyStarted
     | ReplyGrew
     | CallStarted

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from webide.core import events
+from webide.core.message import Mode, Reference
 from webide.core.outcome import Outcome, Part, Problem, Todo
 
 FILE_TOOLS = ("write_file", "append_to_file", "edit_file")
@@ -13,6 +14,8 @@ class Ask:
     text: str
     files: tuple[str, ...] = ()
     more_files: bool = False
+    references: tuple[Reference, ...] = ()
+    mode: Mode = "apply"
 
 
 @dataclass
@@ -77,7 +80,7 @@ class Resumption:
     reason: str
 
 
-Entry = Ask | Reply | Step | TodoEdit | Resumption
+Entry = Ask | events.ContextGiven | Reply | Step | TodoEdit | Resumption
 
 
 @dataclass
@@ -88,6 +91,8 @@ class History:
     todos: tuple[Todo, ...] = ()
     todos_are_current: bool = False  # They were set or changed since the last request.
     last_step: Step | None = None
+    # The last version that the model read, wrote or was told of, with the latest file last.
+    known_versions: dict[str, str] = field(default_factory=dict)
     _todos_are_parts: bool = False
     _last_reason: str = ""
 
@@ -101,8 +106,31 @@ class History:
 
     @property
     def since_request(self) -> list[Entry]:
+        """What has been done about the request. Context that was given is not among it."""
+        return [e for e in self._after_request if not isinstance(e, events.ContextGiven)]
+
+    @property
+    def given_since_request(self) -> list[events.ContextGiven]:
+        return [e for e in self._after_request if isinstance(e, events.ContextGiven)]
+
+    @property
+    def _after_request(self) -> list[Entry]:
         asked = max((i for i, e in enumerate(self.entries) if isinstance(e, Ask)), default=-1)
         return self.entries[asked + 1 :]
+
+    @property
+    def keys_in_window(self) -> set[str]:
+        """The keys of the given context that no compaction has dropped."""
+        return {k for e in self.visible if isinstance(e, events.ContextGiven) for k in e.keys}
+
+    @property
+    def unread(self) -> list[Entry]:
+        """What the model has yet to answer: the last result or request, and context after it."""
+        visible = self.visible
+        start = len(visible)
+        while start and isinstance(visible[start - 1], events.ContextGiven):
+            start -= 1
+        return visible[start - bool(start and isinstance(visible[start - 1], Ask | Step)) :]
 
     @property
     def open_step(self) -> Step | None:
@@ -118,9 +146,13 @@ class History:
         step = self.last_step
         if step:
             step.apply(event)
+        self._learn_versions(event)
         match event:
+            case events.ContextGiven():
+                self.entries.append(event)
             case events.RunStarted(request=str(request)):
-                self.entries.append(Ask(request, event.files, event.more_files))
+                ask = Ask(request, event.files, event.more_files, event.references, event.mode)
+                self.entries.append(ask)
                 self.todos_are_current = False
                 if self._todos_are_parts or all(todo.status == "done" for todo in self.todos):
                     self.todos = ()
@@ -151,3 +183,15 @@ class History:
                 self._todos_are_parts = not event.by_user
                 if event.by_user:
                     self.entries.append(TodoEdit(event.todos))
+
+    def _learn_versions(self, event: events.Event) -> None:
+        versions: dict[str, str | None] = {}
+        if isinstance(event, events.ContextGiven):
+            versions = event.versions
+        elif isinstance(event, events.CallFinished):
+            seen = event.outcome.change or event.outcome.view
+            versions = {seen.path: seen.hash} if seen else {}
+        for path, version in versions.items():
+            self.known_versions.pop(path, None)
+            if version:
+                self.known_versions[path] = version

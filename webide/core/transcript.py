@@ -61,7 +61,7 @@ class Transcript:
             case events.HistoryCompacted():
                 title = f"Compacted history: {event.tokens_before} to {event.tokens_after} tokens"
                 self._put(NoteCard(id=id, title=title, text=event.digest))
-            case events.NoteAdded():
+            case events.NoteAdded() | events.ContextGiven():
                 self._put(NoteCard(id=id, title=event.title, text=event.text))
             case events.RunFinished():
                 self._put(ClosingCard(id=id, report=Report(**event.model_dump())))

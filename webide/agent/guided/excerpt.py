@@ -1,12 +1,17 @@
-"""Changes a file that is too large to rewrite, by rewriting the few lines that matter."""
+"""Changes a file by rewriting only the few lines that matter."""
+
+from collections.abc import Sequence
+from textwrap import dedent, indent
 
 from webide.agent import steps
 from webide.agent.body_reader import BodyReader
-from webide.agent.guided import briefs
+from webide.agent.guided import briefs, clues
+from webide.agent.guided.pointing import Place
 from webide.agent.prompting import render_messages
 from webide.agent.run import Doing, Run
 from webide.agent.streaming import Overrun, Turn, stream_body
 from webide.context.budget import most
+from webide.context.passages import Fits, around, both_ends, text_of
 from webide.context.relevance import best_line
 from webide.core import events
 from webide.core.backend import Prompt
@@ -22,79 +27,113 @@ HINT_GRAMMAR = r"root ::= [^\n`]{2,60}"
 
 
 def revise_excerpt(run: Run, step: Step, file: TextFile, task: str) -> None:
+    """Finds the lines by the words of the task."""
     path, lines = file.path, split_lines(file.text)
     hint = briefs.ask(run, "locate", HINT_GRAMMAR, path=path, task=task)
     centre = best_line(lines, task.replace(path, " "), hint)
     if centre is None:
         steps.fail(run, f"{path} is too large to rewrite, and no line of it matches the request.")
         return
+    fits = _fits(run, task)
+    _revise(run, step, file, task, [_reach(lines, centre, each, fits) for each in REACHES])
+
+
+def revise_lines(run: Run, step: Step, file: TextFile, task: str, place: Place) -> None:
+    """Rewrites the lines that the user pointed at, or of too many those that best match the task."""
+    lines, span = split_lines(file.text), place.span
+    evidence = both_ends(place.evidence.strip(), run.budget.within(run.budget.window // 6))
+    centre = span.start + (best_line(lines[span.start : span.stop], task, evidence) or 0)
+    span = around(lines, centre, span, _fits(run, task + evidence)) or range(centre, centre)
+    _revise(run, step, file, task, [span] * briefs.MAX_ATTEMPTS, evidence)
+
+
+def _revise(
+    run: Run, step: Step, file: TextFile, task: str, spans: Sequence[range], evidence: str = ""
+) -> None:
+    """Ends the call. Each span gets one attempt."""
+    path, lines = file.path, split_lines(file.text)
     problems: list[Problem] = []
-    for attempt, reach in enumerate(REACHES):
+    for attempt, span in enumerate(spans):
         if problems:
             briefs.reject(run, step, 0, f"Changing {path} again", problems)
-        first, end = _span(run, lines, centre, reach)
-        if first == end:
-            steps.fail(run, f"Line {centre + 1} of {path} is too long for the window.")
+        if not span:
+            steps.fail(run, f"Line {span.start + 1} of {path} is too long for the window.")
             return
-        old = "".join(lines[first:end]).removesuffix("\n")
+        span = _without_blank_edges(lines, span)
+        old = text_of(lines, span)
+        alike = clues.misspellings(run, path, file.text, old) if evidence else {}
+        brief = {"task": task, "evidence": evidence, "alike": alike, "problems": problems[:1]}
         try:
-            new = _rewrite(run, step, old, task, attempt).removesuffix("\n")
+            new = _rewrite(run, step, old, attempt, brief)
         except Overrun:
             problems = [briefs.too_long(path)]
             continue
-        changed = "".join([*lines[:first], new, "\n", *lines[end:]])
-        problems = steps.new_problems(path, file.text, changed)
-        if new == old:
+        above = "".join(lines[: span.start])
+        changed = above + new + file.text[len(above) + len(old) :]
+        if new.strip() == old.strip():
             problems = [briefs.unchanged(path)]
-        if not problems:
-            before = _context_to_be_unique(file.text, lines[:first], old)
-            steps.execute(run, step, {"path": path, "old": before + old, "new": before + new})
+        else:
+            problems = steps.new_problems(path, file.text, changed)
+        if not (problems := problems or clues.still_fails(run, path, changed, evidence)):
+            steps.execute(run, step, {"path": path, **_edit(file.text, lines, span, new)})
             steps.check_written(run, step)
             return
     steps.fail(run, f"{path} was left as it was. {problems[0].message}")
 
 
-def _span(run: Run, lines: list[str], centre: int, reach: tuple[int, int]) -> tuple[int, int]:
-    """It starts and ends on lines with text, because a model does not copy blank edges."""
-    room = (run.budget.window - run.backend.count_text(briefs.request(run))) // 3
+def _fits(run: Run, brief: str) -> Fits:
+    return run.budget.within((run.budget.window - run.backend.count_text(brief)) // 3)
 
-    def span(steps_out: int) -> tuple[int, int]:
+
+def _reach(lines: list[str], centre: int, reach: tuple[int, int], fits: Fits) -> range:
+    def span(steps_out: int) -> range:
         above, below = (min(steps_out - 1, limit) for limit in reach)
-        return max(0, centre - above), min(len(lines), centre + below + 1)
+        return range(max(0, centre - above), min(len(lines), centre + below + 1))
 
-    size = most(max(reach) + 1, lambda n: run.budget.fits("".join(lines[slice(*span(n))]), room))
-    if not size:
-        return centre, centre
-    first, end = span(size)
-    filled = [number for number in range(first, end) if lines[number].strip()]
-    return filled[0], filled[-1] + 1
+    size = most(max(reach) + 1, lambda n: fits(text_of(lines, span(n))))
+    return span(size) if size else range(centre, centre)
 
 
-def _rewrite(run: Run, step: Step, old: str, task: str, attempt: int) -> str:
+def _without_blank_edges(lines: list[str], span: range) -> range:
+    """A model does not copy them."""
+    filled = [number for number in span if lines[number].strip()]
+    return range(filled[0], filled[-1] + 1) if filled else span
+
+
+def _rewrite(run: Run, step: Step, old: str, attempt: int, brief: dict[str, object]) -> str:
+    """The model gets the lines at the margin, where it would move them anyway."""
     path = step.call.subject
     language = briefs.language(path)
-    run.commit(events.BodyGrew(text=f"{old}\n{EDIT_DIVIDER}", by_model=False))
+    shown = dedent(old)
+    margin = old[: len(old.partition("\n")[0]) - len(shown.partition("\n")[0])]
+    if indent(shown, margin) != old:  # Lines of white space alone would not come back.
+        shown, margin = old, ""
+    run.commit(events.BodyGrew(text=f"{shown}\n{EDIT_DIVIDER}", by_model=False))
     start = len(step.body)
-    # Left alone, the model starts an excerpt at the margin and shifts every line.
-    if indent := old[: len(old) - len(old.lstrip())]:
-        run.commit(events.BodyGrew(text=indent, by_model=False))
-    messages = render_messages(
-        "revise", path=path, language=language, text=old, task=task, excerpt=True, problems=[]
-    )
+    if opening := shown[: len(shown) - len(shown.lstrip())]:
+        run.commit(events.BodyGrew(text=opening, by_model=False))
+    messages = render_messages("excerpt", path=path, language=language, text=shown, **brief)
     turn = Turn(
         Prompt(messages, f"Here are the same lines, updated:\n```{language}\n"),
-        [task],
+        [str(brief["task"])],
         Doing("drafting", f"Changing {path}"),
         briefs.temperature(attempt, 0.0),
         aside=True,
         max_tokens=briefs.tokens_to_rewrite(run, old),
     )
-    stream_body(run, step, turn, BodyReader("```", lambda body: "```" not in old, indent), start)
-    return step.body[start:]
+    stream_body(run, step, turn, BodyReader("```", lambda body: "```" not in old, opening), start)
+    return indent(step.body[start:].removesuffix("\n"), margin)
 
 
-def _context_to_be_unique(text: str, above: list[str], old: str) -> str:
-    count = 0
-    while count < len(above) and text.count("".join(above[len(above) - count :]) + old) > 1:
-        count = min(len(above), 2 * count + 1)
-    return "".join(above[len(above) - count :])
+def _edit(text: str, lines: list[str], span: range, new: str) -> dict[str, str]:
+    """With as many lines around it as `old` needs to occur once."""
+
+    def widened(middle: str, reach: int) -> str:
+        above = "".join(lines[max(0, span.start - reach) : span.start])
+        below = "".join(lines[span.stop : span.stop + reach])
+        return f"{above}{middle}\n{below}" if below else above + middle
+
+    old, reach = text_of(lines, span), 0
+    while reach < len(lines) and text.find(wide := widened(old, reach)) != text.rfind(wide):
+        reach = 2 * reach + 1
+    return {"old": widened(old, reach), "new": widened(new, reach)}

@@ -1,9 +1,9 @@
 """Picks the way in which a guided model writes a file."""
 
 from webide.agent import steps
-from webide.agent.guided import addition, briefs, project
+from webide.agent.guided import addition, briefs, pointing, project
 from webide.agent.guided.document import DocumentWriter
-from webide.agent.guided.excerpt import revise_excerpt
+from webide.agent.guided.excerpt import revise_excerpt, revise_lines
 from webide.agent.guided.module import ModuleWriter
 from webide.agent.guided.page import PageWriter
 from webide.agent.guided.parts import PartWriter, write_in_parts
@@ -27,6 +27,9 @@ def write(run: Run, head: Head, path: str, file: TextFile | None) -> None:
     """A small model rewrites text far better than it quotes and replaces it."""
     if project.plan_files(run) or project.has_files_left(run):
         project.work_through_files(run)
+    elif file and (place := pointing.place_in(run, file)):
+        step = steps.start_writing(run, head, path, file, tool="edit_file")
+        revise_lines(run, step, file, briefs.request(run), place)
     elif file and not fits_twice(run, file.text):
         task = briefs.request(run)
         language = addition.language_to_add(run, path, task)

@@ -9,7 +9,6 @@ from webide.core.errors import WebideError
 from webide.core.history import Step
 from webide.workspace.outline import outline
 
-MAX_SEARCHED_PATHS = 2_000
 MAX_REFERENCES = 8
 
 
@@ -21,15 +20,14 @@ class Reference:
 
 
 def references(run: Run, path: str, task: str) -> list[Reference]:
-    """Files that the task names, then those that this request has read or written."""
-    paths = run.workspace.walk(MAX_SEARCHED_PATHS)
-    named = [each for each in paths if PurePosixPath(each).name in task]
-    touched = [each.call.subject for each in run.history.since_request if isinstance(each, Step)]
+    """Files attached to the request or named by the task, then those read or written for it."""
+    named = [each.path for each in run.history.requests[-1].references]
+    named += [each for each in run.paths if PurePosixPath(each).name in task]
+    steps = [each for each in run.history.since_request if isinstance(each, Step)]
+    touched = [each.call.subject for each in steps if each.call.subject in run.paths]
     room = (run.budget.window - run.backend.count_text(task)) * 2 // 5
     found: list[Reference] = []
-    for other in [
-        each for each in dict.fromkeys(named + touched) if each != path and each in paths
-    ]:
+    for other in [each for each in dict.fromkeys(named + touched) if each != path]:
         with suppress(WebideError):
             text = run.workspace.peek(other).strip()
             whole = len(text) < 20 * room and run.budget.fits(text, room * 2 // 3)

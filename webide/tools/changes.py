@@ -1,0 +1,22 @@
+"""The difference between two versions of a file, as text."""
+
+from webide.tools.phrases import line_range
+from webide.workspace.lines import diff, split_lines
+
+
+def changed_lines(old: str, new: str, first_line: int = 1) -> str:
+    """Each changed place by its line in `new`, with `-` and `+` lines and no context."""
+    before, after = split_lines(old), split_lines(new)
+    rows = []
+    for hunk in diff(before, after):
+        rows.append(f"Line {hunk.new_start + first_line}:")
+        rows += [f"-{line}" for line in before[hunk.old_start : hunk.old_end]]
+        rows += [f"+{line}" for line in after[hunk.new_start : hunk.new_end]]
+    return "\n".join(row.removesuffix("\n") for row in rows)
+
+
+def changed_place(old: str, new: str) -> str:
+    """From the first change to the last, such as "lines 3-40"."""
+    hunks = diff(split_lines(old), split_lines(new))
+    first = hunks[0].new_start + 1
+    return line_range(first, max(first, hunks[-1].new_end))
