@@ -83,7 +83,9 @@ class Case:
             return self.text.count("\n", 0, self.text.index(piece)) + 1
 
         line, reach = line_of(self.at), 1 if self.evidence else 0
-        subject = Reference(path=self.path, lines=(line - reach, line + reach), evidence=self.evidence)
+        subject = Reference(
+            path=self.path, lines=(line - reach, line + reach), evidence=self.evidence
+        )
         spans = [(line_of(rule), line_of(rule) + rule.count("\n")) for rule in self.rules]
         return subject, *(Reference(path=self.path, lines=each, supporting=True) for each in spans)
 
@@ -114,7 +116,9 @@ CASES = {
         r'\("#?book-table"\)',
         "TypeError: Cannot read properties of null (reading 'addEventListener')",
     ),
-    "traceback": Case(FIX, MODULE, "text = name", r"str\(count\)|\{count\}", TRACEBACK, (), "shop.py"),
+    "traceback": Case(
+        FIX, MODULE, "text = name", r"str\(count\)|\{count\}", TRACEBACK, (), "shop.py"
+    ),
 }
 
 

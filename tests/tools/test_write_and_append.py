@@ -25,10 +25,9 @@ def test_a_write_under_a_file_fails_with_the_cause(call, root):
 
 
 @pytest.mark.parametrize("tool", ["write_file", "append_to_file"])
-@pytest.mark.parametrize("base", [None, "0" * 64])
-def test_a_stale_base_leaves_the_users_file_alone(call, root, tool, base):
+def test_a_file_that_the_user_made_meanwhile_is_left_alone(call, root, tool):
     (root / "a.py").write_text(functions(range(40)))
-    call.context["bases"] = {"a.py": base}
+    call.context["bases"] = {"a.py": None}
     assert call(tool, path="./a.py", content="new").status == "failed"
     assert ((root / "a.py").read_text(), call.asked) == (functions(range(40)), [])
 

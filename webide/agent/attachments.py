@@ -53,7 +53,9 @@ def give_references(run: Run) -> None:
                 versions={path: hash for part in parts for path, hash in part.versions.items()},
             )
         )
-    if lacking := [f"{_name(each)}: {shown[each].lacks}" for each in references if shown[each].lacks]:
+    if lacking := [
+        f"{_name(each)}: {shown[each].lacks}" for each in references if shown[each].lacks
+    ]:
         title = f"{counted(len(lacking), 'attachment')} could not be shown in full"
         run.commit(events.NoteAdded(title=title, text="\n".join(lacking)))
 
@@ -95,7 +97,9 @@ def _folder(run: Run, path: str, tokens: int) -> Shown:
     left = len(names) - count
     listed = ", ".join([*names[:count], *([f"and {left:,} more"] if left else [])])
     lacks = f"{left:,} of its {len(names):,} names were left out." if left else ""
-    return Shown(f"The folder {run.workspace.relative(path) or '.'} holds: {listed or 'nothing'}", lacks)
+    return Shown(
+        f"The folder {run.workspace.relative(path) or '.'} holds: {listed or 'nothing'}", lacks
+    )
 
 
 def _file(run: Run, reference: Reference, file: TextFile, tokens: int) -> Shown:
@@ -107,7 +111,11 @@ def _file(run: Run, reference: Reference, file: TextFile, tokens: int) -> Shown:
             raise WebideError(f"the file ends at line {len(lines)}.")
     span, mapped = wanted, ""
     if not run.budget.within(tokens)(text_of(lines, wanted)):
-        names = [f"{s.name} (line {s.line})" for s in outline(file.path, file.text) if s.line - 1 in wanted]
+        names = [
+            f"{s.name} (line {s.line})"
+            for s in outline(file.path, file.text)
+            if s.line - 1 in wanted
+        ]
         mapped = spread(names, run.budget.within(tokens // 3))
         mapped = mapped and f"Outline of {file.path}: {mapped}\n"
         request = run.history.requests[-1].text.replace(file.path, " ")

@@ -14,7 +14,9 @@ MAX_HEAD_TOKENS = 400
 
 
 def choose_action(run: Run, prompt: Prompt, *, only_reply: bool = False) -> Head:
-    grammar = f"root ::= {literal(REPLY_HEAD)}" if only_reply else head_grammar(run.paths, run.guided)
+    grammar = (
+        f"root ::= {literal(REPLY_HEAD)}" if only_reply else head_grammar(run.paths, run.guided)
+    )
     said = ""
 
     def on_text(text: str) -> bool:

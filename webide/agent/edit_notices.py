@@ -29,7 +29,9 @@ def tell_of_edits(run: Run) -> None:
         if file:
             fuller = f"{notices[number]}\n{changed_lines(old[path], file.text)}"
             others = run.backend.count_text("\n".join(notices[:number] + notices[number + 1 :]))
-            notices[number] = fuller if run.budget.within(room - others)(fuller) else notices[number]
+            notices[number] = (
+                fuller if run.budget.within(room - others)(fuller) else notices[number]
+            )
     if told:
         run.commit(
             ContextGiven(

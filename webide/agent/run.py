@@ -95,7 +95,9 @@ class Run:
         match event:
             case events.CallStarted(tool="run_command"):
                 self._paths = None
-            case events.CallFinished() if (change := event.outcome.change) and self._paths is not None:
+            case events.CallFinished() if (
+                change := event.outcome.change
+            ) and self._paths is not None:
                 self._paths += [] if change.path in self._paths else [change.path]
 
     def show(self, doing: Doing) -> None:

@@ -29,7 +29,8 @@ class ContextGiven(Record):
     title: str  # For the user.
     text: str  # Exactly as the model reads it.
     keys: tuple[str, ...] = ()  # Names of what it holds: see `History.keys_in_window`.
-    versions: dict[str, str | None] = {}  # Files that it describes: each one's hash, None if gone.
+    # The files that it describes, each with its hash, or None if it is gone.
+    versions: dict[str, str | None] = Field(default_factory=dict)
 
 
 class ReplyStarted(Record):

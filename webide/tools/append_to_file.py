@@ -3,6 +3,7 @@
 from webide.core.errors import WebideError
 from webide.core.outcome import Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
+from webide.tools.changes import noting_merge
 from webide.tools.phrases import counted, written
 from webide.workspace.lines import count_lines, with_lf
 from webide.workspace.outline import is_closed_document
@@ -22,8 +23,9 @@ def appended(text: str, content: str) -> str:
 def run(arguments: AppendToFile, context: ToolContext) -> Outcome:
     workspace = context.workspace
     path, base = workspace.relative(arguments.path), context.base_of(arguments.path)
-    # A stale base fails in `write`, whatever text is read here.
-    text = workspace.peek(path) if workspace.current_hash(path) else ""
+    if base and workspace.current_hash(path):
+        base = workspace.read(path).hash  # The end of the file is wherever it is now.
+    text = workspace.version_text(base) if base else ""
     if is_closed_document(path, text):
         raise WebideError(
             f"{path} already ends with </html>, so nothing was added.\n"
@@ -34,7 +36,8 @@ def run(arguments: AppendToFile, context: ToolContext) -> Outcome:
     if base is None:
         return written(change, f"Created {path} ({counted(change.lines, 'line')}).")
     added = counted(count_lines(with_lf(joined)) - count_lines(text), "line")
-    return written(change, f"Added {added} to {path} (now {counted(change.lines, 'line')}).")
+    outcome = written(change, f"Added {added} to {path} (now {counted(change.lines, 'line')}).")
+    return noting_merge(outcome, context.bases.get(path, base), context)
 
 
 TOOL = Tool("append_to_file", "Add text at the end of a file.", AppendToFile, run)

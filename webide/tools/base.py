@@ -34,7 +34,9 @@ class ToolContext:
     def base_of(self, path: str) -> str | None:
         """The version that a write to `path` replaces: its entry in `bases`, else the current."""
         path = self.workspace.relative(path)
-        return self.bases[path] if path in self.bases else self.workspace.current_hash(path)
+        if path in self.bases:
+            return self.bases[path]
+        return self.workspace.read(path).hash if self.workspace.current_hash(path) else None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from webide.core.outcome import Approval, Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
+from webide.tools.changes import noting_merge
 from webide.tools.phrases import counted, written
 from webide.workspace.loss import what_would_vanish
 
@@ -13,17 +14,18 @@ class WriteFile(Arguments):
 
 def approval(arguments: WriteFile, context: ToolContext) -> Approval | None:
     path = context.workspace.relative(arguments.path)
-    current = context.workspace.current_hash(path)
-    if current is None or current != context.base_of(path):
+    base = context.base_of(path)
+    if base is None or context.workspace.current_hash(path) is None:
         return None  # Nothing to lose, or a conflict that no approval can settle.
-    reason = what_would_vanish(path, context.workspace.peek(path), arguments.content)
+    reason = what_would_vanish(path, context.workspace.version_text(base), arguments.content)
     return Approval(kind="overwrite", subject=path, reason=reason) if reason else None
 
 
 def run(arguments: WriteFile, context: ToolContext) -> Outcome:
     base = context.base_of(arguments.path)
     change = context.workspace.write(arguments.path, arguments.content, base=base, author="agent")
-    return written(change, f"Wrote {change.path} ({counted(change.lines, 'line')}).")
+    outcome = written(change, f"Wrote {change.path} ({counted(change.lines, 'line')}).")
+    return noting_merge(outcome, base, context)
 
 
 TOOL = Tool(

@@ -50,14 +50,15 @@ def test_a_save_during_a_rewrite_survives_and_the_change_is_made_on_top_of_it(ag
     agent.plant("a.txt", "one\ntwo\n")
 
     def while_the_user_saves(request):
-        agent.plant("a.txt", "one\ntwo\nmine\n")
+        agent.plant("a.txt", "mine\ntwo\n")
         return fenced("ONE\ntwo\n")
 
     edit = choose("edit_file", "a.txt")
-    run = guided(edit, while_the_user_saves, edit, fenced("ONE\ntwo\nmine\n"), say("Done."))
+    run = guided(edit, while_the_user_saves, edit, fenced("MINE\ntwo\n"), say("Done."))
     assert run.ask().status == "done"
     assert [outcome.status for outcome in run.outcomes] == ["failed", "ok"]
-    assert run.text("a.txt") == "ONE\ntwo\nmine\n"
+    assert "mine\ntwo" in run.prompts[3]
+    assert run.text("a.txt") == "MINE\ntwo\n"
 
 
 def test_the_user_is_shown_their_own_lines_when_a_change_replaces_them(agent, guided):

@@ -21,7 +21,7 @@ _WORD = re.compile(r"[A-Za-z_$][\w$-]{2,60}")
 
 
 def misspellings(run: Run, path: str, text: str, excerpt: str) -> dict[str, str]:
-    """Words of the excerpt that nothing defines, each with the defined name that is most like it."""
+    """Words of the excerpt that nothing defines, each with the real name most like it."""
     defined = _defined_names(run, path, text)
     bare = {name.lstrip("#."): name for name in defined}
     likeness = {

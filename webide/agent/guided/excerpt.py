@@ -1,6 +1,6 @@
 """Changes a file by rewriting only the few lines that matter."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from textwrap import dedent, indent
 
 from webide.agent import steps
@@ -39,7 +39,7 @@ def revise_excerpt(run: Run, step: Step, file: TextFile, task: str) -> None:
 
 
 def revise_lines(run: Run, step: Step, file: TextFile, task: str, place: Place) -> None:
-    """Rewrites the lines that the user pointed at, or of too many those that best match the task."""
+    """Rewrites the lines that the user pointed at, or as many as fit around the best match."""
     lines, span = split_lines(file.text), place.span
     evidence = both_ends(place.evidence.strip(), run.budget.within(run.budget.window // 6))
     centre = span.start + (best_line(lines[span.start : span.stop], task, evidence) or 0)
@@ -100,7 +100,7 @@ def _without_blank_edges(lines: list[str], span: range) -> range:
     return range(filled[0], filled[-1] + 1) if filled else span
 
 
-def _rewrite(run: Run, step: Step, old: str, attempt: int, brief: dict[str, object]) -> str:
+def _rewrite(run: Run, step: Step, old: str, attempt: int, brief: Mapping[str, object]) -> str:
     """The model gets the lines at the margin, where it would move them anyway."""
     path = step.call.subject
     language = briefs.language(path)

@@ -11,6 +11,7 @@ from webide.context.passages import both_ends, text_of
 from webide.core.call_syntax import REPLY_HEAD, Head, head_for
 from webide.core.errors import WebideError
 from webide.core.grammar import one_of
+from webide.core.history import Entry, Step
 from webide.core.message import Reference
 from webide.tools.phrases import one_line
 from webide.workspace.files import TextFile
@@ -34,7 +35,7 @@ def first_action(run: Run) -> Head | None:
     """None where the request has no references, or they leave the action open."""
     ask = run.history.requests[-1]
     subjects = [each for each in ask.references if not each.supporting]
-    if run.history.since_request or not subjects:
+    if not (subjects and all(map(_was_interrupted, run.history.since_request))):
         return None
     need = _need(run)
     if need == "answer":
@@ -54,6 +55,10 @@ def place_in(run: Run, file: TextFile) -> Place | None:
     places = _places(run, supporting=False)
     target = _target(run)
     return next((each for each in [target, *places] if each and each.path == file.path), None)
+
+
+def _was_interrupted(entry: Entry) -> bool:
+    return isinstance(entry, Step) and bool(entry.outcome and entry.outcome.status == "cancelled")
 
 
 def _need(run: Run) -> str:
@@ -92,7 +97,9 @@ def _rules(run: Run) -> dict[str, Place]:
 
 def _ask_once(run: Run, name: str, answers: tuple[str, ...], prefill: str, **values: object) -> str:
     if name not in run.answers:
-        run.answers[name] = briefs.ask(run, name, f'root ::= " " {one_of(answers)}', prefill, **values)
+        run.answers[name] = briefs.ask(
+            run, name, f'root ::= " " {one_of(answers)}', prefill, **values
+        )
     return run.answers[name]
 
 
