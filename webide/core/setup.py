@@ -23,6 +23,7 @@ class ModelStatus(Record):
     download_bytes: int | None = None
     progress: float | None = None  # 0 to 1, of the current state's work
     window: int | None = None
+    location: str = ""  # Its file.
 
 
 class ModelChoice(Record):

@@ -30,9 +30,11 @@ class ModelProvider:
     been checked, so a cancelled or failed download leaves the user with the model they had.
     """
 
-    def __init__(self, settings: Settings, load: Callable[[Path, str], Backend]) -> None:
+    def __init__(
+        self, settings: Settings, load: Callable[[Path, str], Backend] | None = None
+    ) -> None:
         self._settings = settings
-        self._load = load
+        self._load = load or self._load_locally
         self._library = Library(settings)
         self._board = StatusBoard()
         self._engine = EngineBuild(settings, lambda status: self._board.update(engine=status))
@@ -126,7 +128,9 @@ class ModelProvider:
     def _settle(self, attempt: Event, failure: str) -> None:
         if self._backend:
             info = self._backend.info
-            status = ModelStatus(state="ready", name=info.name, window=info.window)
+            status = ModelStatus(
+                state="ready", name=info.name, window=info.window, location=str(self._loaded)
+            )
             if failure:
                 self._note(attempt, f"{failure} Still using {info.name}.")
         elif failure:
@@ -204,6 +208,12 @@ class ModelProvider:
         self._unload()  # First, because two models may not fit in memory together.
         self._backend, self._loaded = self._load(path, path.stem), path
         return path
+
+    def _load_locally(self, path: Path, name: str) -> Backend:
+        from webide.engine.llama_runtime import LlamaRuntime  # The engine may only just be built.
+        from webide.engine.local_backend import LocalBackend
+
+        return LocalBackend(LlamaRuntime(path, name, self._settings))
 
     def _unload(self) -> None:
         backend, self._backend, self._loaded = self._backend, None, None
