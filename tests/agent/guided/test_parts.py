@@ -1,20 +1,9 @@
-from contextlib import closing
-from pathlib import Path
-from threading import Event
-
 import pytest
 
 from tests.support.replies import choose, fenced, say
-from webide.agent.calling import TODO_GRAMMAR
-from webide.agent.guided import addition, excerpt, page, page_grammar, planning
-from webide.agent.guided.page_plan import LAYOUTS
-from webide.agent.prompting import render_text
 from webide.context.request import layout_of
 from webide.core import events
-from webide.core.backend import Listener, Message, Prompt, Request
 from webide.core.outcome import Todo
-from webide.settings import Settings
-from webide.wiring import load_model
 
 MODULE = "Create m.py with:\n- one(x): adds one\n- root(x): the square root\n- two(x): adds two"
 ONE, ROOT, TWO = (
@@ -41,7 +30,7 @@ def test_a_module_is_written_function_by_function_and_gets_its_imports(guided):
 
 def test_a_part_that_keeps_failing_is_left_out_and_reported(guided):
     broken = 'Doc."""\n    return nowhere\n```'
-    run = guided(START, ONE, broken, broken, broken, TWO, say("Perfect."))
+    run = guided(START, ONE, *[broken] * 6, TWO, say("Perfect."))
     report = run.ask(MODULE)
     assert (report.status, report.parts) == ("incomplete", 2)
     assert "root(x)" in report.problems[0].message
@@ -87,29 +76,6 @@ def test_listed_files_are_worked_through_and_each_sees_the_ones_before(guided):
     assert {todo.status for todo in run.state.history.todos} == {"done"}
 
 
-def test_a_page_keeps_the_script_that_works_and_counts_only_the_models_text(guided):
-    plan = [" sections", " interactions", *(f" text\nName: {name}" for name in "ABC")]
-    sections = [f'\n<button id="b{number}">Go</button>\n</section>' for number in range(3)]
-    lookup = "const b = document.querySelector('#b0');\n"
-    broken, working = "b.nothing();\n", "b.onclick = () => b.remove();\n"
-    run = guided(
-        choose("write_file", "p.html"),
-        *plan,
-        *(" dark\nAccent: teal\nType: sans", " A & B"),
-        *sections,
-        *(lookup, fenced(broken), lookup, fenced(working)),
-        say("Done."),
-        render_pages=True,
-    )
-    report = run.ask("A page\n1. First\n2. Second\n3. Third\nIt must:\n- hide the button")
-    text = run.text("p.html")
-    assert (report.status, report.parts, report.problems) == ("done", 4, ())
-    assert "b.nothing is not a function" in run.logged(events.NoteAdded)[0].text
-    assert working in text and broken not in text
-    assert "<title>A &amp; B</title>" in text and text.endswith("</html>\n")
-    assert report.model_characters == len("".join([*sections, lookup, working]))
-
-
 def test_a_requests_lists_are_found_by_layout_alone():
     layout = layout_of(
         "Make it.\r\nParts:\r\n1) One\r\n   - deep\r\n2) Two\r\n```\r\n- code\r\n```"
@@ -118,21 +84,53 @@ def test_a_requests_lists_are_found_by_layout_alone():
     assert (listing.title, listing.items) == ("Parts:", ["One; deep", "Two"])
 
 
-@pytest.mark.real_model
-def test_llama_cpp_accepts_every_grammar(real_model):
-    anchors = ["é-1", *(f"a{number}" for number in range(60))]
-    grammars = [
-        *(TODO_GRAMMAR, addition.KIND_GRAMMAR, excerpt.HINT_GRAMMAR, planning.SECTIONS_GRAMMAR),
-        *(page.THEME_GRAMMAR, page_grammar.STYLE_GRAMMAR, page_grammar.lookups_grammar(["#a b"])),
-        *(
-            page_grammar.markup_grammar(
-                render_text(f"shapes/{kind}", anchors=anchors), "é", anchors
-            )
-            for kind in LAYOUTS
-        ),
-    ]
-    prompt, listener = Prompt((Message("user", "Hi"),)), Listener(lambda text: True)
-    with closing(load_model(Path(real_model), "m", Settings(context=1024, threads=1))) as backend:
-        for grammar in grammars:
-            completion = backend.generate(Request(prompt, 4, grammar=grammar), listener, Event())
-            assert completion.reason == "complete", grammar
+TRIED = 'Create m.py with:\n- one(x): adds one\n- up(text): "a" gives "A"\n- two(x): adds two'
+WRONG, RIGHT = (f'Doc."""\n    return text.{method}()\n```' for method in ("lower", "upper"))
+EXAMPLE = ' up("a") == "A"'
+
+
+def test_a_function_is_tried_on_the_requests_example_once_that_is_approved(guided):
+    run = guided(START, ONE, WRONG, EXAMPLE, RIGHT, TWO, say("Done."), answer="once")
+    assert run.ask(TRIED).status == "done"
+    assert functions(run)["up"]("b") == "B"
+    assert 'up("a") must give "A", but it gave \'a\'' in run.prompts[4]
+    assert len(run.logged(events.ApprovalRequested)) == 1
+
+
+def test_without_approval_no_function_runs_and_the_module_is_still_written(guided):
+    touch = 'Doc."""\n    open("ran", "w")\n```'
+    run = guided(START, ONE, touch, EXAMPLE, TWO, say("Done."), answer="deny")
+    assert run.ask(TRIED).status == "done"
+    assert "up" in functions(run) and not (run.root / "ran").exists()
+
+
+def test_a_function_that_stays_wrong_is_kept_and_reported(guided):
+    run = guided(START, ONE, WRONG, EXAMPLE, *[WRONG] * 5, TWO, say("Perfect."), answer="once")
+    report = run.ask(TRIED)
+    assert (report.status, report.problems[0].kind) == ("incomplete", "wrong_result")
+    assert "up" in functions(run)
+
+
+@pytest.mark.parametrize("made_up", [' up("b") == "B"', ' up("a") == "a"', " up(exit()) == 1"])
+def test_an_example_that_the_request_does_not_hold_is_not_tried(guided, made_up):
+    run = guided(START, ONE, WRONG, made_up, TWO, say("Done."), answer="once")
+    assert run.ask(TRIED).status == "done"
+    assert not run.logged(events.ApprovalRequested)
+
+
+def test_a_listed_file_gets_the_imports_that_it_forgot(guided):
+    first = fenced("from math import pi\nA = 41\n")
+    second = fenced('"""Doc."""\nB = A + pi + len(os.sep)\n')
+    run = guided(choose("write_file", "a.py"), first, second, say("Done."))
+    assert run.ask("Make two files:\n1. a.py with a constant\n2. b.py using it").status == "done"
+    assert run.text("b.py").startswith(
+        '"""Doc."""\nfrom a import A\nfrom math import pi\nimport os\n'
+    )
+
+
+def test_an_import_that_the_other_file_cannot_supply_is_written_again(guided):
+    tries = fenced("from a import C\n"), fenced("from a import A\n")
+    run = guided(choose("write_file", "a.py"), fenced("A = 41\n"), *tries, say("Done."))
+    assert run.ask("Make two files:\n1. a.py with a constant\n2. b.py using it").status == "done"
+    assert "a has no `C`. It has A." in run.prompts[3]
+    assert run.text("b.py") == "from a import A\n"

@@ -16,6 +16,7 @@ from webide.core.outcome import Problem
 
 MAX_ATTEMPTS = 3
 
+_HEADING_END = re.compile(r"\s[—–-]\s|[:;(]")
 _LANGUAGES = {"htm": "html", "js": "javascript", "md": "markdown", "py": "python", "sh": "bash"}
 
 
@@ -48,7 +49,7 @@ def background(run: Run) -> str:
 
 def temperature(attempt: int, first: float) -> float:
     """A retry must be able to come out differently."""
-    return first + 0.25 * attempt
+    return min(first + 0.25 * attempt, 1.0)
 
 
 def tokens_to_rewrite(run: Run, text: str) -> int:
@@ -90,6 +91,11 @@ def reject(run: Run, step: Step, keep: int, title: str, problems: Sequence[Probl
     run.commit(events.NoteAdded(title=title, text=f"{reasons}\n\n{step.body[keep:]}"))
     run.commit(events.BodyCut(length=keep))
     run.show(Doing("retrying", title))
+
+
+def heading(line: str) -> str:
+    """A listed line up to where it starts to explain itself."""
+    return _HEADING_END.split(line)[0].strip() or line
 
 
 def title(run: Run) -> str:

@@ -5,12 +5,12 @@ import re
 from webide.agent.guided import briefs
 from webide.agent.guided.parts import FEWEST_PARTS, PartWriter
 from webide.agent.guided.planning import lines_by_role
+from webide.agent.guided.sheet import Sheet
 from webide.agent.prompting import render_messages
 from webide.context.request import layout_of
 from webide.core.backend import Prompt
 from webide.core.outcome import Part, Problem
 
-_TITLE_END = re.compile(r"\s[—–-]\s|[:;(]")
 _LINE_START = re.compile(r"^(?:```|#{1,2} )", re.MULTILINE)
 
 
@@ -22,18 +22,19 @@ class DocumentWriter(PartWriter):
         return list(map(self.part_for, lines)) if len(lines) >= FEWEST_PARTS else []
 
     def part_for(self, text: str) -> Part:
-        return Part(kind="section", text=text, name=_TITLE_END.split(text)[0].strip() or text)
+        return Part(kind="section", text=text, name=briefs.heading(text))
 
     def open(self) -> None:
         self.supply(f"# {briefs.title(self.run)}\n")
 
-    def attempt(self, part: Part, problems: list[Problem], number: int) -> list[Problem]:
-        heading = f"## {part.name}\n\n"
-        self.supply(("\n" if self.step.body.endswith("\n") else "\n\n") + heading)
+    def lead_in(self, part: Part) -> str:
+        return "\n" if self.step.body.endswith("\n") else "\n\n"
+
+    def compose(self, sheet: Sheet, part: Part, problems: list[Problem]) -> None:
+        sheet.supply(f"## {part.name}\n\n")
         values = {"background": briefs.background(self.run), "part": part, "problems": problems}
-        prompt = Prompt(render_messages("document_section", **values), heading)
-        heat = briefs.temperature(number, 0.4)
-        return self.write(prompt, part, heat, repetition_penalty=0.8, end_of=_next_heading)
+        prompt = Prompt(render_messages("document_section", **values), sheet.text)
+        sheet.write(prompt, 0.4, repetition_penalty=0.8, end_of=_next_heading)
 
     def close(self) -> None:
         if not self.step.body.endswith("\n"):

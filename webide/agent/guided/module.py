@@ -1,24 +1,31 @@
 """A Python or JavaScript module, function by function."""
 
 import re
-import sys
 
-from webide.agent.guided import briefs
+from webide.agent.guided import briefs, imports
 from webide.agent.guided.parts import FEWEST_PARTS, PartWriter
+from webide.agent.guided.sheet import Sheet
+from webide.agent.guided.trials import Trials
 from webide.agent.prompting import render_messages
+from webide.agent.run import Run
 from webide.checks.syntax import check_syntax
 from webide.context.request import layout_of
-from webide.core import events
 from webide.core.backend import Prompt
+from webide.core.history import Step
 from webide.core.outcome import Part, Problem
 
 _SIGNATURE = re.compile(r"[`*]*(?P<signature>[a-z_]\w*\([^()]*\))")
 _PYTHON_END = re.compile(r"\n+(?=[^\s)\]}])")
 _JAVASCRIPT_END = re.compile(r"(?<=\n})|\n(?=```)")
-_UNDEFINED = re.compile(r"`(\w+)`")
 
 
 class ModuleWriter(PartWriter):
+    attempts = 6  # A function is short, and a trial tells a right one from a wrong one.
+
+    def __init__(self, run: Run, step: Step) -> None:
+        super().__init__(run, step)
+        self._trials = Trials(run, self.path)
+
     @property
     def _is_python(self) -> bool:
         return briefs.language(self.path) == "python"
@@ -38,54 +45,41 @@ class ModuleWriter(PartWriter):
     def open(self) -> None:
         """A module starts with its first function. Imports are added once they are known."""
 
-    def attempt(self, part: Part, problems: list[Problem], number: int) -> list[Problem]:
-        step, language = self.step, briefs.language(self.path)
-        if step.body:
-            self.supply("\n\n\n" if self._is_python else "\n\n")
-        start = len(step.body)
-        self.supply(self._opening(part))
-        defined = [self.part_for(each.text).name for each in step.finished_parts if each.kept]
+    def lead_in(self, part: Part) -> str:
+        return ("\n\n\n" if self._is_python else "\n\n") if self.step.body else ""
+
+    def compose(self, sheet: Sheet, part: Part, problems: list[Problem]) -> None:
+        language = briefs.language(self.path)
+        sheet.supply(self._opening(part))
         messages = render_messages(
             "function",
             language=language,
             background=briefs.background(self.run),
-            defined=list(filter(None, defined))[-20:],
             part=part,
             problems=problems,
         )
-        prompt = Prompt(messages, f"```{language}\n{step.body[start:]}")
         end_of = _python_end if self._is_python else _javascript_end
-        found = self.write(prompt, part, briefs.temperature(number, 0.0), end_of=end_of)
-        return found or self._faults()
+        sheet.write(Prompt(messages, f"```{language}\n{sheet.text}"), 0.0, end_of=end_of)
 
     def close(self) -> None:
         self.supply("\n")
-        if modules := sorted(_undefined(self.path, self.step.body) & sys.stdlib_module_names):
-            imports = "".join(f"import {module}\n" for module in modules)
-            self.run.commit(events.BodyInserted(at=0, text=f"{imports}\n\n"))
+        imports.add_forgotten(self.run, self.step)
 
     def _opening(self, part: Part) -> str:
         if self._is_python:
             return f'def {part.name}:\n    """' if part.name else "def"
         return f"export function {part.name} {{" if part.name else "export function"
 
-    def _faults(self) -> list[Problem]:
+    def faults(self, part: Part) -> list[Problem]:
         """A name is no fault if an import or a later part will define it."""
-        coming = {part.name.partition("(")[0] for part in self.step.plan or ()}
-        return [
-            problem
-            for problem in check_syntax(self.path, self.step.body + "\n")
-            if _name_in(problem) not in coming | sys.stdlib_module_names or not _name_in(problem)
-        ]
-
-
-def _name_in(problem: Problem) -> str:
-    found = _UNDEFINED.match(problem.message) if problem.kind == "undefined_name" else None
-    return found[1] if found else ""
-
-
-def _undefined(path: str, text: str) -> set[str]:
-    return set(map(_name_in, check_syntax(path, text)))
+        source = self.step.body + "\n"
+        if self._is_python:
+            source = imports.forgotten(self.path, source, {}) + source
+        coming = {each.name.partition("(")[0] for each in self.step.plan or ()} - {""}
+        found = check_syntax(self.path, source)
+        if found or not self._is_python:
+            return [problem for problem in found if imports.undefined_name(problem) not in coming]
+        return self._trials.faults(part, source)
 
 
 def _python_end(text: str) -> int | None:

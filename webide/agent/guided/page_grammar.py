@@ -5,77 +5,93 @@ from collections.abc import Sequence
 
 from webide.core.grammar import literal, one_of
 
-_SLOT = re.compile(r"\$(\w+)")
+# No slot is in a name that is put into a shape, since `<` and `>` are escaped there.
+_SLOT = re.compile(r"<\$(\w+)>")
 _SLOT_RULES = r"""
 word ::= [^<>\n ]* [^<>\n .!?]
-label ::= word (" " word){0,6} [!?]?
-sentence ::= word (" " word){1,36} [.!?]
+short ::= word (" " word){0,3}
+label ::= word (" " word){0,11} [!?]?
+sentence ::= word (" " word){1,44} [.!?]
 text ::= sentence (" " sentence)?
 blurb ::= sentence (" " sentence){1,2}
 paragraph ::= sentence (" " sentence){3,6}
-icon ::= [^\x00-\x7f]{1,4}
+figure ::= [^<>\n 0-9]{0,3} [0-9] [^<>\n ]{0,10}
+icon ::= [\U0001F300-\U0001FAFF\u2600-\u27BF\u2B50\u23F0-\u23F3] [\uFE0F]?
 value ::= [^"<>\n]{1,60}
-code ::= [^<]+
-heads ::= ("<th>" label "</th>"){2,6}
-cells ::= ("<td>" label "</td>"){2,6}
+code ::= [^<\n]+ ("\n" [^<\n]*){0,11}
 percent ::= [1-9] [0-9]
-type ::= "text" | "number" | "email" | "date" | "time" | "tel" | "search" | "file" | "range"
-featured ::= " featured"?
-secondary ::= " class=\"secondary\""?
+type ::= "text" | "number" | "email" | "date" | "time" | "tel"
 """
+_DECLARATION = '"const " [a-z] [a-zA-Z]{1,24} " = document.querySelector"'
 
 
-def markup_grammar(shape: str, id: str, anchors: Sequence[str]) -> str:
-    """A shape is markup, line by line, with `$slots` for the model's words.
+def markup_grammars(shape: str, id: str, anchors: Sequence[str]) -> list[str]:
+    """A shape is markup, line by line, with `<$slots>` for the model's words.
 
     Lines between `@2-4` and `@end` occur two to four times. `@or` parts alternatives among them.
+    `@next` starts another pass, which gets a grammar of its own.
     """
-    root: list[str] = []
-    counts: list[str] = []
-    for line in shape.splitlines():
-        if line == "@end":
-            root.append(f"){{{counts.pop()}}}")
-        elif line == "@or":
-            root.append("|")
-        elif line.startswith("@"):
-            counts.append(line[1:].replace("-", ","))
-            root.append("(")
-        else:
-            pieces = _SLOT.split(f"\n{line}")
-            root += [piece if number % 2 else literal(piece) for number, piece in enumerate(pieces)]
     rules = [
-        f"root ::= {' '.join(root)}",
         f"anchor ::= {one_of(anchors)}",
         # Under the section's own id, so that no two sections can choose the same one.
         f"id ::= {literal(id + '-')} [a-z0-9-]{{1,24}}",
     ]
-    return "\n".join(rules) + _SLOT_RULES
+    pieces = shape.split("\n@next\n")
+    return ["\n".join([f"root ::= {_sequence(piece)}", *rules]) + _SLOT_RULES for piece in pieces]
+
+
+def _sequence(shape: str) -> str:
+    terms: list[str] = []
+    counts: list[str] = []
+    for line in filter(None, shape.split("\n")):
+        if line == "@end":
+            terms.append(f"){{{counts.pop()}}}")
+        elif line == "@or":
+            terms.append("|")
+        elif line.startswith("@"):
+            counts.append(line[1:].replace("-", ","))
+            terms.append("(")
+        else:
+            for number, piece in enumerate(_SLOT.split(f"\n{line}")):
+                terms.append(piece if number % 2 else literal(piece))
+    return " ".join(terms)
+
+
+def list_grammar(fewest: int, most: int) -> str:
+    return rf'root ::= ("\n- " [^\n<>: ] [^\n<>:]{{1,90}}){{{fewest},{most}}}'
 
 
 def lookups_grammar(selectors: Sequence[str]) -> str:
     """A script's first lines, which can only look up elements that the page has."""
-    return "\n".join(
-        [
-            "root ::= lookup{1,3} " + literal("\n"),
-            'lookup ::= "const " [a-z] [a-zA-Z]{1,24} " = document.querySelector" "All"?'
-            f""" "('" {one_of(selectors)} "');\\n\"""",
-        ]
-    )
+    lookup = f"""{_DECLARATION} "All"? "('" {one_of(selectors)} "');\\n\""""
+    return f'root ::= ({lookup}){{1,3}} "\\n"'
+
+
+def lookups_in_order_grammar(selectors: Sequence[str]) -> str:
+    """The model only names them. A leading `*` looks up every match."""
+    calls = (f"{'All' * each.startswith('*')}('{each.removeprefix('*')}');\n" for each in selectors)
+    return f"root ::= {' '.join(f'{_DECLARATION} {literal(call)}' for call in calls)} " + r'"\n"'
 
 
 # Effects only: nothing here can move a box or hide text.
 STYLE_GRAMMAR = r"""
-root ::= cards cards-hover? buttons buttons-hover? headings? "</style>"
+root ::= cards cards-hover? icons? buttons buttons-hover? headings? links? fields? bar? "</style>"
 cards ::= ".card, .panel {\n" background? radius blur? shadow? transition? "}\n"
 cards-hover ::= ".card:hover, .panel:hover {\n" move? shadow? border? "}\n"
+icons ::= ".icon, .badge {\n" background? radius shadow? transition? "}\n"
 buttons ::= ".button, button {\n" radius shadow? transition? "}\n"
 buttons-hover ::= ".button:hover, button:hover {\n" move? shadow "}\n"
-headings ::= "h1, h2 {\n  letter-spacing: " "-"? "0.0" [1-3] "em;\n" weight? "}\n"
-background ::= "  background: " ("var(--surface)" | gradient) ";\n"
+headings ::= "h1, h2 {\n  letter-spacing: " "-"? "0.0" [1-3] "em;\n" weight? halo? "}\n"
+links ::= ".links a {\n" transition "}\n.links a:hover {\n" halo "}\n"
+fields ::= "input:focus, textarea:focus {\n" shadow border? "}\n"
+bar ::= "header {\n" blur? shadow "}\n"
+background ::= "  background: " ("var(--surface)" | "var(--tint)" | gradient) ";\n"
 gradient ::= "linear-gradient(" [1-9] [0-9] [0-9]? "deg, var(--tint), var(--surface))"
 radius ::= "  border-radius: " length ";\n"
 blur ::= "  backdrop-filter: blur(" pixels ");\n"
-shadow ::= "  box-shadow: 0 " length " " pixels " var(--" ("glow" | "shadow") ");\n"
+shadow ::= "  box-shadow: 0 " length " " pixels " " tone
+halo ::= "  text-shadow: 0 0 " pixels " " tone
+tone ::= "var(--" ("glow" | "shadow") ");\n"
 border ::= "  border-color: var(--accent);\n"
 transition ::= "  transition: all 0." [1-5] "s ease;\n"
 move ::= "  transform: " ("translateY(-" [1-8] "px)" | "scale(1.0" [1-4] ")") ";\n"

@@ -1,34 +1,16 @@
-"""Plans a page: a layout and a name for each section, and a home for each behaviour."""
+"""Plans a page: a layout and a name for each section, and a kind and a home for each behaviour."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from webide.agent.guided import briefs
+from webide.agent.guided.page_kinds import BEHAVIOURS, LAYOUTS, Behaviour
 from webide.agent.guided.parts import FEWEST_PARTS
 from webide.agent.guided.planning import lines_by_role
 from webide.agent.run import Run
 from webide.core.grammar import one_of
 from webide.core.outcome import Part
 
-
-@dataclass(frozen=True)
-class Layout:
-    """Each has a shape in prompts/shapes, and an example on another topic in prompts/examples."""
-
-    tag: str = "section"
-    is_content: bool = True  # Navigation links to it.
-
-
-LAYOUTS = {
-    "header": Layout("header", is_content=False),
-    "sidebar": Layout("aside", is_content=False),
-    "contents": Layout("nav", is_content=False),
-    "footer": Layout("footer", is_content=False),
-    **dict.fromkeys(
-        ("hero", "cards", "pricing", "stats", "chart", "table", "form", "widget", "text"), Layout()
-    ),
-}
 # With this many sections the page is a long read, which gets a table of contents.
 LONG_READ = 12
 
@@ -40,28 +22,23 @@ def plan_page(run: Run) -> list[Part]:
     sections: list[Part] = []
     if len(roles["sections"]) >= LONG_READ:
         sections.append(Part(kind="contents", text="Title and table of contents", name="Contents"))
-        for line in roles["sections"]:
-            sections.append(Part(kind="text", text=line, name=_unused(line[:60], sections)))
-    else:
-        for line in roles["sections"]:
-            sections.append(section_part(run, line, sections))
+    for line in roles["sections"]:
+        sections.append(section_part(run, line, sections))
     style = [Part(kind="style", text="; ".join(roles["styles"]))] if roles["styles"] else []
-    return [
-        *style,
-        *sections,
-        *(_script_part(line, sections) for line in roles["interactions"]),
-    ]
+    scripts = [_script_part(run, line, sections) for line in roles["interactions"]]
+    return [*style, *sections, *scripts]
 
 
 def section_part(run: Run, line: str, others: Sequence[Part]) -> Part:
-    # A page has one of each, at most, of the layouts that frame it or open it.
-    used = {
-        part.kind for part in others if part.kind == "hero" or not LAYOUTS[part.kind].is_content
-    }
-    offered = [kind for kind in LAYOUTS if kind not in {"contents", *used}]
-    grammar = rf'root ::= " " {one_of(offered)} "\nName: " [^\n<>"]{{2,30}}'
-    answer = briefs.ask(run, "page_layout", grammar, "Layout:", line=line)
-    kind, _, name = answer.partition("\nName: ")
+    used = {part.kind for part in others}
+    if "contents" in used:
+        return Part(kind="chapter", text=line, name=_unused(briefs.heading(line), others))
+    layouts = {kind: layout for kind, layout in LAYOUTS.items() if layout.description}
+    offered = [kind for kind, layout in layouts.items() if not (layout.once and kind in used)]
+    word = r'[^\n<>" ]{1,20}'
+    grammar = rf'root ::= " " {one_of(offered)} "\nMenu label: " {word} (" " {word})?'
+    answer = briefs.ask(run, "page_layout", grammar, "Layout:", line=line, layouts=layouts)
+    kind, _, name = answer.partition("\nMenu label: ")
     return Part(kind=kind if kind in LAYOUTS else "text", text=line, name=_unused(name, others))
 
 
@@ -77,9 +54,21 @@ def sections_echoed(line: str, sections: Sequence[Part]) -> list[Part]:
     return sorted(echoed, key=lambda each: (sum(shared[each]), shared[each]), reverse=True)
 
 
-def _script_part(line: str, sections: Sequence[Part]) -> Part:
-    home = (sections_echoed(line, sections) or sections)[0]
-    return Part(kind="script", text=line, name=home.name)
+def _script_part(run: Run, line: str, sections: Sequence[Part]) -> Part:
+    homes = {kind: _homes(each, line, sections) for kind, each in BEHAVIOURS.items()}
+    grammar = f'root ::= " " {one_of([kind for kind in homes if homes[kind]])}'
+    answer = briefs.ask(run, "page_behaviour", grammar, "Kind:", line=line, kinds=BEHAVIOURS)
+    kind = answer if homes.get(answer) else "other"
+    return Part(kind=kind, text=line, name=homes[kind][0].name)
+
+
+def _homes(behaviour: Behaviour, line: str, sections: Sequence[Part]) -> list[Part]:
+    """The sections that could hold a behaviour's controls, the likeliest first."""
+    if behaviour.beside and all(each.kind != behaviour.beside for each in sections):
+        return []
+    able = [each for kind in behaviour.hosts for each in sections if each.kind == kind]
+    able = able if behaviour.hosts else list(sections)
+    return sections_echoed(line, able) or able
 
 
 def _long_words(text: str) -> list[str]:

@@ -1,13 +1,17 @@
 """Plan, write, check: each part is written in a fresh window, checked, and retried a few times."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from itertools import takewhile
 
 from webide.agent import steps
 from webide.agent.guided import briefs, todos
+from webide.agent.guided.sheet import Sheet, TooLong
+from webide.agent.guided.trials import WRONG_RESULT
 from webide.agent.run import Doing, Run, Unfinishable
 from webide.core import events
-from webide.core.backend import Prompt
 from webide.core.history import Step
 from webide.core.outcome import Part, Problem
 
@@ -15,6 +19,8 @@ FEWEST_PARTS = 3
 
 
 class PartWriter(ABC):
+    attempts = briefs.MAX_ATTEMPTS
+
     def __init__(self, run: Run, step: Step) -> None:
         self.run = run
         self.step = step
@@ -32,74 +38,83 @@ class PartWriter(ABC):
     def open(self) -> None: ...
 
     @abstractmethod
-    def attempt(self, part: Part, problems: list[Problem], number: int) -> list[Problem]:
-        """Adds the part to the draft, and returns what is wrong with it."""
+    def lead_in(self, part: Part) -> str:
+        """What stands between the draft so far and this part."""
+
+    @abstractmethod
+    def compose(self, sheet: Sheet, part: Part, problems: list[Problem]) -> None:
+        """Writes the part. It may run beside other parts, unless it `reads_draft`."""
+
+    def reads_draft(self, part: Part) -> bool:
+        return False
+
+    def faults(self, part: Part) -> list[Problem]:
+        """What is wrong with the part, now that the draft ends with it."""
+        return []
 
     @abstractmethod
     def close(self) -> None: ...
 
     def supply(self, text: str) -> None:
-        self.run.commit(events.BodyGrew(text=text, by_model=False))
+        if text:
+            self.run.commit(events.BodyGrew(text=text, by_model=False))
 
-    def write(
-        self,
-        prompt: Prompt,
-        part: Part,
-        temperature: float,
-        *,
-        grammar: str | None = None,
-        repetition_penalty: float = 0.0,
-        end_of: Callable[[str], int | None] = lambda text: None,
-    ) -> list[Problem]:
-        """Streams one pass into the draft. `end_of(text)` says where its syntax has closed."""
-        run, start = self.run, len(self.step.body)
-        said = ""
 
-        def on_text(text: str) -> bool:
-            nonlocal said
-            said += text
-            end = end_of(said)
-            if end is None:
-                run.commit(events.BodyGrew(text=text))
-            elif (kept := len(self.step.body) - start) < end:
-                run.commit(events.BodyGrew(text=said[kept:end]))
-            else:
-                run.commit(events.BodyCut(length=start + end))
-            return end is not None
+class _Lanes:
+    """Keeps the model's lanes busy with the parts that come next."""
 
-        reason = run.generate(
-            prompt,
-            Doing("drafting", f"Writing {self.path}: {part.name or part.text}"),
-            on_text,
-            max_tokens=run.settings.part_tokens,
-            temperature=temperature,
-            repetition_penalty=repetition_penalty,
-            grammar=grammar,
-            must_continue=True,
-            aside=True,
-        ).reason
-        if reason in ("ended", "complete"):
-            return []
-        return [briefs.too_long(self.path)]
+    def __init__(self, writer: PartWriter) -> None:
+        self._writer = writer
+        self._count = getattr(writer.run.backend.info, "lanes", 1)
+        self._pool = ThreadPoolExecutor(self._count, thread_name_prefix="part")
+        self._started: dict[Part, tuple[Sheet, Future[None]]] = {}
+
+    def look_ahead(self, parts: Sequence[Part]) -> None:
+        for part in [each for each in self._started if each not in parts]:
+            self._drop(part)
+        if self._count > 1:
+            # More than the lanes hold, so that a short part's lane goes on to another.
+            coming = parts[: 2 * self._count]
+            for part in takewhile(lambda each: not self._writer.reads_draft(each), coming):
+                if part not in self._started:
+                    sheet = self._sheet(0)
+                    future = self._pool.submit(self._writer.compose, sheet, part, [])
+                    self._started[part] = sheet, future
+
+    def write(self, part: Part, problems: list[Problem], attempt: int) -> None:
+        """Adds the part to the draft, as it is written or all at once."""
+        if attempt == 0 and part in self._started:
+            sheet, future = self._started[part]
+            sheet.enter_draft()
+            future.result()
+        else:
+            sheet = self._sheet(attempt)
+            sheet.enter_draft()
+            self._writer.compose(sheet, part, problems)
+
+    def close(self) -> None:
+        self.look_ahead([])
+        self._pool.shutdown()
+
+    def _sheet(self, attempt: int) -> Sheet:
+        writer = self._writer
+        return Sheet(writer.run, writer.step, Doing("drafting", f"Writing {writer.path}"), attempt)
+
+    def _drop(self, part: Part) -> None:
+        sheet, future = self._started.pop(part)
+        sheet.discard()
+        future.cancel()
 
 
 def write_in_parts(run: Run, step: Step, writer: PartWriter) -> None:
-    planned = {part.text: part for part in step.plan or ()}
     if len(step.body) > step.settled:  # A resumed draft goes on from its last whole part.
         run.commit(events.BodyCut(length=step.settled))
     if not step.finished_parts:
-        todos.set_todos(run, planned)
+        todos.set_todos(run, (part.text for part in step.plan or ()))
     if not step.body:
         writer.open()
-    limit = run.generated_tokens + run.settings.file_tokens
-    while pending := todos.open_todos(run):
-        if run.generated_tokens >= limit:
-            raise Unfinishable(
-                f"{writer.path} used its budget of {run.settings.file_tokens:,} tokens, with "
-                f"{len(pending)} parts to go. Resume, or raise WEBIDE_FILE_TOKENS."
-            )
-        todos.mark(run, pending[0], "active")
-        _write_part(run, step, writer, planned.get(pending[0]) or writer.part_for(pending[0]))
+    with closing(_Lanes(writer)) as lanes:
+        _write_open_parts(run, step, writer, lanes)
     writer.close()
     steps.execute(run, step, {"path": writer.path, "content": step.body})
     missing = [
@@ -111,16 +126,40 @@ def write_in_parts(run: Run, step: Step, writer: PartWriter) -> None:
         for part in step.finished_parts
         if not part.kept
     ]
-    steps.check_written(run, step, missing)
+    wrong = [problem for part in step.finished_parts if part.kept for problem in part.problems]
+    steps.check_written(run, step, [*missing, *wrong])
 
 
-def _write_part(run: Run, step: Step, writer: PartWriter, part: Part) -> None:
+def _write_open_parts(run: Run, step: Step, writer: PartWriter, lanes: _Lanes) -> None:
+    parts = {part.text: part for part in step.plan or ()}
+    limit = run.generated_tokens + run.settings.file_tokens
+    while pending := todos.open_todos(run):
+        if run.generated_tokens >= limit:
+            raise Unfinishable(
+                f"{writer.path} used its budget of {run.settings.file_tokens:,} tokens, with "
+                f"{len(pending)} parts to go. Resume, or raise WEBIDE_FILE_TOKENS."
+            )
+        todos.mark(run, pending[0], "active")
+        parts |= {text: writer.part_for(text) for text in pending if text not in parts}
+        lanes.look_ahead([parts[text] for text in pending])
+        _write_part(run, step, writer, lanes, parts[pending[0]])
+
+
+def _write_part(run: Run, step: Step, writer: PartWriter, lanes: _Lanes, part: Part) -> None:
     problems: list[Problem] = []
-    for number in range(briefs.MAX_ATTEMPTS):
-        length = len(step.body)
-        if not (problems := writer.attempt(part, problems, number)):
+    kept = False
+    for attempt in range(writer.attempts):
+        length, is_last = len(step.body), attempt + 1 == writer.attempts
+        writer.supply(writer.lead_in(part))
+        try:
+            lanes.write(part, problems, attempt)
+            problems = writer.faults(part)
+        except TooLong:
+            problems = [briefs.too_long(writer.path)]
+        # A function that runs and gives a wrong result harms no other, so its last try stays.
+        if kept := all(is_last and problem.kind == WRONG_RESULT for problem in problems):
             break
-        verdict = "Writing again" if number + 1 < briefs.MAX_ATTEMPTS else "Leaving out"
+        verdict = "Leaving out" if is_last else "Writing again"
         briefs.reject(run, step, length, f"{verdict}: {part.text}", problems)
-    run.commit(events.PartFinished(text=part.text, problems=tuple(problems), kept=not problems))
+    run.commit(events.PartFinished(text=part.text, problems=tuple(problems), kept=kept))
     todos.mark(run, part.text, "failed" if problems else "done")

@@ -4,7 +4,7 @@ from rapidfuzz import fuzz
 
 from webide.agent import steps
 from webide.agent.body_reader import BodyReader
-from webide.agent.guided import addition, briefs
+from webide.agent.guided import addition, briefs, imports, todos
 from webide.agent.guided.references import references
 from webide.agent.literals import fence_ends_file
 from webide.agent.prompting import render_messages
@@ -55,6 +55,8 @@ def write_whole(run: Run, step: Step, task: str) -> None:
             problems = [briefs.too_long(path)]
             continue
         run.show(Doing("checking", f"Checking {path}"))
+        if not old:
+            imports.add_forgotten(run, step)
         problems = _faults(run, path, old, step.body)
         if not problems and attempt == 0:  # After that, the model may be right to insist.
             problems = _dropped_hand_edits(run, path, old, step.body)
@@ -86,14 +88,19 @@ def _turn(run: Run, path: str, old: str, task: str, problems: list[Problem], att
         tokens = briefs.tokens_to_rewrite(run, old)
     else:
         earlier, others = briefs.earlier_requests(run), references(run, path, task)
-        messages = render_messages("create", earlier=earlier, others=others, **values)
+        among = bool(todos.open_todos(run))
+        messages = render_messages("create", earlier=earlier, others=others, among=among, **values)
         prefill, doing, heat = f"Here is {path}:\n", f"Writing {path}", 0.2
-        tokens = run.settings.part_tokens * 3 // 2
+        # One of several files is short, and a model that runs on is writing the others into it.
+        short = among and attempt == 0 and not steps.is_page(path)
+        tokens = run.settings.part_tokens * (1 if short else 6) // 4
     return Turn(
         Prompt(messages, f"{prefill}```{language}\n"),
         [task],
         Doing("drafting", doing),
         briefs.temperature(attempt, heat),
+        # What ran too long was most likely going round in circles.
+        repetition_penalty=0.8 if not old and briefs.too_long(path) in problems else 0.0,
         aside=True,
         max_tokens=tokens,
     )
@@ -103,8 +110,10 @@ def _faults(run: Run, path: str, old: str, new: str) -> list[Problem]:
     if new.strip() == old.strip() and old.strip():
         return [briefs.unchanged(path)]
     problems = steps.new_problems(path, old or None, new)
-    if problems or old or not steps.is_page(path):
+    if problems or old:
         return problems
+    if not steps.is_page(path):
+        return imports.unmet(path, new, imports.siblings(run, path)) if path.endswith(".py") else []
     # Among several files, a missing one may be the next to be written.
     spoiling = (*WORTH_RETRYING, *([] if run.history.todos else ["missing_asset"]))
     return [problem for problem in run.pages.check(path, new) if problem.kind in spoiling]

@@ -1,0 +1,140 @@
+import re
+from contextlib import closing
+from itertools import repeat
+from pathlib import Path
+from threading import Event
+
+import pytest
+
+from tests.support.agent import Script
+from tests.support.replies import choose, fenced, say
+from webide.agent.calling import TODO_GRAMMAR
+from webide.agent.guided import addition, excerpt, page, page_grammar, page_sections, planning
+from webide.agent.guided.page_kinds import BEHAVIOURS, LAYOUTS
+from webide.agent.prompting import render_text
+from webide.checks.page import PageChecker
+from webide.checks.syntax import check_syntax
+from webide.core import events
+from webide.core.backend import Listener, Message, Prompt, Request
+from webide.core.outcome import Part
+from webide.settings import Settings
+from webide.wiring import load_model
+
+START = choose("write_file", "p.html")
+LOOK = (" dark\nAccent: teal\nType: sans", " A & B\nAbout: letters")
+
+
+def shape(kind, id, needs=(), items=("One", "$2 <two>")):
+    part = Part(kind=kind, text=kind, name=id)
+    return render_text(
+        f"shapes/{kind}",
+        **{"part": part, "id": id, "links": {id: part}, "needs": set(needs), "items": items},
+        **{"rows": 4, "featured": "One", "has_code": True},
+        subject=page_sections.Subject("A & B", "letters"),
+    )
+
+
+def filled(kind, id, needs):
+    """A section as the least talkative model would write it."""
+    lines = (line for line in shape(kind, id, needs).splitlines() if not line.startswith("@"))
+    markup = re.sub(r"<\$\w+>", id, "\n".join(lines))
+    return f'<{LAYOUTS[kind].tag} id="{id}" class="{kind}">{markup}'
+
+
+def test_a_page_keeps_the_script_that_works_and_counts_only_the_models_text(guided):
+    kinds = ("header", "footer", "sidebar")
+    plan = [" sections", " interactions", *(f" {kind}\nMenu label: {kind}" for kind in kinds)]
+    tags = (LAYOUTS[kind].tag for kind in kinds)
+    sections = [
+        f'\n<button id="b{number}">Go</button>\n</{tag}>' for number, tag in enumerate(tags)
+    ]
+    lookup = "const b = document.querySelector('#b0');\n"
+    broken, working = "b.nothing();\n", "b.onclick = () => b.remove();\n"
+    scripts = (lookup, fenced(broken), lookup, fenced(working))
+    run = guided(START, *plan, " other", *LOOK, *sections, *scripts, say("Ok."), render_pages=True)
+    report = run.ask("A page\n1. First\n2. Second\n3. Third\nIt must:\n- hide the button")
+    text = run.text("p.html")
+    assert (report.status, report.parts, report.problems) == ("done", 4, ())
+    assert "b.nothing is not a function" in run.logged(events.NoteAdded)[0].text
+    assert working in text and broken not in text
+    assert "<title>A &amp; B</title>" in text and text.endswith("</html>\n")
+    assert report.model_characters == len("".join([*sections, lookup, working]))
+
+
+def test_a_section_larger_than_the_window_is_written_item_by_item(guided):
+    names = [f"Item {number}" for number in range(12)]
+    answers = {
+        "These are:": " sections",
+        "Layout:": " cards\nMenu label: Goods",
+        "Theme:": LOOK[0],
+        "Name:": LOOK[1],
+        "How many:": " 12",
+        "Here they are:": "".join(f"\n- {name}" for name in names),
+    }
+    turns = iter([START, say("Done.")])
+
+    def model(request):
+        if not request.aside:
+            return next(turns)
+        title = re.search(r"<h3>(Item \d+)", request.grammar)
+        piece = f"\n<p>{title[1]}: {'word ' * 60}</p>" if title else "\n<h2>Top</h2>"
+        closing = "</section>" * ("</section>" in request.grammar)
+        return answers.get(request.prompt.prefill, piece + closing)
+
+    run = guided(backend=Script(repeat(model), window=1024, parameters=10**9), window=1024)
+    assert run.ask("A page\n1. First\n2. Second\n3. Third").status == "done"
+    assert re.findall(r"<p>(Item \d+):", run.text("p.html")) == names * 3
+    last = run.backend.passes[-3][0].prompt.prefill
+    assert "<h2>Top</h2>" in last and "Item 10:" in last and "Item 0:" not in last
+
+
+def test_each_behaviours_example_runs_on_each_layout_that_can_host_it(tmp_path):
+    parts = [filled("table", "beside", ())]
+    for kind, behaviour in BEHAVIOURS.items():
+        example = render_text(f"behaviours/{kind}").partition("\n\n")[2].removesuffix("```")
+        names = re.findall(r"^const (\w+) = document", render_text(f"behaviours/{kind}"), re.M)
+        for host in behaviour.hosts or ["text"] * bool(behaviour.lookups):
+            id = f"{kind}-{host}"
+            calls = (
+                f"querySelector{'All' * each.startswith('*')}('{each.lstrip('*')}')"
+                for each in behaviour.lookups
+            )
+            lookups = "".join(
+                f"const {n} = document.{c};" for n, c in zip(names, calls, strict=True)
+            )
+            lookups = lookups.replace("#_", f"#{id}").replace("#+", "#beside")
+            parts += [
+                filled(host, id, [kind]),
+                f'<script type="module">{lookups}{example}</script>',
+            ]
+    text = f"<!DOCTYPE html><html><body>{''.join(parts)}</body></html>"
+    assert check_syntax("p.html", text) == []
+    with PageChecker(Settings()) as checker:
+        found = checker.check(tmp_path, "p.html", text)
+    assert [each for each in found if each.kind in ("script_error", "empty_selector")] == []
+
+
+def test_a_name_in_a_shape_stays_text():
+    grammars = page_grammar.markup_grammars(shape("cards", "a", items=["<$code> $5"]), "a", ["a"])
+    assert "<h3>&lt;$code&gt; $5</h3>" in grammars[1]
+
+
+@pytest.mark.real_model
+def test_llama_cpp_accepts_every_grammar(real_model):
+    anchors = ["é-1", *(f"a{number}" for number in range(60))]
+    shapes = [
+        shape(kind, "é", needs, list("abcdefg")) for kind in LAYOUTS for needs in ((), BEHAVIOURS)
+    ]
+    grammars = {
+        *(TODO_GRAMMAR, addition.KIND_GRAMMAR, excerpt.HINT_GRAMMAR, planning.SECTIONS_GRAMMAR),
+        *(page.THEME_GRAMMAR, page_grammar.STYLE_GRAMMAR, page_grammar.lookups_grammar(["#a b"])),
+        *(page_sections.SUBJECT_GRAMMAR, page_sections.COUNT_GRAMMAR),
+        *(page_sections.CHAPTERS_GRAMMAR, page_grammar.list_grammar(2, 12)),
+        page_grammar.lookups_in_order_grammar(["#a", '*a[href^="#"]']),
+        *(each for text in shapes for each in page_grammar.markup_grammars(text, "é", anchors)),
+    }
+    prompt, listener = Prompt((Message("user", "Hi"),)), Listener(lambda text: True)
+    with closing(load_model(Path(real_model), "m", Settings(context=1024, threads=1))) as backend:
+        for grammar in grammars:
+            completion = backend.generate(Request(prompt, 4, grammar=grammar), listener, Event())
+            assert completion.reason == "complete", grammar

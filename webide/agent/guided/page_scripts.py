@@ -1,0 +1,65 @@
+"""A page's script for one behaviour: lookups under a grammar, then free text."""
+
+import re
+
+from webide.agent.guided.page_grammar import lookups_grammar, lookups_in_order_grammar
+from webide.agent.guided.page_kinds import BEHAVIOURS, LAYOUTS
+from webide.agent.guided.page_plan import anchor, sections_echoed
+from webide.agent.guided.page_selectors import selectors_by_section
+from webide.agent.guided.sheet import Sheet
+from webide.agent.prompting import render_messages
+from webide.agent.run import Run
+from webide.context.budget import most
+from webide.core.backend import Prompt
+from webide.core.history import Step
+from webide.core.outcome import Part, Problem
+
+OPENING = '<script type="module">\n'
+_SCRIPT_END = re.compile(r"^```|</script", re.MULTILINE)
+
+
+def write_script(run: Run, step: Step, sheet: Sheet, part: Part, problems: list[Problem]) -> None:
+    sections = [each for each in step.plan or () if each.kind in LAYOUTS]
+    if lookups := _lookups(part, sections):
+        elements = [lookup.removeprefix("*") for lookup in lookups]
+        grammar = lookups_in_order_grammar(lookups)
+    else:
+        known = _elements_near(step.body, part, sections)
+        elements = _as_many_as_fit(run, [f"{selector} ({tag})" for selector, tag in known.items()])
+        grammar = lookups_grammar([*known, "html"])
+    messages = render_messages("page_script", part=part, elements=elements, problems=problems[:2])
+
+    def prompt() -> Prompt:
+        return Prompt(messages, "```javascript\n" + sheet.text.removeprefix(OPENING))
+
+    sheet.supply(f"{OPENING}// {part.text.replace('<', '‹')}\n")  # No "<": it could end the script.
+    sheet.write(prompt(), 0.1, grammar=grammar)
+    sheet.write(prompt(), 0.1, end_of=_script_end)
+    sheet.supply("</script>\n" if sheet.text.endswith("\n") else "\n</script>\n")
+
+
+def _lookups(part: Part, sections: list[Part]) -> list[str]:
+    behaviour = BEHAVIOURS[part.kind]
+    beside = next((anchor(each) for each in sections if each.kind == behaviour.beside), "")
+    return [
+        lookup.replace("#_", f"#{anchor(part)}").replace("#+", f"#{beside}")
+        for lookup in behaviour.lookups
+    ]
+
+
+def _elements_near(page: str, part: Part, sections: list[Part]) -> dict[str, str]:
+    """Shown every element of the page, a small model looks them all up and loses the thread."""
+    by_section = selectors_by_section(page)
+    concerned = [anchor(part), *map(anchor, sections_echoed(part.text, sections)[:2])]
+    known = {key: tag for id in concerned for key, tag in by_section.get(id, {}).items()}
+    return known | {"section": "every section"}
+
+
+def _as_many_as_fit(run: Run, listed: list[str]) -> list[str]:
+    room = run.budget.window // 5
+    return listed[: most(len(listed), lambda n: run.budget.fits(", ".join(listed[:n]), room))]
+
+
+def _script_end(text: str) -> int | None:
+    found = _SCRIPT_END.search(text)
+    return found.start() if found else None

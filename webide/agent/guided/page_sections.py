@@ -1,0 +1,131 @@
+"""A page's sections, words first: the model names a section's items, then writes each."""
+
+from dataclasses import dataclass
+from threading import Lock
+
+from webide.agent.guided import briefs
+from webide.agent.guided.page_grammar import list_grammar, markup_grammars
+from webide.agent.guided.page_kinds import BEHAVIOURS, LAYOUTS, Items
+from webide.agent.guided.page_plan import anchor
+from webide.agent.guided.sheet import Sheet
+from webide.agent.prompting import render_messages, render_text
+from webide.agent.run import Run
+from webide.context.budget import most
+from webide.core.backend import Message, Prompt
+from webide.core.grammar import one_of
+from webide.core.history import Step
+from webide.core.outcome import Part, Problem
+
+MAX_COUNT = 30
+SUBJECT_GRAMMAR = r'root ::= " " [^\n<>"`]{2,60} "\nAbout: " [^\n<>`]{2,120}'
+COUNT_GRAMMAR = 'root ::= " " ("unsaid" | [1-9] [0-9]?)'
+CHAPTERS_GRAMMAR = r"""
+root ::= " " ("yes" | "no") "\nSubheadings:" ("\n- " [A-Z] [^\n<>]{2,40}){1,4}
+"""
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    about: str
+
+
+class SectionWriter:
+    def __init__(self, run: Run, step: Step) -> None:
+        self._run = run
+        self._step = step
+        self._answers: dict[object, str] = {}
+        self._asking = Lock()
+
+    @property
+    def planned(self) -> list[Part]:
+        return [part for part in self._step.plan or () if part.kind in LAYOUTS]
+
+    def subject(self) -> Subject:
+        request = briefs.background(self._run)
+        answer = self._ask("page_subject", SUBJECT_GRAMMAR, "Name:", request=request)
+        name, _, about = answer.partition("\nAbout: ")
+        return Subject(name, about)
+
+    def write(self, sheet: Sheet, part: Part, problems: list[Problem]) -> None:
+        layout, id = LAYOUTS[part.kind], anchor(part)
+        links = {anchor(e): e for e in self.planned if LAYOUTS[e.kind].is_content} or {id: part}
+        hosted = [e for e in self._step.plan or () if e.kind in BEHAVIOURS and e.name == part.name]
+        values = {
+            "part": part,
+            "id": id,
+            "subject": self.subject(),
+            "links": links,
+            "needs": {each.kind for each in hosted},
+            **self._contents(part, hosted),
+        }
+        messages = render_messages(
+            "page_section",
+            background=briefs.background(self._run),
+            behaviours=[each.text for each in hosted if each.kind == "other"],
+            problems=problems[:2],
+            **values,
+        )
+        opening = f'<{layout.tag} id="{id}" class="{part.kind}">'
+        sheet.supply(opening)
+        pieces: list[str] = []
+        elsewhere = [each for each in links if each != id] or [id]
+        for grammar in markup_grammars(render_text(f"shapes/{part.kind}", **values), id, elsewhere):
+            prompt = self._prompt(messages, opening, pieces)
+            pieces.append(sheet.write(prompt, 0.5, grammar=grammar, repetition_penalty=0.8))
+        sheet.supply("\n")
+
+    def _prompt(self, messages: tuple[Message, ...], opening: str, pieces: list[str]) -> Prompt:
+        """A section may be larger than the window: its first and latest pieces stay."""
+        budget, first, later = self._run.budget, pieces[:1], pieces[1:]
+        room = max(
+            budget.window // 5, *(self._run.backend.count_text(p) + 40 for p in later or [""])
+        )
+
+        def keeping(count: int) -> Prompt:
+            return Prompt(messages, "".join([opening, *first, *later[len(later) - count :]]))
+
+        return keeping(most(len(later), lambda count: budget.room_after(keeping(count)) >= room))
+
+    def _contents(self, part: Part, hosted: list[Part]) -> dict[str, object]:
+        """What the model has said of a section before any of its markup."""
+        if part.kind == "chapter":
+            request = briefs.background(self._run)
+            answer = self._ask("page_chapters", CHAPTERS_GRAMMAR, "Code:", request=request)
+            return {"has_code": answer.startswith("yes"), "items": _listed(answer)}
+        # A form that adds to a table has that table's columns.
+        besides = {BEHAVIOURS[each.kind].beside for each in hosted}
+        source = next((each for each in self.planned if each.kind in besides), part)
+        items = LAYOUTS[source.kind].items
+        names = self._names(source, items) if items else []
+        contents: dict[str, object] = {"items": names}
+        if part.kind == "table":
+            contents["rows"] = self._count(part)
+        if part.kind == "pricing":
+            grammar = f'root ::= " " {one_of(names)}'
+            values = {"line": part.text, "names": names}
+            contents["featured"] = self._ask("page_featured", grammar, "Stands out:", **values)
+        return contents
+
+    def _names(self, part: Part, items: Items) -> list[str]:
+        count = min(self._count(part) or items.usual, items.most) if items.usual else 0
+        grammar = list_grammar(count or 2, count or items.most)
+        values = {"subject": self.subject(), "line": part.text, "noun": items.noun, "count": count}
+        return _listed(self._ask("page_items", grammar, "Here they are:", **values)) or [part.name]
+
+    def _count(self, part: Part) -> int:
+        answer = self._ask("page_count", COUNT_GRAMMAR, "How many:", line=part.text)
+        return min(int(answer), MAX_COUNT) if answer.isdecimal() and answer != "1" else 0
+
+    def _ask(self, name: str, grammar: str, prefill: str, **values: object) -> str:
+        """Parts that are written side by side must get the same answers."""
+        key = (name, grammar, repr(values))
+        with self._asking:
+            if key not in self._answers:
+                self._answers[key] = briefs.ask(self._run, name, grammar, prefill, **values)
+            return self._answers[key]
+
+
+def _listed(answer: str) -> list[str]:
+    lines = (line[2:].strip() for line in answer.splitlines() if line.startswith("- "))
+    return list(dict.fromkeys(filter(None, lines)))
