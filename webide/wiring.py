@@ -5,9 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from webide.conversation.project import Project
-from webide.core.backend import Backend
 from webide.core.setup import BackendSource
-from webide.engine.local_backend import LocalBackend
 from webide.engine.provider import ModelProvider
 from webide.settings import Settings
 from webide.store.database import Database
@@ -18,17 +16,6 @@ def open_project(root: Path, settings: Settings, source: BackendSource | None = 
     key = sha256(os.fsencode(os.path.normcase(root.resolve()))).hexdigest()[:16]
     database = Database(settings.home / "projects" / key / "history.sqlite3")
     if source is None:
-        source = provider = model_provider(settings)
+        source = provider = ModelProvider(settings)
         provider.start()
     return Project(root, settings, database, source)
-
-
-def model_provider(settings: Settings) -> ModelProvider:
-    """It does nothing until it is started or waited for."""
-    return ModelProvider(settings, lambda path, name: load_model(path, name, settings))
-
-
-def load_model(path: Path, name: str, settings: Settings) -> Backend:
-    from webide.engine.llama_runtime import LlamaRuntime  # The engine may only just be built.
-
-    return LocalBackend(LlamaRuntime(path, name, settings))

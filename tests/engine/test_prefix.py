@@ -1,8 +1,10 @@
 import random
 from itertools import pairwise
 
-from webide.engine.lookup import Lookup
+from webide.engine.lookup import Lookup, Odds
 from webide.engine.prefix import align
+
+COSTS = {2: 1.6, 4: 2.1, 8: 3.0, 16: 4.6}
 
 
 def split(rng, data):
@@ -27,10 +29,24 @@ def test_aligning_keeps_the_bytes_and_as_much_of_the_cache_as_it_can():
         assert len(b"".join(tokens[:shared])) == best
 
 
-def test_more_is_guessed_the_longer_the_model_has_copied():
-    tokens = list(range(50))
-    lookup, guesses = Lookup(tokens), []
-    for token in range(17):
+def guesses_while_copying(tokens, copied, odds):
+    lookup, guesses = Lookup(tokens, odds), []
+    for token in copied:
         tokens.append(token)
+        lookup.follow()
         guesses.append(lookup.guess())
-    assert (guesses[4], guesses[5], guesses[15]) == ([], [6, 7, 8], list(range(16, 31)))
+    return guesses
+
+
+def test_more_is_guessed_the_longer_the_model_has_copied():
+    guesses = guesses_while_copying(list(range(50)), range(17), Odds(COSTS))
+    assert (guesses[1], guesses[15][:3]) == ([], [16, 17, 18])
+    assert 0 < len(guesses[6]) < len(guesses[15])
+
+
+def test_guessing_turns_itself_off_where_it_does_not_pay():
+    assert not any(guesses_while_copying(list(range(50)), range(17), Odds({2: 2.0, 8: 8.0})))
+    disappointed = Odds(COSTS)
+    for matched in list(range(2, 17)) * 30:
+        disappointed.note(matched, False)
+    assert not any(guesses_while_copying(list(range(50)), range(17), disappointed))

@@ -10,6 +10,8 @@ from tests.models.fake_hub import contents, serve_hub, until
 from tests.models.tiny_models import write_checkpoint, write_gguf
 from webide.core.backend import ModelInfo
 from webide.core.errors import Cancelled, WebideError
+from webide.core.setup import ModelStatus
+from webide.engine.loading import Loaded, Loader
 from webide.engine.provider import ModelProvider
 from webide.engine.status_board import StatusBoard
 from webide.models import catalog
@@ -18,12 +20,20 @@ from webide.settings import Settings
 QWEN = catalog.BY_NAME["qwen3-4b"].source
 
 
-class Loaded:
+class Model:
     def __init__(self, path, name):
         self.path, self.info, self.closed = path, ModelInfo(name, 2048, 1), False
 
     def close(self):
         self.closed = True
+
+
+class PretendLoader(Loader):
+    def check(self, path, name, settings, cancel):
+        pass
+
+    def load(self, path, name, settings):
+        return Loaded(Model(path, name), ModelStatus(state="ready", name=name, location=str(path)))
 
 
 @pytest.fixture(autouse=True)
@@ -42,8 +52,8 @@ def folder(tmp_path):
 def start(folder):
     with ExitStack() as stack:
 
-        def start(model=None, load=Loaded):
-            provider = ModelProvider(Settings(home=folder.parent, model=model), load)
+        def start(model=None, loader=PretendLoader):
+            provider = ModelProvider(Settings(home=folder.parent, model=model), loader())
             provider.seen = []
             provider.subscribe(provider.seen.append)
             stack.enter_context(closing(provider)).start()
@@ -148,17 +158,15 @@ def test_a_bad_choice_leaves_the_working_model_loaded(start, folder, tmp_path):
 def test_a_half_downloaded_gguf_is_named_and_never_loaded(start, tmp_path):
     path = write_gguf(tmp_path / "half.gguf")
     path.write_bytes(path.read_bytes()[:8000])
-    provider = start(str(path), load=lambda path, name: pytest.fail("It was loaded."))
+    provider = start(str(path))
     with pytest.raises(WebideError, match=r"incomplete: it has 8,000 of .*Download it again"):
         ready(provider)
     assert provider.status().model.state == "failed"
 
 
 def test_an_unknown_architecture_is_named(start, tmp_path):
-    from webide.engine.llama_runtime import LlamaRuntime
-
     path = write_gguf(tmp_path / "new.gguf", architecture="future9")
-    provider = start(str(path), load=lambda path, name: LlamaRuntime(path, name, Settings()))
+    provider = start(str(path), loader=Loader)
     with pytest.raises(WebideError, match=r"unknown model architecture: 'future9'.*another model"):
         ready(provider)
 

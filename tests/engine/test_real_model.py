@@ -1,25 +1,19 @@
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from threading import Event, Thread
 
+import psutil
 import pytest
 
+from tests.support.engine import COUNTING, ask, generate, load
 from webide.agent.choosing import head_grammar
-from webide.core.backend import Listener, Message, Prompt, Request, Sampling
-from webide.core.errors import WebideError
+from webide.core.backend import Listener, Message, Prompt, Request
+from webide.core.errors import ContextLost, WebideError
 from webide.core.grammar import literal
-from webide.engine.llama_runtime import LlamaRuntime
 from webide.engine.local_backend import LocalBackend
-from webide.settings import Settings
 
 pytestmark = pytest.mark.real_model
-
-SYSTEM = Message("system", "You are a careful assistant who answers in a few plain words.")
-COUNTING = "1, 2, 3, 4, 5, 6,"
-
-
-def load(path):
-    return LlamaRuntime(path, "135m", Settings(threads=1, context=1024))
 
 
 @pytest.fixture(scope="module")
@@ -30,18 +24,8 @@ def runtime(real_model):
 
 @pytest.fixture
 def backend(runtime):
+    runtime.cache.rebuild()
     return LocalBackend(runtime)
-
-
-def ask(text, prefill=""):
-    return Prompt((SYSTEM, Message("user", text)), prefill)
-
-
-def generate(backend, prompt, tokens=6, cancel=None, **options):
-    said = []
-    request = Request(prompt, tokens, Sampling(temperature=0.0), **options)
-    completion = backend.generate(request, Listener(said.append), cancel or Event())
-    return "".join(said), completion
 
 
 def test_a_control_token_in_a_message_is_plain_text(runtime, backend):
@@ -82,16 +66,17 @@ def test_a_follow_up_evaluates_only_its_new_tokens(backend, aside):
     turns = (*first.messages, Message("assistant", reply), Message("user", "Another."))
     text, after = generate(backend, Prompt(turns))
     assert after.evaluated_tokens <= after.prompt_tokens - before.prompt_tokens
+    backend._runtime.cache.rebuild()
     assert text == generate(LocalBackend(backend._runtime), Prompt(turns))[0]
 
 
 def test_guessing_gives_the_same_text_in_fewer_steps(runtime, backend, monkeypatch):
     line = "The quick brown fox jumps over the lazy dog, then naps by the old red barn until dusk."
-    prompt, steps, advance = ask(f"Repeat exactly: {line}", line[:30]), [], runtime.advance
-    monkeypatch.setattr(runtime, "advance", lambda tokens: (steps.append(1), advance(tokens)))
+    prompt, steps, advance = ask(f"Repeat exactly: {line}", line[:30]), [], runtime.cache.advance
+    monkeypatch.setattr(runtime.cache, "advance", lambda tokens: (steps.append(1), advance(tokens)))
     guessed, _ = generate(backend, prompt, 16)
     with_guesses = len(steps)
-    monkeypatch.setattr(runtime, "can_speculate", False)
+    monkeypatch.setattr("webide.engine.passes.Pass._guess", lambda *_: [])
     assert generate(backend, prompt, 16)[0] == guessed
     assert with_guesses < len(steps) - with_guesses
 
@@ -133,3 +118,65 @@ def test_odd_file_names_compile_into_the_head_grammar(backend):
         grammar = head_grammar([*names, "new\nline", "\udce9"], guided)
         text, _ = generate(backend, ask("Hi"), 2, grammar=grammar)
         assert text and "Action: ".startswith(text[:8])
+
+
+def test_parts_side_by_side_say_what_they_say_alone_in_fewer_steps(runtime, backend):
+    prompts = [ask("Count on.", f"{n}, {n + 1}, {n + 2}, {n + 3},") for n in (1, 11, 21, 31)]
+    alone = [generate(backend, prompt, 12, aside=True)[0] for prompt in prompts]
+    sizes, lanes = [], backend._scheduler._open_lanes()[0].cache
+    advance = lanes.advance
+    lanes.advance = lambda batch: (sizes.append(len(batch)), advance(batch))
+    with ThreadPoolExecutor(4) as pool:
+        together = pool.map(lambda p: generate(backend, p, 12, aside=True, parallel=True), prompts)
+    assert [text for text, _ in together] == alone
+    assert max(sizes) == 4
+
+
+def test_a_slid_window_reads_only_the_gap_and_counts_on(backend):
+    numbers = [f"{number}\n" for number in range(100, 190)]
+    text = "".join(numbers) + "19"
+    text += generate(backend, ask("Count on.", text), 2)[0]
+    slid = ask("Count on, from the middle.", text[200:])
+    said, done = generate(backend, slid, 3, slides=True)
+    assert (said, text[-4:]) == ("191", "190\n")
+    assert done.evaluated_tokens < 30 < done.prompt_tokens // 4
+
+
+def test_a_lost_context_is_rebuilt_in_the_middle_of_a_pass(runtime, backend, monkeypatch):
+    prompt, steps, advance = ask("Count to twenty.", COUNTING), [], runtime.cache.advance
+    expected, _ = generate(backend, prompt, 10)
+
+    def fail_once(batch):
+        steps.append(batch)
+        if len(steps) == 2:
+            raise ContextLost("Gone.")
+        advance(batch)
+
+    monkeypatch.setattr(runtime.cache, "advance", fail_once)
+    text, done = generate(backend, prompt, 10)
+    assert text == expected and done.evaluated_tokens > done.prompt_tokens
+
+
+def test_the_conversations_cache_is_restored_from_disk_and_a_damaged_one_is_not(
+    real_model, tmp_path
+):
+    prompt, file, passes = ask("Count to twenty. " * 20, COUNTING), tmp_path / "c" / "cache", []
+    for damage in (False, False, True):
+        if damage:
+            file.write_bytes(file.read_bytes()[:5000])
+        with closing(LocalBackend(load(real_model), file)) as backend:
+            passes.append(generate(backend, prompt))
+    assert len({text for text, _ in passes}) == 1
+    cold, warm, damaged = (done.evaluated_tokens for _, done in passes)
+    assert warm == 1 and cold == damaged > 100
+
+
+def test_five_hundred_side_calls_leak_no_memory_and_keep_the_conversations_cache(backend):
+    first, aside = ask("Name a colour."), Prompt((Message("user", "A title?"),))
+    resident = []
+    for number in range(500):
+        generate(backend, aside, 0, aside=True)
+        if number % 50 == 0:
+            assert generate(backend, first, 1)[1].evaluated_tokens == 1 or number == 0
+            resident.append(psutil.Process().memory_info().rss)
+    assert resident[-1] - resident[1] < 20 * 2**20

@@ -8,9 +8,11 @@ from threading import Event
 
 import click
 
+from webide.cli.printing import harmless
 from webide.core.setup import ModelStatus
 from webide.engine.build import EngineBuild
 from webide.models.disk import format_size
+from webide.models.gguf_file import model_name, parts_of
 from webide.models.install import Installer, name_for, parse_source
 from webide.models.library import Library
 from webide.settings import Settings
@@ -23,16 +25,15 @@ def models() -> None:
 
 @models.command("list")
 def list_models() -> None:
-    """Show the catalog and what is installed."""
+    """Show the catalog, what is installed, and what other programs have downloaded."""
     library = Library(Settings())
-    choices = library.choices()
-    width = max(len(choice.name) for choice in choices)
-    for choice in choices:
-        if choice.installed:
-            state, size = "installed", library.path(choice.name).stat().st_size
-        else:
-            state, size = "available" if choice.fits else "too large", choice.download_bytes
-        click.echo(f"{choice.name:{width}}  {state}  {format_size(size):>7}  {choice.description}")
+    rows = [(c, "installed" if c.installed else "available") for c in library.choices()]
+    rows += [(choice, "found") for choice in library.found()]
+    width = max(len(choice.name) for choice, _ in rows)
+    for choice, state in rows:
+        state = state if choice.fits or choice.installed else "too large"
+        size = format_size(choice.download_bytes)
+        click.echo(harmless(f"{choice.name:{width}}  {state:9}  {size:>8}  {choice.description}"))
     click.echo(f"\nModels are kept in {click.format_filename(library.folder)}")
 
 
@@ -68,8 +69,8 @@ def remove(name: str) -> None:
 
 
 def _announce(path: Path) -> None:
-    size = format_size(path.stat().st_size)
-    click.echo(f"{path.stem} is installed ({size}): {click.format_filename(path)}")
+    size = format_size(sum(part.stat().st_size for part in parts_of(path)))
+    click.echo(f"{model_name(path)} is installed ({size}): {click.format_filename(path)}")
 
 
 @contextmanager

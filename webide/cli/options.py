@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -9,6 +10,8 @@ import click
 
 from webide.settings import SMALLEST_WINDOW, Strategy
 from webide.settings.stored import load_settings
+
+_MODEL_FLAGS = ("model", "server", "context", "seed", "strategy")
 
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
@@ -21,6 +24,7 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the flags that apply wherever a model runs, and passes them on as `settings`."""
 
     @click.option("--model", metavar="NAME_OR_GGUF_PATH", help="The model to run.")
+    @click.option("--server", metavar="URL", help="Run the model on this server.")
     @click.option("--context", type=click.IntRange(SMALLEST_WINDOW), help="The window, in tokens.")
     @click.option("--seed", type=click.IntRange(0, 2**31 - 1), help="Makes sampling repeatable.")
     @click.option(
@@ -30,8 +34,10 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     @wraps(command)
     def with_settings(**options: Any) -> None:
-        flags = {name: options.pop(name) for name in ("model", "context", "seed", "strategy")}
+        flags = {name: options.pop(name) for name in _MODEL_FLAGS}
         given = {name: value for name, value in flags.items() if value is not None}
-        command(settings=load_settings(**given), **options)
+        settings = load_settings(**given)
+        os.environ.pop("WEBIDE_SERVER_KEY", None)  # Or a command could print it into the log.
+        command(settings=settings, **options)
 
     return with_settings

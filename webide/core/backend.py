@@ -22,11 +22,15 @@ class Prompt:
     prefill: str = ""  # The start of the assistant's turn, which generation continues.
     # With a suffix there are no messages: the model fills in between the prefill and the suffix.
     suffix: str | None = None
+    thinking: bool = False  # The turn is inside a thought, and ends where the thought does.
+    thought: str = ""  # What the model thought before the prefill.
 
 
 @dataclass(frozen=True)
 class Sampling:
     temperature: float = 0.2
+    top_k: int = 40
+    top_p: float = 1.0
     min_p: float = 0.05
     repetition_penalty: float = 0.0  # Strength of the DRY sampler; 0 turns it off.
     seed: int = 0
@@ -41,7 +45,8 @@ class Request:
     must_continue: bool = False  # The first token may not end the turn.
     aside: bool = False  # Not the conversation's own prompt, whose cache should survive this.
     background: bool = False  # It ends as `cancelled` as soon as any other pass wants the model.
-    thinking_tokens: int = 0  # How long a thinking model may think first. 0 turns thinking off.
+    parallel: bool = False  # An aside that may run beside others, in one of the model's lanes.
+    slides: bool = False  # It ends as the last pass did, whose cache may be moved to fit.
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,6 @@ class Completion:
 class Listener:
     on_text: Callable[[str], bool]  # Gets whole characters; returns True to end the pass.
     on_reading: Callable[[int, int], None] = lambda done, total: None
-    on_thinking: Callable[[str], None] = lambda text: None
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,10 @@ class ModelInfo:
     parameters: int
     fills_in_middle: bool = False
     thinks: bool = False
+    thinks_by_default: bool = False
+    has_grammars: bool = True  # Without them, a request's grammar is ignored.
+    lanes: int = 1  # How many parallel requests it works on at once.
+    guided: bool | None = None  # Its profile's word on whether it needs leading, if it has one.
 
 
 class Backend(Protocol):
@@ -80,5 +88,8 @@ class Backend(Protocol):
 
     def generate(self, request: Request, listener: Listener, cancel: Event) -> Completion:
         """Runs one pass. It never passes the window, and returns soon after `cancel` is set."""
+
+    def warm(self, prompt: Prompt) -> None:
+        """Reads the prompt ahead of its use, while nothing else is asked. Returns at once."""
 
     def close(self) -> None: ...

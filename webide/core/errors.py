@@ -29,3 +29,11 @@ class Busy(WebideError):
 
 class Cancelled(WebideError):
     code = "cancelled"
+
+
+class OutOfMemory(WebideError):
+    """A model or its cache could not be allocated. A smaller plan may be."""
+
+
+class ContextLost(WebideError):
+    """The model's cache is gone. Reading the prompt again may bring it back."""

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from threading import Event
 from typing import Literal, Protocol
 
-from webide.core.backend import Backend
+from pydantic import Field, SecretStr
+
+from webide.core.backend import Backend, ModelInfo
 from webide.core.record import Record
 
 
@@ -23,13 +25,28 @@ class ModelStatus(Record):
     download_bytes: int | None = None
     progress: float | None = None  # 0 to 1, of the current state's work
     window: int | None = None
+    fills_in_middle: bool = False
     location: str = ""  # Its file.
+    server: str = ""  # Or its server's address.
+    facts: dict[str, str] = Field(default_factory=dict)  # What was chosen for it, and why.
+    limits: tuple[str, ...] = ()  # What works less well than it could.
+
+
+def ready_status(info: ModelInfo, **more: object) -> ModelStatus:
+    known = {"name": info.name, "window": info.window, "fills_in_middle": info.fills_in_middle}
+    return ModelStatus.model_validate({"state": "ready"} | known | more)
+
+
+class ServerChoice(Record):
+    url: str
+    model: str = ""  # Empty for a server's only model.
+    key: SecretStr = SecretStr("")
 
 
 class ModelChoice(Record):
     name: str
     description: str
-    download_bytes: int
+    download_bytes: int  # Once it is here, its size on the disk.
     fits: bool
     installed: bool
 
@@ -40,6 +57,7 @@ class SetupStatus(Record):
     model: ModelStatus
     notes: tuple[str, ...] = ()  # Such as a source that refused, and what was tried next.
     choices: tuple[ModelChoice, ...] = ()
+    transfer: ModelStatus | None = None  # A download or import beside the model in use.
 
 
 class BackendSource(Protocol):

@@ -5,7 +5,7 @@ from threading import Event
 
 from webide.core.backend import Backend
 from webide.core.errors import WebideError
-from webide.core.setup import EngineStatus, ModelStatus, SetupStatus
+from webide.core.setup import EngineStatus, SetupStatus, ready_status
 
 
 class FixedSource:
@@ -15,10 +15,8 @@ class FixedSource:
         self._backend = backend
 
     def status(self) -> SetupStatus:
-        info = self._backend.info
         return SetupStatus(
-            engine=EngineStatus(state="ready"),
-            model=ModelStatus(state="ready", name=info.name, window=info.window),
+            engine=EngineStatus(state="ready"), model=ready_status(self._backend.info)
         )
 
     def subscribe(self, listener: Callable[[SetupStatus], None]) -> Callable[[], None]:

@@ -1,158 +1,121 @@
-"""llama.cpp, through the low-level bindings: one model, one context, one sequence."""
+"""A model loaded into llama.cpp, with the contexts that its plan and this machine allow."""
 
-import ctypes
-import logging
 import os
-from collections import deque
-from collections.abc import Callable, Sequence
+import platform
+from collections.abc import Mapping
+from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 
 import llama_cpp as llama
-import psutil
 
-from webide.core.backend import ModelInfo, Request
-from webide.core.errors import WebideError
-from webide.engine.llama_sampler import LlamaSampler
+from webide.core.backend import ModelInfo
+from webide.core.errors import OutOfMemory, WebideError
+from webide.engine import llama_log, tuning
+from webide.engine.llama_cache import LlamaCache
 from webide.engine.llama_vocabulary import Vocabulary
-from webide.engine.local_backend import READING_STEP
+from webide.engine.runtime import Cache
 from webide.engine.threads import ThreadGovernor
-from webide.settings import SMALLEST_WINDOW, Settings
-
-# Past these, a full window takes too long to read again after a compaction.
-DEFAULT_WINDOW_ON_CPU = 8192
-DEFAULT_WINDOW_ON_GPU = 32768
-LOG_LEVEL_ERROR = 4
-DECODE_ABORTED = 2
-
-_errors: deque[str] = deque(maxlen=3)
-
-
-@llama.llama_log_callback  # type: ignore[untyped-decorator]
-def _keep_errors(level: int, text: bytes, _: ctypes.c_void_p) -> None:
-    if level == LOG_LEVEL_ERROR:
-        _errors.append(text.decode(errors="replace").strip())
-
-
-def _failure(what: str, cure: str) -> WebideError:
-    cause = _errors[0] if _errors else "llama.cpp gave no reason"
-    _errors.clear()
-    return WebideError(f"{what} ({cause}). {cure}")
+from webide.engine.tuning import Tuning
+from webide.models.fit import LoadPlan
+from webide.models.llama_parameters import context_parameters, cpu_features, model_parameters
+from webide.settings import Settings
 
 
 class LlamaRuntime:
-    def __init__(self, path: Path, name: str, settings: Settings) -> None:
-        llama.llama_log_set(_keep_errors, ctypes.c_void_p(0))
+    def __init__(self, path: Path, name: str, settings: Settings, plan: LoadPlan) -> None:
+        llama_log.listen()
         llama.llama_backend_init()
-        _errors.clear()
-        model = llama.llama_model_load_from_file(
-            os.fsencode(path), llama.llama_model_default_params()
-        )
+        model = llama.llama_model_load_from_file(os.fsencode(path), model_parameters(plan))
         if not model:
-            raise _failure(f"Cannot load {name}", "Choose another model, or fetch this one again.")
+            cause = llama_log.cause()
+            kind = OutOfMemory if "alloc" in cause or "memory" in cause else WebideError
+            raise kind(f"Cannot load {name} ({cause}). Choose another model, or fetch it again.")
         self._model = model
+        self._plan = plan
         self._governor = ThreadGovernor(settings.threads)
+        self._caches: list[LlamaCache] = []
+        stateful = llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model)
+        self.can_rewind = not stateful
+        self.key = _key(path, plan, self._governor.most)
         try:
             self._vocabulary = Vocabulary(model)
-            self.info = ModelInfo(name, self._window(settings), llama.llama_model_n_params(model))
-            self._context = self._open_context()
+            self.tuning = self._tune(settings)
+            spare = self.can_rewind and settings.slide_cache
+            self.cache: Cache = self._keep(self._open(self.tuning, plan.window, 1 + spare, True))
         except BaseException:
             llama.llama_model_free(model)
             raise
-        self._memory = llama.llama_get_memory(self._context)
-        stateful = llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model)
-        self.can_speculate = not stateful
         self.template = self._vocabulary.template
         self.tokenize = self._vocabulary.tokenize
-
-    def _window(self, settings: Settings) -> int:
-        model = self._model
-        trained = max(llama.llama_model_n_ctx_train(model), SMALLEST_WINDOW)
-        if settings.context:
-            if settings.context > trained:
-                logging.warning("The model's window is %d tokens at most; using that.", trained)
-            return min(settings.context, trained)
-        on_gpu = llama.llama_supports_gpu_offload()
-        window = min(trained, DEFAULT_WINDOW_ON_GPU if on_gpu else DEFAULT_WINDOW_ON_CPU)
-        head_size = llama.llama_model_n_embd(model) // max(1, llama.llama_model_n_head(model))
-        heads = llama.llama_model_n_layer(model) * llama.llama_model_n_head_kv(model)
-        bytes_per_token = heads * head_size * 2 * 2  # Keys and values, in 16 bits.
-        spare = psutil.virtual_memory().available // 3
-        while window // 2 >= SMALLEST_WINDOW and window * bytes_per_token > spare:
-            window //= 2
-        return window
-
-    def _open_context(self) -> llama.llama_context_p:
-        parameters = llama.llama_context_default_params()
-        parameters.n_ctx = self.info.window
-        parameters.n_batch = parameters.n_ubatch = READING_STEP
-        parameters.n_threads = parameters.n_threads_batch = self._governor.most
-        if not llama.llama_supports_gpu_offload():
-            parameters.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED  # Slower on a CPU.
-        context: llama.llama_context_p | None = llama.llama_init_from_model(self._model, parameters)
-        if not context:
-            raise _failure(
-                f"Cannot give {self.info.name} a window of {self.info.window} tokens",
-                "Try a smaller --context.",
-            )
-        return context
+        self.reading_step = self.tuning.batch
+        self.batch_costs: Mapping[int, float] = self.tuning.batch_costs
+        self.info = ModelInfo(
+            name,
+            plan.window,
+            llama.llama_model_n_params(model),
+            fills_in_middle=self.template.fills_in_middle,
+            thinks=self.template.thinks,
+            thinks_by_default=self.template.thinks_by_default,
+            lanes=min(plan.lanes, settings.lanes),
+        )
 
     def piece(self, token: int) -> bytes:
         return self._vocabulary.pieces[token]
 
-    def read(self, tokens: Sequence[int], interrupted: Callable[[], bool]) -> bool:
-        # The callback runs Python at every graph node, so generation does without it.
-        callback = llama.ggml_abort_callback(lambda _: interrupted())
-        llama.llama_set_abort_callback(self._context, callback, ctypes.c_void_p(0))
+    def lanes(self) -> Cache | None:
         try:
-            return self._decode(tokens, all_logits=False)
-        finally:
-            nothing = llama.ggml_abort_callback()
-            llama.llama_set_abort_callback(self._context, nothing, ctypes.c_void_p(0))
-
-    def advance(self, tokens: Sequence[int]) -> None:
-        self._decode(tokens, all_logits=True)
-
-    def _decode(self, tokens: Sequence[int], all_logits: bool) -> bool:
-        threads = self._governor.threads()
-        if threads != llama.llama_n_threads(self._context):
-            llama.llama_set_n_threads(self._context, threads, threads)
-        array = (llama.llama_token * len(tokens))(*tokens)
-        batch = llama.llama_batch_get_one(array, len(tokens))
-        if all_logits:
-            batch.logits = (ctypes.c_int8 * len(tokens))(*[1] * len(tokens))
-        status: int = llama.llama_decode(self._context, batch)
-        if status == DECODE_ABORTED:
-            _errors.clear()
-        elif status != 0:
-            raise _failure("The model failed to compute", "Send the message again.")
-        return status == 0
-
-    def save(self) -> Callable[[], int]:
-        context = self._context
-        length: int = llama.llama_memory_seq_pos_max(self._memory, 0) + 1
-        size = llama.llama_state_seq_get_size(context, 0)
-        if not length or size > psutil.virtual_memory().available // 2:
-            return lambda: self.truncate(0)
-        state = (ctypes.c_uint8 * size)()
-        llama.llama_state_seq_get_data(context, state, size, 0)
-
-        def restore() -> int:
-            self.truncate(0)
-            restored = llama.llama_state_seq_set_data(context, state, size, 0)
-            return length if restored else self.truncate(0)
-
-        return restore
-
-    def truncate(self, length: int) -> int:
-        length = min(length, llama.llama_memory_seq_pos_max(self._memory, 0) + 1)
-        if llama.llama_memory_seq_rm(self._memory, 0, length, -1):
-            return length
-        llama.llama_memory_clear(self._memory, True)  # Recurrent models cannot drop a tail.
-        return 0
-
-    def sampler(self, request: Request, prompt: Sequence[int], first_bytes: bytes) -> LlamaSampler:
-        return LlamaSampler(self._context, self._vocabulary, request, prompt, first_bytes)
+            if (count := self.info.lanes) > 1:
+                return self._keep(self._open(self.tuning, self._plan.lane_window, count, False))
+        except OutOfMemory:
+            self.info = replace(self.info, lanes=1)
+        return None
 
     def close(self) -> None:
-        llama.llama_free(self._context)
+        for cache in self._caches:
+            cache.close()
         llama.llama_model_free(self._model)
+
+    def _tune(self, settings: Settings) -> Tuning:
+        on_gpu, needs_flash = bool(self._plan.gpu_layers), self._plan.kv_type != "f16"
+        usual = Tuning(
+            threads=self._governor.most,
+            flash_attention=on_gpu or needs_flash,
+            batch=512 if on_gpu else 128,
+        )
+        if not settings.tune or settings.threads:
+            return usual
+        return tuning.tuned(
+            settings.home / "tuning" / f"{self.key}.json",
+            usual,
+            lambda tried: self._open(tried, tuning.WINDOW, 1, True),
+            may_choose_flash=not needs_flash,
+        )
+
+    def _open(self, chosen: Tuning, window: int, sequences: int, shared: bool) -> LlamaCache:
+        """With `shared`, the sequences have one window between them."""
+        parameters = context_parameters(self._plan)
+        parameters.n_ctx = window if shared else window * sequences
+        parameters.n_seq_max, parameters.kv_unified = sequences, shared
+        parameters.n_batch = parameters.n_ubatch = chosen.batch
+        if not chosen.flash_attention:
+            parameters.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
+
+        def threads() -> tuple[int, int]:
+            free = self._governor.threads()
+            return min(free, chosen.threads), free
+
+        return LlamaCache(self._model, self._vocabulary, parameters, window, threads)
+
+    def _keep(self, cache: LlamaCache) -> LlamaCache:
+        self._caches.append(cache)
+        return cache
+
+
+def _key(path: Path, plan: LoadPlan, cores: int) -> str:
+    """Names what a tuning or a stored cache holds for."""
+    file = path.stat()
+    machine = platform.node(), cores, cpu_features(), llama.__version__
+    placement = plan.gpu_layers, plan.cpu_expert_layers, plan.kv_type, plan.full_swa
+    facts = str(path), file.st_size, file.st_mtime_ns, machine, placement
+    return "v1-" + sha256(ascii(facts).encode()).hexdigest()[:24]

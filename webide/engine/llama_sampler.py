@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import llama_cpp as llama
 import numpy as np
@@ -14,7 +14,7 @@ from webide.core.errors import WebideError
 from webide.core.grammar import literal
 from webide.engine.llama_vocabulary import Vocabulary
 
-TOP_K = 40
+FEWEST_CANDIDATES = 40  # Tried against a grammar first.
 CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
 
 DRY_BASE = 1.75
@@ -27,13 +27,15 @@ DRY_BREAKERS = (b"\n", b"<", b">", b'"', b"`")
 class LlamaSampler:
     def __init__(
         self,
-        context: llama.llama_context_p,
+        logits: Callable[[int], NDArray[np.float32]],
         vocabulary: Vocabulary,
         request: Request,
         prompt: Sequence[int],
         first_bytes: bytes,
     ) -> None:
-        self._context = context
+        self._logits = logits
+        self._candidates = max(FEWEST_CANDIDATES, request.sampling.top_k)
+        self._in_thought = request.prompt.thinking
         self._vocabulary = vocabulary
         self._first_bytes = first_bytes
         self._may_end = not request.must_continue
@@ -42,25 +44,47 @@ class LlamaSampler:
         sampling = request.sampling
         if sampling.repetition_penalty:
             self._add(_dry(vocabulary, sampling.repetition_penalty, prompt))
+        self._add(llama.llama_sampler_init_top_k(sampling.top_k))
+        self._add(llama.llama_sampler_init_top_p(sampling.top_p, 1))
         self._add(llama.llama_sampler_init_min_p(sampling.min_p, 1))
         self._add(llama.llama_sampler_init_temp(sampling.temperature))
         self._add(llama.llama_sampler_init_dist(sampling.seed))
 
     def next_token(self, row: int) -> int | None:
         logits = self._allowed_logits(row)
-        candidates = self._grammatical(logits, np.argpartition(logits, -TOP_K)[-TOP_K:])
+        likeliest = np.argpartition(logits, -self._candidates)[-self._candidates :]
+        candidates = self._grammatical(logits, likeliest)
         if not len(candidates):
             # Matching the whole vocabulary against a grammar is slow, so it is the last resort.
             candidates = self._grammatical(logits, np.arange(len(logits)))
         if not len(candidates):
             return None
         token = int(candidates["id"][_apply(self._chain, candidates)])
-        if token in self._vocabulary.endings:
+        if token in self._vocabulary.endings or token in self._vocabulary.control:
             return None
         llama.llama_sampler_accept(self._chain, token)
         if self._grammar:
             llama.llama_sampler_accept(self._grammar, token)
         return token
+
+    def forced(self, most: int) -> list[int]:
+        if not self._grammar or (token := self._only_character(self._grammar)) is None:
+            return []
+        text, ahead = b"", llama.llama_sampler_clone(self._grammar)
+        while token is not None and len(text) < 4 * most:
+            text += self._vocabulary.pieces[token]
+            llama.llama_sampler_accept(ahead, token)
+            token = self._only_character(ahead)
+        llama.llama_sampler_free(ahead)
+        # The last token may run on into the text that is free.
+        return self._vocabulary.tokenize_within(text.decode())[:-1][:most]
+
+    def _only_character(self, grammar: llama.llama_sampler_p) -> int | None:
+        candidates = np.zeros(len(self._vocabulary.characters), CANDIDATE)
+        candidates["id"] = self._vocabulary.characters
+        _apply(grammar, candidates)
+        allowed = candidates["id"][np.isfinite(candidates["logit"])]
+        return int(allowed[0]) if len(allowed) == 1 else None
 
     def close(self) -> None:
         llama.llama_sampler_free(self._chain)
@@ -71,9 +95,9 @@ class LlamaSampler:
         llama.llama_sampler_chain_add(self._chain, stage)
 
     def _allowed_logits(self, row: int) -> NDArray[np.float32]:
-        pointer = llama.llama_get_logits_ith(self._context, row)
-        logits: NDArray[np.float32] = np.ctypeslib.as_array(pointer, (self._vocabulary.size,))
-        logits[self._vocabulary.unspeakable] = -np.inf
+        logits = self._logits(row)
+        if not self._in_thought:  # Some families end a thought with a control token.
+            logits[self._vocabulary.unspeakable] = -np.inf
         if self._first_bytes:
             fitting = self._vocabulary.starting_with(self._first_bytes)
             kept = logits[fitting]

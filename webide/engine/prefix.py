@@ -31,3 +31,11 @@ def align(
         elif not (cached_bytes.startswith(wanted_bytes) or wanted_bytes.startswith(cached_bytes)):
             break
     return [*cached[:kept], *wanted[covered:]], kept
+
+
+def align_ends(
+    cached: Sequence[int], wanted: Sequence[int], piece: Callable[[int], bytes]
+) -> tuple[list[int], int]:
+    """Like `align`, from the other end: how many of the tokens also end `cached`."""
+    tokens, kept = align(cached[::-1], wanted[::-1], lambda token: piece(token)[::-1])
+    return tokens[::-1], kept

@@ -2,21 +2,26 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from threading import Condition, Event, Thread
 
 from webide.core.backend import Backend
-from webide.core.errors import Cancelled, WebideError
-from webide.core.setup import ModelStatus, SetupStatus
+from webide.core.errors import Busy, Cancelled, WebideError
+from webide.core.setup import ModelStatus, ServerChoice, SetupStatus
 from webide.engine.build import EngineBuild
+from webide.engine.loading import Loaded, Loader
 from webide.engine.status_board import StatusBoard
+from webide.engine.transfers import Transfers
 from webide.models import catalog
 from webide.models.child import POLL_SECONDS
-from webide.models.gguf_file import check_gguf
+from webide.models.choice import LastChoice, named_server
+from webide.models.gguf_file import model_name, read_model
 from webide.models.install import EngineMissing, Installer
 from webide.models.library import Library
+from webide.models.profiles import read_profiles
 from webide.settings import Settings
 
 _FETCHING = ("downloading", "waiting_for_engine", "converting")
@@ -30,42 +35,64 @@ class ModelProvider:
     been checked, so a cancelled or failed download leaves the user with the model they had.
     """
 
-    def __init__(
-        self, settings: Settings, load: Callable[[Path, str], Backend] | None = None
-    ) -> None:
-        self._settings = settings
-        self._load = load or self._load_locally
-        self._library = Library(settings)
+    def __init__(self, settings: Settings, loader: Loader | None = None) -> None:
+        self.settings = settings  # Replaced when they change. The next load reads them.
+        self.library = Library(settings)
+        self._loader = loader or Loader()
+        self._last = LastChoice(settings)
         self._board = StatusBoard()
         self._engine = EngineBuild(settings, lambda status: self._board.update(engine=status))
+        self.transfers = Transfers(self.library, self._engine, self._board)
         self._changed = Condition()
         self._attempt = Event()
         self._thread: Thread | None = None
-        self._backend: Backend | None = None
-        self._loaded: Path | None = None
+        self._loaded: Loaded | None = None
         self._closed = False
 
     def start(self) -> None:
         """Begins with the configured model, or the default. A second call does nothing."""
         with self._changed:
-            if self._thread is None:
-                model = self._settings.model
+            if self._thread:
+                return
+            model = self.settings.model
+            wanted = named_server(self.settings) or model or self._last.read()
+            if isinstance(wanted, ServerChoice):  # If it fails, no local model stands in.
+                self._begin(partial(self._use_server, wanted), wanted.model, needs_engine=False)
+            else:
                 self._begin(partial(self._use, model) if model else self._use_default, model or "")
 
     def status(self) -> SetupStatus:
-        self._board.update(choices=self._library.choices())  # Another process may have pulled one.
+        self._board.update(choices=self.library.choices())  # Another process may have pulled one.
         return self._board.status
 
     def subscribe(self, listener: Callable[[SetupStatus], None]) -> Callable[[], None]:
         return self._board.subscribe(listener)
 
     def choose(self, model: str) -> None:
-        path = self._library.locate(model)  # A mistyped name is refused here and disturbs nothing.
+        path = self.library.locate(model)  # A mistyped name is refused here and disturbs nothing.
         with self._changed:
             current = self._board.status.model
             under_way = current.state in _FETCHING and not self._attempt.is_set()
             if not (under_way and current.name == model):  # Starting over would lose the download.
-                self._begin(partial(self._use_and_remember, model), path.stem)
+                self._begin(partial(self._use_and_remember, model), model_name(path))
+
+    def connect(self, server: ServerChoice) -> None:
+        known = self.with_known_key(server)
+        with self._changed:
+            self._begin(partial(self._use_and_remember, known), server.model, needs_engine=False)
+
+    def with_known_key(self, server: ServerChoice) -> ServerChoice:
+        """The browser never gets a key back, so it cannot send one again. No other server may."""
+        for known in (named_server(self.settings), self._last.read()):
+            if isinstance(known, ServerChoice) and known.url == server.url and not server.key:
+                return server.model_copy(update={"key": known.key})
+        return server
+
+    def remove(self, name: str) -> None:
+        if (loaded := self._loaded) and loaded.status.name == name and not loaded.status.server:
+            raise Busy(f"{name} is in use. Switch to another model first.")
+        self.library.remove(name)
+        self._board.update(choices=self.library.choices())
 
     def cancel(self) -> None:
         with self._changed:
@@ -77,8 +104,8 @@ class ModelProvider:
         with self._changed:
             while not self._closed:
                 model = self._board.status.model
-                if model.state == "ready" and self._backend:
-                    return self._backend
+                if model.state == "ready" and self._loaded:
+                    return self._loaded.backend
                 if model.state in ("failed", "none"):
                     raise WebideError(model.detail)
                 if cancel.is_set():
@@ -90,20 +117,22 @@ class ModelProvider:
         with self._changed:
             self._closed = True
             self._attempt.set()
+        self.transfers.cancel()
         self._board.close()
         self._engine.close()
         if self._thread:
             self._thread.join()
         self._unload()
 
-    def _begin(self, work: Callable[[Event], object], name: str) -> None:
+    def _begin(self, work: Callable[[Event], object], name: str, needs_engine: bool = True) -> None:
         if self._closed:
             return
         self._attempt.set()
         self._attempt = Event()
-        self._engine.start()
+        if needs_engine:
+            self._engine.start()
         self._board.update(
-            model=ModelStatus(state="loading", name=name), notes=(), choices=self._library.choices()
+            model=ModelStatus(state="loading", name=name), notes=(), choices=self.library.choices()
         )
         self._thread = Thread(
             target=self._run, args=(work, self._attempt, self._thread), name="setup", daemon=True
@@ -115,6 +144,7 @@ class ModelProvider:
             before.join()
         failure = ""
         try:
+            read_profiles(self.settings.home)  # A fault there is no fault of any one model.
             work(attempt)
         except Cancelled:
             pass
@@ -126,18 +156,15 @@ class ModelProvider:
         self._settle(attempt, failure)
 
     def _settle(self, attempt: Event, failure: str) -> None:
-        if self._backend:
-            info = self._backend.info
-            status = ModelStatus(
-                state="ready", name=info.name, window=info.window, location=str(self._loaded)
-            )
+        if self._loaded:
+            status = self._loaded.status
             if failure:
-                self._note(attempt, f"{failure} Still using {info.name}.")
+                self._note(attempt, f"{failure} Still using {status.name}.")
         elif failure:
             status = ModelStatus(state="failed", name=self._board.status.model.name, detail=failure)
         else:
             status = ModelStatus(state="none", detail=_NO_MODEL)
-        self._board.update(choices=self._library.choices())
+        self._board.update(choices=self.library.choices())
         self._report(attempt, status)
 
     def _report(self, attempt: Event, status: ModelStatus) -> None:
@@ -153,14 +180,23 @@ class ModelProvider:
 
     def _use(self, model: str, attempt: Event) -> Path:
         path = self._pull(model, attempt) if model in catalog.BY_NAME else None
-        return self._open(path or self._library.locate(model), attempt)
+        return self._open(path or self.library.locate(model), attempt)
 
-    def _use_and_remember(self, model: str, attempt: Event) -> None:
-        self._library.remember(self._use(model, attempt))
+    def _use_server(self, server: ServerChoice, attempt: Event) -> ServerChoice:
+        loaded = self._loader.connect(server, self.settings, attempt)
+        self._unload()
+        self._loaded = loaded
+        return server.model_copy(update={"model": loaded.status.name})
+
+    def _use_and_remember(self, wanted: str | ServerChoice, attempt: Event) -> None:
+        if isinstance(wanted, str):
+            self._last.write(self._use(wanted, attempt))
+        else:
+            self._last.write(self._use_server(wanted, attempt))
 
     def _use_default(self, attempt: Event) -> None:
-        present = [self._library.path(name) for name in self._library.installed()]
-        if last := self._library.remembered():
+        present = [self.library.path(name) for name in self.library.installed()]
+        if isinstance(last := self._last.read(), Path):
             if last.is_file():
                 present = [last, *(path for path in present if path != last)]
             else:
@@ -168,7 +204,7 @@ class ModelProvider:
         if present:
             self._first_that_works(present, lambda path: self._open(path, attempt), attempt)
             return
-        wanted = [self._library.path(e.name) for e in catalog.defaults(self._library.memory)]
+        wanted = [self.library.path(e.name) for e in catalog.defaults(self.library.memory)]
         fetched = self._first_that_works(wanted, lambda p: self._pull(p.stem, attempt), attempt)
         self._open(fetched, attempt)
 
@@ -181,12 +217,12 @@ class ModelProvider:
             except (Cancelled, EngineMissing):
                 raise  # The next model would fare no better.
             except WebideError as error:
-                self._note(attempt, f"{error} Trying {following.stem} instead.")
+                self._note(attempt, f"{error} Trying {model_name(following)} instead.")
         return use(paths[-1])
 
     def _pull(self, name: str, attempt: Event) -> Path:
         report = partial(self._report, attempt)
-        return Installer(self._library, report, partial(self._await_engine, name), attempt).pull(
+        return Installer(self.library, report, partial(self._await_engine, name), attempt).pull(
             name
         )
 
@@ -196,26 +232,32 @@ class ModelProvider:
         self._engine.wait(attempt)
 
     def _open(self, path: Path, attempt: Event) -> Path:
-        if path == self._loaded:
-            return path
-        loading = ModelStatus(state="loading", name=path.stem)
+        name = self.library.name_of(path)
+        loading = ModelStatus(state="loading", name=name)
         self._report(attempt, loading)
-        check_gguf(path)
-        self._await_engine(path.stem, attempt)
+        read_model(path)
+        self._await_engine(name, attempt)
+        self._report(attempt, loading)
+        self._loader.check(path, name, self.settings, attempt)
         if attempt.is_set():
             raise Cancelled("Cancelled.")
-        self._report(attempt, loading)
-        self._unload()  # First, because two models may not fit in memory together.
-        self._backend, self._loaded = self._load(path, path.stem), path
+        before = self._loaded.status if self._loaded else None
+        if before and before.location:
+            self._unload()  # First, because two models may not fit in memory together.
+        try:
+            loaded = self._loader.load(path, name, self.settings)
+        except WebideError:
+            if before and before.location:
+                with suppress(WebideError):
+                    self._loaded = self._loader.load(
+                        Path(before.location), before.name, self.settings
+                    )
+            raise
+        self._unload()
+        self._loaded, self.library.gpu_memory = loaded, loaded.gpu_memory
         return path
 
-    def _load_locally(self, path: Path, name: str) -> Backend:
-        from webide.engine.llama_runtime import LlamaRuntime  # The engine may only just be built.
-        from webide.engine.local_backend import LocalBackend
-
-        return LocalBackend(LlamaRuntime(path, name, self._settings))
-
     def _unload(self) -> None:
-        backend, self._backend, self._loaded = self._backend, None, None
-        if backend:
-            backend.close()
+        loaded, self._loaded = self._loaded, None
+        if loaded:
+            loaded.backend.close()

@@ -2,14 +2,16 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from threading import Event
 
 from webide.core.backend import Completion, Listener, ModelInfo, Request
-from webide.core.errors import WebideError
+from webide.core.errors import ContextLost, WebideError
 from webide.engine.chat_template import CHATML, ChatTemplate
 from webide.engine.local_backend import LocalBackend
+from webide.engine.runtime import Cache, Restore
 
 Reply = str | Callable[[Request], str]
 
@@ -19,17 +21,33 @@ SEAM_CHARACTERS = 12
 TOKEN = re.compile(rb"<\|im_(?:start|end)\|>| ?\w{1,8}|\s{1,8}|</|```|.", re.DOTALL)
 
 
+THINKING = "{% if enable_thinking is false %}<think></think>{% endif %}"
+FILL_MARKS = ("<|before|>", "<|after|>", "<|middle|>")
+
+
 class ScriptedRuntime:
+    """It is its own cache, of one sequence."""
+
+    reading_step = 128
+
     def __init__(self, info: ModelInfo, seconds_per_token: float, seconds_per_read: float) -> None:
         self.info = info
-        self.template = ChatTemplate(CHATML, CONTROL_TOKENS)
-        self.can_speculate = not seconds_per_token  # A paced script keeps its pace.
+        self.window = info.window
+        self.cache: Cache = self
+        self.template = ChatTemplate(
+            CHATML + THINKING * info.thinks, CONTROL_TOKENS, fill_marks=FILL_MARKS
+        )
+        self.can_rewind = True
+        # A paced script keeps its pace, because guessing never pays.
+        self.batch_costs: Mapping[int, float] = {16: 99 if seconds_per_token else 2}
+        self.can_shift = True
+        self.failures = 0  # So many of the next computations lose the context.
         self.unsaid = ""
         self._seconds_per_token = seconds_per_token
         self._seconds_per_read = seconds_per_read
         self._pieces = [b"\xff" + token.encode() for token in CONTROL_TOKENS]
         self._ids = {token.encode(): number for number, token in enumerate(CONTROL_TOKENS)}
-        self._length = 0
+        self._length = self._lifted = 0
 
     def _id(self, piece: bytes) -> int:
         if piece not in self._ids:
@@ -43,24 +61,30 @@ class ScriptedRuntime:
     def piece(self, token: int) -> bytes:
         return self._pieces[token]
 
-    def read(self, tokens: Sequence[int], interrupted: Callable[[], bool]) -> bool:
+    def lanes(self) -> None:
+        """A script's replies come in order."""
+
+    def read(self, sequence: int, tokens: Sequence[int], interrupted: Callable[[], bool]) -> bool:
         for _ in tokens:
             if interrupted():
                 return False
             self._add(1, self._seconds_per_read)
         return True
 
-    def advance(self, tokens: Sequence[int]) -> None:
-        self._add(len(tokens), self._seconds_per_token)
+    def advance(self, batch: Mapping[int, Sequence[int]]) -> None:
+        self._add(len(batch[0]), self._seconds_per_token)
 
     def _add(self, count: int, seconds: float) -> None:
+        if self.failures:
+            self.failures -= 1
+            raise ContextLost("The scripted model failed to compute.")
         if seconds:
             time.sleep(seconds)
         self._length += count
-        if self._length > self.info.window:
+        if self._length + self._lifted > self.info.window:
             raise WebideError("The scripted model's window overflowed.")
 
-    def save(self) -> Callable[[], int]:
+    def save(self) -> Restore:
         length = self._length
 
         def restore() -> int:
@@ -69,9 +93,27 @@ class ScriptedRuntime:
 
         return restore
 
-    def truncate(self, length: int) -> int:
-        self._length = min(self._length, length)
+    def truncate(self, sequence: int, length: int) -> int:
+        if length < self._length:
+            self._length = length if self.can_rewind else 0
         return self._length
+
+    def lift(self, start: int, to: int) -> bool:
+        if self.can_shift:
+            self._lifted, self._length = self._length - start, start
+        return self.can_shift
+
+    def put_back(self, keep: bool) -> None:
+        self._length, self._lifted = self._length + self._lifted * keep, 0
+
+    def rebuild(self) -> None:
+        self._length = self._lifted = 0
+
+    def store(self, path: Path, tokens: Sequence[int]) -> None:
+        """Its token numbers mean nothing to another script."""
+
+    def fetch(self, path: Path) -> list[int]:
+        return []
 
     def sampler(
         self, request: Request, prompt: Sequence[int], first_bytes: bytes
@@ -100,6 +142,9 @@ class ScriptedSampler:
     def next_token(self, row: int) -> int | None:
         return next(self._tokens, None)
 
+    def forced(self, most: int) -> list[int]:
+        return []
+
     def close(self) -> None:
         """It holds nothing to free."""
 
@@ -117,17 +162,19 @@ class ScriptedBackend(LocalBackend):
         parameters: int = 30_000_000_000,
         seconds_per_token: float = 0.0,
         seconds_per_read: float = 0.0,
+        thinks: bool = False,
+        fills_in_middle: bool = False,
     ) -> None:
-        info = ModelInfo("scripted", window, parameters)
-        self._script = ScriptedRuntime(info, seconds_per_token, seconds_per_read)
-        super().__init__(self._script)
+        info = ModelInfo("scripted", window, parameters, fills_in_middle, thinks, thinks)
+        self.script = ScriptedRuntime(info, seconds_per_token, seconds_per_read)
+        super().__init__(self.script)
         self._replies = iter(replies)
         self._said = ""  # Of the current reply.
         self._cut_short = False  # The last pass ended before the script could end its turn.
         self.passes: list[tuple[Request, Completion]] = []
 
     def generate(self, request: Request, listener: Listener, cancel: Event) -> Completion:
-        script = self._script
+        script = self.script
         prefill = request.prompt.prefill
         goes_on = prefill and prefill.endswith(self._said[-SEAM_CHARACTERS:])
         if not (goes_on and (script.unsaid or self._cut_short)):

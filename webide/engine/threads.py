@@ -37,14 +37,19 @@ class ThreadGovernor:
         self._last = self._clocks()
 
     def threads(self) -> int:
-        if not self._fixed and time.monotonic() - self._last[0] >= SAMPLE_SECONDS:
-            before, self._last = self._last, self._clocks()
-            elapsed, idle, own = (now - then for now, then in zip(self._last, before, strict=True))
-            processors = os.cpu_count() or 1
+        elapsed = time.monotonic() - self._last[0]
+        if not self._fixed and elapsed >= SAMPLE_SECONDS:
+            free = self.measure()
             # After a pause the sample says nothing about the present.
-            busy = processors - (idle + own) / elapsed if elapsed < 10 * SAMPLE_SECONDS else 0
-            self._threads = threads_for(self.most, processors, busy)
+            self._threads = free if elapsed < 10 * SAMPLE_SECONDS else self.most
         return self._threads
+
+    def measure(self) -> int:
+        """The threads that other programs have left room for since the last look."""
+        before, self._last = self._last, self._clocks()
+        elapsed, idle, own = (now - then for now, then in zip(self._last, before, strict=True))
+        processors = os.cpu_count() or 1
+        return threads_for(self.most, processors, processors - (idle + own) / max(elapsed, 1e-3))
 
     @staticmethod
     def _clocks() -> tuple[float, float, float]:

@@ -17,6 +17,8 @@ WINDOW_ON_GPU = 32768
 WORKING_WINDOW = 8192  # The GPU gives up layers before the window gets smaller than this.
 BYTES_PER_VALUE: dict[KvType, float] = {"f16": 2.0, "q8_0": 34 / 32, "q4_0": 18 / 32}
 BATCH = 512
+MOST_LANES = 4
+LANE_WINDOW = 3072  # A part's prompt, and its budget.
 SPARE_RAM = 512 * MIB
 SPARE_PER_GPU = 512 * MIB  # For the driver's own context, and the desktop.
 
@@ -51,6 +53,11 @@ class LoadPlan:
     cpu_expert_layers: int = 0  # The experts of this many first layers stay in RAM.
     full_swa: bool = True  # Sliding-window layers keep the whole window, so it can be rewound.
     repack: bool = True  # The CPU may copy weights into a faster layout, which cannot be paged.
+    lanes: int = 1  # Parts written side by side. Their cache is allocated at first use.
+
+    @property
+    def lane_window(self) -> int:
+        return min(self.window, LANE_WINDOW)
 
 
 @dataclass(frozen=True)
@@ -107,7 +114,7 @@ def plans(shape: Shape, hardware: Hardware, wishes: Wishes) -> Iterator[LoadPlan
     A window that the user fixed is kept: a smaller one would change the work without being asked.
     """
     plan = choose(shape, hardware, wishes)
-    yield plan
+    yield replace(plan, lanes=lanes(shape, plan, hardware))
     while plan.gpu_layers:
         # The GPU has less than it claimed, so plan for three quarters of what failed.
         room = int(needs(shape, plan).vram * 0.75) + SPARE_PER_GPU
@@ -117,6 +124,14 @@ def plans(shape: Shape, hardware: Hardware, wishes: Wishes) -> Iterator[LoadPlan
     while not wishes.window and plan.window > SMALLEST_WINDOW:
         plan = replace(plan, window=max(SMALLEST_WINDOW, plan.window // 2))
         yield plan
+
+
+def lanes(shape: Shape, plan: LoadPlan, hardware: Hardware) -> int:
+    """As many as take at most half of the memory that the plan leaves."""
+    need = needs(shape, plan)
+    left = _vram(hardware) - need.vram if need.vram else hardware.free_ram - SPARE_RAM - need.ram
+    each = needs(shape, replace(plan, window=plan.lane_window)).cache
+    return max(1, min(MOST_LANES, left // 2 // max(1, each)))
 
 
 def _vram(hardware: Hardware) -> int:

@@ -94,6 +94,10 @@ def check_gguf(path: Path) -> int:
     return _read_file(path).files
 
 
+def model_name(path: Path) -> str:
+    return PART.sub("", path.name).removesuffix(".gguf")
+
+
 def parts_of(path: Path) -> list[Path]:
     """The files of a split model, by their names. Any other model is its own only part."""
     if not (part := PART.search(path.name)):

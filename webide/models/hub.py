@@ -14,6 +14,7 @@ from huggingface_hub.utils.tqdm import tqdm
 from webide.core.errors import WebideError
 from webide.models.catalog import HubSource
 from webide.models.disk import require_space
+from webide.models.gguf_file import PART, parts_of
 
 _CHECKPOINT_FILES = (
     "config.json",
@@ -52,6 +53,8 @@ def download(source: HubSource, folder: Path, on_bytes: OnBytes) -> Path:
 def _download(source: HubSource, folder: Path, on_bytes: OnBytes) -> Path:
     files = [source.file] if source.file else _choose_files(source.repo)
     is_checkpoint = "config.json" in files
+    if not is_checkpoint:
+        files = [part.as_posix() for part in parts_of(Path(files[0]))]
     sizes = {
         file: hub.get_hf_file_metadata(hub.hf_hub_url(source.repo, file)).size or 0
         for file in files
@@ -86,8 +89,9 @@ def _choose_files(repo: str) -> list[str]:
     ]
     if "config.json" in checkpoint and any(file.endswith(".safetensors") for file in checkpoint):
         return checkpoint
+    models = [f for f in files if Path(f) == parts_of(Path(f))[0] and "mmproj" not in f.lower()]
     for pattern in _GGUF_CHOICES:
-        if len(found := [file for file in files if fnmatch(file.lower(), pattern)]) == 1:
+        if len(found := [f for f in models if fnmatch(PART.sub("", f).lower(), pattern)]) == 1:
             return found
     if found:
         raise WebideError(f"{repo} has several GGUF files. Name one, as in {repo}/{found[0]}")

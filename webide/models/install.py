@@ -16,7 +16,7 @@ from webide.core.setup import ModelStatus
 from webide.models.catalog import BY_NAME, CATALOG, HubSource
 from webide.models.child import exclusively, python_module, run_child
 from webide.models.disk import require_space
-from webide.models.gguf_file import check_gguf
+from webide.models.gguf_file import PART, model_name, parts_of, read_model
 from webide.models.library import Library
 
 Source = HubSource | Path
@@ -35,8 +35,9 @@ class EngineMissing(WebideError):
 
 
 def parse_source(text: str) -> Source:
-    if os.path.exists(text):  # noqa: PTH110  Unlike Path, it takes any text without raising.
-        return Path(text).absolute()
+    # Windows puts quotes around a copied path. os.path takes any text without raising.
+    if os.path.exists(path := os.path.expanduser(text.strip('"'))):  # noqa: PTH110, PTH111
+        return Path(path).absolute()
     address = _HUB_ADDRESS.fullmatch(text)
     if not address or address["repo"].endswith(".gguf"):
         raise NotFound(
@@ -52,7 +53,9 @@ def name_for(source: Source) -> str:
     path = Path(
         os.path.normpath(source if isinstance(source, Path) else source.file or source.repo)
     )
-    return re.sub(r"[^\w.+]+", "-", path.name.lower().removesuffix(".gguf")).strip("-.+")[:100]
+    return re.sub(r"[^\w.+]+", "-", model_name(path).lower().removesuffix(".gguf")).strip("-.+")[
+        :100
+    ]
 
 
 @dataclass(frozen=True)
@@ -74,20 +77,20 @@ class Installer:
         return self.library.path(name)
 
     def add(self, name: str, source: Source) -> Path:
-        if not _NAME.fullmatch(name):
+        if not _NAME.fullmatch(name) or PART.search(f"{name}.gguf"):
             raise WebideError(f"{name!r} cannot name a model. Give --name letters and digits.")
         if name in BY_NAME and BY_NAME[name].source == source:
             return self.pull(name)
         if self.library.path(name).exists() or not self._install(name, source):
             raise WebideError(
-                f"A model named {name} is installed. Give this one another --name, or first run "
-                f"`webide models remove {name}`."
+                f"A model named {name} is installed. Remove it first, or import this one with "
+                "`webide models import SOURCE --name OTHER`."
             )
         return self.library.path(name)
 
     def _is_whole(self, name: str) -> bool:
         try:
-            check_gguf(self.library.path(name))
+            read_model(self.library.path(name))
         except WebideError:
             return False
         return True
@@ -123,7 +126,7 @@ class Installer:
             )
             path = self._work(status, scratch, "download", source.repo, source.file or "")
         else:
-            path = source if source.is_dir() else self._copy(name, source, scratch / "copy.gguf")
+            path = source if source.is_dir() else self._copy(name, source, scratch)
         if not path.is_dir():
             return path
         self.wait_for_engine(self.cancel)
@@ -131,25 +134,26 @@ class Installer:
         return self._work(status, scratch, "convert", str(path), name)
 
     def _publish(self, name: str, file: Path) -> None:
-        _require_single_file(file)
-        with file.open("r+b") as opened:
-            os.fsync(opened.fileno())
-        file.replace(self.library.path(name))
+        read_model(file)
+        for part in reversed(parts_of(file)):  # The first part is what makes it installed.
+            with part.open("r+b") as opened:
+                os.fsync(opened.fileno())
+            number = PART.search(part.name)
+            part.replace(self.library.folder / f"{name}{number[0] if number else ''}.gguf")
 
-    def _copy(self, name: str, source: Path, target: Path) -> Path:
-        _require_single_file(source)
-        size = source.stat().st_size
-        require_space(target.parent, size)
-        with source.open("rb") as reader, target.open("wb") as writer:
-            while chunk := reader.read(_COPY_BYTES):
-                if self.cancel.is_set():
-                    raise Cancelled("Cancelled.")
-                writer.write(chunk)
-                done = writer.tell() / size
-                self.report(
-                    ModelStatus(state="converting", name=name, detail="Copying", progress=done)
-                )
-        return target
+    def _copy(self, name: str, source: Path, scratch: Path) -> Path:
+        read_model(source)
+        size, done = sum(part.stat().st_size for part in parts_of(source)), 0
+        require_space(scratch, size)
+        for part in parts_of(source):
+            with part.open("rb") as reader, (scratch / part.name).open("wb") as writer:
+                while chunk := reader.read(_COPY_BYTES):
+                    if self.cancel.is_set():
+                        raise Cancelled("Cancelled.")
+                    done += writer.write(chunk)
+                    status = ModelStatus(state="converting", name=name, detail="Copying")
+                    self.report(status.model_copy(update={"progress": done / size}))
+        return scratch / source.name
 
     def _work(self, status: ModelStatus, scratch: Path, task: str, *arguments: str) -> Path:
         said: dict[str, Any] = {"bytes": status.download_bytes, "noise": "it was killed"}
@@ -168,10 +172,3 @@ class Installer:
         if "result" not in said:
             raise WebideError(said.get("error") or f"The {task} step ended early: {said['noise']}")
         return Path(said["result"])
-
-
-def _require_single_file(path: Path) -> None:
-    if (files := check_gguf(path)) > 1:
-        raise WebideError(
-            f"It is split over {files} files. Put them in one folder and give --model the first."
-        )

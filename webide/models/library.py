@@ -1,30 +1,38 @@
-"""The installed models, `<models_dir>/<name>.gguf`, and the one that the user chose last."""
+"""The installed models, `<models_dir>/<name>.gguf`, and the names of all that can be chosen."""
 
-import json
+import glob
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from webide.core.errors import NotFound, WebideError
 from webide.core.setup import ModelChoice
 from webide.models import catalog
+from webide.models.found import find_models
+from webide.models.gguf_file import model_name, parts_of
 from webide.settings import Settings
 
-_CHOICE_VERSION = 1
+_BESIDE_WEIGHTS = 2 * 2**30  # The cache, the system and a browser.
 
 
 class Library:
     def __init__(self, settings: Settings) -> None:
         self.folder = settings.models_dir.absolute()
         self.memory = catalog.machine_memory()
-        self._choice_file = settings.home / "model-choice.json"
+        self.gpu_memory = 0  # Known once the engine has loaded something.
 
     def path(self, name: str) -> Path:
-        return self.folder / f"{name}.gguf"
+        split = self.folder.glob(f"{glob.escape(name)}-00001-of-{'[0-9]' * 5}.gguf")
+        return next(split, self.folder / f"{name}.gguf")
 
     def installed(self) -> list[str]:
         """Names, the best default first."""
-        names = (path.stem for path in self.folder.glob("[!.]*.gguf") if path.is_file())
-        return sorted(names, key=self._rank)
+        files = (path for path in self.folder.glob("[!.]*.gguf") if path.is_file())
+        return sorted({model_name(p) for p in files if p == parts_of(p)[0]}, key=self._rank)
+
+    def name_of(self, path: Path) -> str:
+        others = () if path.parent == self.folder else find_models()
+        return next((found.name for found in others if found.path == path), model_name(path))
 
     def _rank(self, name: str) -> tuple[bool, bool, int, str]:
         entry = catalog.BY_NAME.get(name)
@@ -37,6 +45,8 @@ class Library:
         """The file for a name or a path. A catalog model's file may not be there yet."""
         if model in catalog.BY_NAME or model in self.installed():
             return self.path(model)
+        if found := next((each for each in find_models() if each.name == model), None):
+            return found.path
         # Windows puts quotes around a copied path. os.path takes any text without raising.
         path = os.path.expanduser(model.strip('"'))  # noqa: PTH111
         if os.path.isdir(path):  # noqa: PTH112
@@ -57,46 +67,43 @@ class Library:
             ModelChoice(
                 name=entry.name,
                 description=entry.description,
-                download_bytes=entry.download_bytes,
-                fits=entry.fits(self.memory),
+                download_bytes=_size(self.path(entry.name)) or entry.download_bytes,
+                fits=entry.fits(self.memory + self.gpu_memory),
                 installed=entry.name in installed,
             )
             for entry in catalog.CATALOG
         )
-        imported = (
-            ModelChoice(
-                name=name, description="Imported", download_bytes=0, fits=True, installed=True
-            )
-            for name in installed
-            if name not in catalog.BY_NAME
+        imported = (name for name in installed if name not in catalog.BY_NAME)
+        return (*listed, *(self._choice(name, "Imported", self.path(name)) for name in imported))
+
+    def found(self) -> list[ModelChoice]:
+        """Other programs' models. They are used where they lie, and never removed."""
+        return [self._choice(each.name, each.origin, each.path) for each in find_models()]
+
+    def _choice(self, name: str, description: str, path: Path) -> ModelChoice:
+        size = _size(path)
+        return ModelChoice(
+            name=name,
+            description=description,
+            download_bytes=size,
+            fits=size + min(size, _BESIDE_WEIGHTS) <= self.memory + self.gpu_memory,
+            installed=path.parent == self.folder,
         )
-        return (*listed, *imported)
 
     def remove(self, name: str) -> None:
         """Takes a name and never a path, so it cannot delete a file outside the library."""
         if name not in self.installed():
             raise NotFound(f"No installed model is named {name}. See `webide models list`.")
         try:
-            self.path(name).unlink()
+            for part in parts_of(self.path(name)):
+                part.unlink(missing_ok=True)
         except OSError as error:
             raise WebideError(
                 f"Cannot remove {name}: {error.strerror}. Stop any webide that is using it."
             ) from error
 
-    def remembered(self) -> Path | None:
-        try:
-            stored = json.loads(self._choice_file.read_bytes())
-        except (OSError, ValueError):
-            return None
-        match stored:
-            case {"version": version, "file": str(file)} if version == _CHOICE_VERSION:
-                return self.folder / file
-        return None
 
-    def remember(self, path: Path) -> None:
-        # An installed model is stored by its file name, so that the home folder can be moved.
-        file = path.name if path.parent == self.folder else str(path)
-        self._choice_file.parent.mkdir(parents=True, exist_ok=True)
-        draft = self._choice_file.with_suffix(f".{os.getpid()}.tmp")
-        draft.write_text(json.dumps({"version": _CHOICE_VERSION, "file": file}), encoding="utf-8")
-        draft.replace(self._choice_file)
+def _size(path: Path) -> int:
+    with suppress(OSError):
+        return sum(part.stat().st_size for part in parts_of(path))
+    return 0

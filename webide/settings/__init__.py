@@ -16,6 +16,7 @@ from webide.settings.engine import SMALLEST_WINDOW, EngineSettings
 from webide.settings.followups import FollowupSettings
 from webide.settings.memory import MemorySettings
 from webide.settings.model import ModelSettings
+from webide.settings.thinking import ThinkingSettings
 
 __all__ = ["GROUPS", "SMALLEST_WINDOW", "Settings", "Strategy"]
 
@@ -23,6 +24,7 @@ GROUPS = (
     EditorSettings,
     AgentSettings,
     ModelSettings,
+    ThinkingSettings,
     EngineSettings,
     MemorySettings,
     FollowupSettings,
@@ -33,6 +35,7 @@ class Settings(
     EditorSettings,
     AgentSettings,
     ModelSettings,
+    ThinkingSettings,
     EngineSettings,
     MemorySettings,
     FollowupSettings,

@@ -4,4 +4,9 @@ from pydantic import BaseModel, Field
 
 
 class EditorSettings(BaseModel, title="Editor"):
-    word_wrap: bool = Field(default=False, title="Wrap long lines")
+    word_wrap: bool = Field(default=True, title="Wrap long lines")
+    ghost_text: bool = Field(
+        default=True,
+        title="Suggest code as you type",
+        description="Only for models with fill-in-the-middle tokens. Tab accepts.",
+    )

@@ -1,0 +1,1 @@
+"""`webide bench`: the engine against stock llama-cpp-python."""

@@ -1,0 +1,133 @@
+"""The work that is timed. Each job gives a speed, so that higher is better, for either engine."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from threading import Event
+from time import perf_counter
+from typing import Protocol
+
+from webide.agent.prompting import render_messages, render_text
+from webide.context.budget import Budget, most
+from webide.context.continuation import Unfinished, continuation_prompt
+from webide.core.backend import Completion, Listener, Message, Prompt, Request, Sampling
+
+WINDOW = 2048
+NEW_TOKENS = 64
+TOPICS = ("lighthouses", "sourdough", "glaciers", "chess clocks", "beekeeping", "tides", "violins")
+_SPIN = "print(flush=True)\nwhile True: pass"
+_CODE = """def summarise(orders, rate):
+    total = 0
+    largest = None
+    for order in orders:
+        price = order["quantity"] * order["unit_price"]
+        if order.get("discount"):
+            price -= price * order["discount"] / 100
+        if largest is None or price > largest:
+            largest = price
+        total += price
+    tax = round(total * rate, 2)
+    return {"count": len(orders), "total": total, "tax": tax, "largest": largest}"""
+
+
+class Engine(Protocol):
+    def generate(self, request: Request, listener: Listener, cancel: Event) -> Completion: ...
+
+
+@dataclass(frozen=True)
+class Round:
+    engine: Engine
+    budget: Budget
+    number: int
+
+    def essay(self, offset: int = 0) -> Prompt:
+        topic = TOPICS[(self.number + offset) % len(TOPICS)]
+        return Prompt((Message("user", f"Write a long essay on the history of {topic}."),))
+
+    def time(self, prompt: Prompt, tokens: int, **options: bool) -> "Timing":
+        started, arrivals, said = perf_counter(), list[float](), list[str]()
+
+        def on_text(text: str) -> bool:
+            arrivals.append(perf_counter() - started)
+            said.append(text)
+            return False
+
+        request = Request(prompt, tokens, Sampling(temperature=0.0), None, **options)
+        done = self.engine.generate(request, Listener(on_text), Event())
+        arrivals = arrivals or [perf_counter() - started]
+        return Timing(arrivals[0], arrivals[-1], done.generated_tokens, "".join(said))
+
+
+@dataclass(frozen=True)
+class Timing:
+    first: float
+    last: float
+    tokens: int
+    text: str
+
+    @property
+    def rate(self) -> float:
+        return (self.tokens - 1) / max(self.last - self.first, 1e-9)
+
+
+def decode(round: Round) -> float:
+    return round.time(round.essay(), NEW_TOKENS).rate
+
+
+def decode_busy(round: Round) -> float:
+    with subprocess.Popen([sys.executable, "-c", _SPIN], stdout=subprocess.PIPE) as other:
+        try:
+            assert other.stdout and other.stdout.readline()
+            return round.time(round.essay(1), NEW_TOKENS).rate
+        finally:
+            other.kill()
+
+
+def copy_edit(round: Round) -> float:
+    name = ("amount", "cost", "value")[round.number % 3]
+    task = {"task": f"rename price to {name}", "problems": []}
+    messages = render_messages("revise", path="orders.py", language="python", text=_CODE, **task)
+    prompt = Prompt(messages, "Here is the updated orders.py:\n```python\ndef")
+    return round.time(prompt, round.budget.counter.count_text(_CODE)).rate
+
+
+def window_slide(round: Round) -> float:
+    """The pause is the time to the first token after the seam."""
+    system, asked = render_text("continuation"), ["Write the stock list as a long table."]
+    rows = [
+        f"| {n} | {TOPICS[n % 7]} | shelf {n * 7 % 31} | {n * 37 % 101} |\n" for n in range(400)
+    ]
+
+    def filled(count: int) -> Prompt:
+        return Prompt((Message("system", system), Message("user", asked[0])), "".join(rows[:count]))
+
+    prompt = filled(most(len(rows), lambda count: round.budget.room_after(filled(count)) >= 16))
+    text = prompt.prefill + "|"
+    text += round.time(replace(prompt, prefill=text), 4).text
+    slid = continuation_prompt(system, asked, Unfinished("", text), round.budget)
+    return 1 / round.time(slid, 2, slides=True).first
+
+
+def next_turn_after_aside(round: Round) -> float:
+    opening = render_messages("instructions_guided", system="Linux", shell="bash", level=2)
+    first = Prompt((*opening, Message("user", "What is a cache?")))
+    reply = Message("assistant", round.time(first, 8).text)
+    title = Prompt(render_messages("title", request=round.essay().messages[0].content), "Title:")
+    round.time(title, 6, aside=True)
+    return (
+        1 / round.time(Prompt((*first.messages, reply, Message("user", "And a queue?"))), 2).first
+    )
+
+
+def parallel_parts(round: Round, lanes: int) -> float:
+    def part(offset: int) -> int:
+        return round.time(round.essay(offset), NEW_TOKENS, aside=True, parallel=True).tokens
+
+    started = perf_counter()
+    with ThreadPoolExecutor(lanes) as pool:
+        return sum(pool.map(part, range(2, 6))) / (perf_counter() - started)
+
+
+Job = Callable[[Round], float]
