@@ -71,7 +71,7 @@ def test_an_import_never_replaces_a_model_or_leaves_the_library(tmp_path, folder
 
 def test_a_split_model_is_not_imported_in_part(tmp_path, folder):
     first = write_gguf(tmp_path / "big-00001-of-00002.gguf", split_count=2)
-    assert "--model" in models("import", first, status=1)
+    assert "big-00002-of-00002.gguf is missing" in models("import", first, status=1)
     assert contents(folder) == []
 
 

@@ -10,7 +10,7 @@ from webide.tools.base import ToolContext
 @pytest.mark.parametrize(
     ("name", "arguments", "told"),
     [
-        ("delete", {}, "There is no tool delete. Use one of: read_file"),
+        ("delete", {}, "There is no tool delete. Use one of: append_to_file"),
         ("edit_file", {"path": "a", "old": "b"}, "new is missing. Use edit_file(path, old, new)."),
         ("list_directory", {"dir": "a"}, "dir is unknown. Use list_directory(path?)."),
         ("write_file", {"path": "a", "content": 5}, "content: Input should be a valid string"),

@@ -1,6 +1,6 @@
 """Takes a call from its head to its one result."""
 
-from webide.agent import steps
+from webide.agent import modes, recalling, steps
 from webide.agent.attachments import whole_file_key
 from webide.agent.body_reader import BodyReader
 from webide.agent.guided import files as guided_files
@@ -31,6 +31,9 @@ def perform(run: Run, head: Head) -> None:
     if head.cut:
         steps.start(run, head)
         steps.fail(run, "The call ran out of room, and was not run.")
+    elif modes.is_planning(run) and head.tool not in modes.READING_TOOLS:
+        steps.start(run, head)
+        steps.fail(run, "Plan mode changes and runs nothing. Reply with your plan.")
     elif head.tool in FILE_TOOLS:
         _write(run, head)
     elif head.tool == "write_todos":
@@ -40,6 +43,7 @@ def perform(run: Run, head: Head) -> None:
 
 
 def resume_draft(run: Run, draft: Step) -> None:
+    run.guidance = recalling.guidance(run, draft.call.subject)
     run.commit(draft.call.model_copy(update={"resumes": True}))
     if draft.call.aside:
         guided_files.resume(run, draft)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from webide.agent import modes
+from webide.agent.outside_tools import offered
 from webide.agent.run import Doing, Run
 from webide.core.backend import Prompt
-from webide.core.call_syntax import ACTION, EDIT_OPEN, REPLY_HEAD, Head
+from webide.core.call_syntax import ACTION, EDIT_OPEN, REPLY, REPLY_HEAD, Head
 from webide.core.grammar import literal, one_of
 from webide.core.history import FILE_TOOLS
 
@@ -14,9 +16,9 @@ MAX_HEAD_TOKENS = 400
 
 
 def choose_action(run: Run, prompt: Prompt, *, only_reply: bool = False) -> Head:
-    grammar = (
-        f"root ::= {literal(REPLY_HEAD)}" if only_reply else head_grammar(run.paths, run.guided)
-    )
+    grammar = f"root ::= {literal(REPLY_HEAD)}"
+    if not only_reply:
+        grammar = head_grammar(run.paths, run.guided, modes.is_planning(run), offered(run))
     said = ""
 
     def on_text(text: str) -> bool:
@@ -36,7 +38,9 @@ def choose_action(run: Run, prompt: Prompt, *, only_reply: bool = False) -> Head
     return Head(said, cut=completion.reason in ("limit", "window"))
 
 
-def head_grammar(paths: Sequence[str], guided: bool) -> str:
+def head_grammar(
+    paths: Sequence[str], guided: bool, planning: bool = False, outside: Sequence[str] = ()
+) -> str:
     fence, old = ("end", "end") if guided else ("fence", f'"\\n" {literal(EDIT_OPEN)}')
     actions = ['"reply\\n"', f'"write_file " (path | name) {fence}', '"run_command " line']
     if paths:
@@ -49,6 +53,12 @@ def head_grammar(paths: Sequence[str], guided: bool) -> str:
     if not guided:
         actions += ['"write_todos\\n"', '"append_to_file " (path | name) fence']
         actions += ['"use_page " line'] if paths else []
+        actions += [r'"propose_decision " [^\r\n|]+ " | " line']
+    if outside:
+        actions += [rf'"use_tool " {one_of(outside)} " {{" [^\r\n]* "}}" end']
+    if planning:
+        allowed = tuple(f'"{tool}' for tool in (REPLY, *modes.READING_TOOLS))
+        actions = [action for action in actions if action.startswith(allowed)]
     listed = [path for path in paths if path.isprintable()]
     known = one_of(listed) if 0 < len(listed) <= MAX_OFFERED_PATHS else "name"
     return "\n".join(

@@ -14,8 +14,10 @@ def is_guided(info: ModelInfo, settings: Settings) -> bool:
     """A guided model only names its action. The text of a file gets narrow prompts of its own."""
     if not settings.extend_window or settings.strategy == "stream":
         return False
-    small = info.parameters < CAPABLE_PARAMETERS or info.window < ROOMY_WINDOW
-    return small or settings.strategy == "parts"
+    if not info.has_grammars:
+        return False
+    small = info.parameters < CAPABLE_PARAMETERS if info.guided is None else info.guided
+    return small or info.window < ROOMY_WINDOW or settings.strategy == "parts"
 
 
 def instructions_for(backend: Backend, settings: Settings) -> tuple[Message, ...]:

@@ -5,16 +5,21 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from webide.agent import modes
 from webide.agent.attachments import give_references
 from webide.agent.calling import perform, resume_draft
 from webide.agent.choosing import choose_action
 from webide.agent.edit_notices import tell_of_edits
 from webide.agent.guided import pointing
 from webide.agent.guided.project import work_through_files
+from webide.agent.orienting import orient
+from webide.agent.outside_tools import offer_outside_tools
+from webide.agent.recalling import recall_for_request
 from webide.agent.run import Run, Unfinishable
 from webide.agent.streaming import stream_reply
+from webide.agent.thinking import think
 from webide.agent.window import next_turn_prompt
-from webide.core.call_syntax import REPLY, Head, head_for
+from webide.core.call_syntax import ACTION, REPLY, Head, head_for
 from webide.core.errors import Cancelled, WebideError
 from webide.core.history import FILE_TOOLS
 from webide.core.outcome import Problem
@@ -25,10 +30,15 @@ MAX_REPEATS = 3
 
 def work(run: Run) -> None:
     """Returns when the request is done. Every other ending is a `WebideError`."""
+    begun = bool(run.history.since_request)
     give_references(run)
+    if not begun:
+        recall_for_request(run)
+        offer_outside_tools(run)
+        orient(run)
     if draft := run.history.unfinished_draft:
         resume_draft(run, draft)
-    if run.guided:
+    if run.guided and not modes.is_planning(run):
         work_through_files(run)
     effects: Counter[object] = Counter()
     tried: set[object] = set()
@@ -37,7 +47,11 @@ def work(run: Run) -> None:
         if run.cancel.is_set():
             raise Cancelled
         tell_of_edits(run)
+        modes.tell_of_mode(run)
         head = _next_head(run, tried, only_reply=repeats > 1)
+        if not head.text.startswith(ACTION) and not run.backend.info.has_grammars:
+            stream_reply(run, "", opening=head.text)
+            break
         if head.tool == REPLY:
             stream_reply(run, head.text)
             break
@@ -47,13 +61,13 @@ def work(run: Run) -> None:
         effects[effect] += 1
         if (repeats := effects[effect]) >= MAX_REPEATS:
             raise Unfinishable(f"The same {head.tool} ran {repeats} times, and nothing changed.")
-    if reason := _left_undone(run):
+    if not modes.is_planning(run) and (reason := _left_undone(run)):
         raise Unfinishable(reason)
 
 
 def _next_head(run: Run, tried: set[object], only_reply: bool) -> Head:
-    prompt = next_turn_prompt(run)
-    if not run.guided:
+    prompt = think(run, next_turn_prompt(run))
+    if not run.guided or modes.is_planning(run):
         return choose_action(run, prompt, only_reply=only_reply)
     head = pointing.first_action(run) or choose_action(run, prompt, only_reply=only_reply)
     if _is_spent(run, head, tried):

@@ -2,14 +2,17 @@
 
 import random
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from threading import Event
 from typing import Protocol
 
 from webide.agent.instructions import instructions_for, is_guided
 from webide.agent.page_checks import PageChecks
+from webide.agent.silence import Silence
 from webide.context.budget import Budget
 from webide.core import events
 from webide.core.backend import Backend, Completion, Listener, Message, Prompt, Request, Sampling
@@ -18,7 +21,9 @@ from webide.core.history import History
 from webide.core.notices import Activity, Progress
 from webide.core.outcome import Approval
 from webide.core.state import State
+from webide.memory.project_memory import Memory
 from webide.settings import Settings
+from webide.tools.outside.servers import OutsideTools
 from webide.workspace.files import Workspace
 from webide.workspace.jobs import Jobs
 
@@ -56,12 +61,19 @@ class Run:
     settings: Settings
     cancel: Event
     pages: PageChecks
+    memory: Memory
+    outside: OutsideTools
+    guidance: str = field(init=False, default="")  # For the file being written: see `recalling`.
     answers: dict[str, str] = field(init=False, default_factory=dict)  # To questions asked once.
-    _seeds: random.Random = field(init=False)
+    thought: str = field(init=False, default="")  # Of the turn in progress. History never has it.
+    _noted: set[events.NoteAdded] = field(init=False, default_factory=set)
+    _asked: Counter[bytes] = field(init=False, default_factory=Counter)
     _paths: list[str] | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
-        self._seeds = random.Random(self.settings.seed)
+        seed = self.settings.seed
+        self._seed = random.getrandbits(31) if seed is None else seed
+        self._silence = Silence(self.cancel, self.settings.silence_seconds)
 
     @property
     def history(self) -> History:
@@ -100,6 +112,11 @@ class Run:
             ) and self._paths is not None:
                 self._paths += [] if change.path in self._paths else [change.path]
 
+    def note_once(self, title: str, text: str = "") -> None:
+        if (note := events.NoteAdded(title=title, text=text)) not in self._noted:
+            self._noted.add(note)
+            self.commit(note)
+
     def show(self, doing: Doing) -> None:
         tokens = self.journal.state.context_tokens
         self.journal.show(Progress(activity=doing.activity, text=doing.text, context_tokens=tokens))
@@ -116,6 +133,8 @@ class Run:
         grammar: str | None = None,
         must_continue: bool = False,
         aside: bool = False,
+        parallel: bool = False,
+        slides: bool = False,
     ) -> Completion:
         """One logged pass. Raises `Cancelled` on Stop."""
         left = self.settings.run_tokens - self.generated_tokens
@@ -127,17 +146,36 @@ class Run:
         sampling = Sampling(
             temperature=temperature,
             repetition_penalty=repetition_penalty,
-            seed=self._seeds.getrandbits(31),
+            seed=self._seed_for(prompt),
         )
-        request = Request(prompt, min(max_tokens, left), sampling, grammar, must_continue, aside)
+        request = Request(
+            prompt,
+            min(max_tokens, left),
+            sampling,
+            grammar,
+            must_continue,
+            aside,
+            parallel=parallel,
+            slides=slides,
+        )
         meter = _Meter(self.journal, doing, self.backend.count_prompt(prompt), on_text)
-        completion = self.backend.generate(
-            request, Listener(meter.on_text, meter.on_reading), self.cancel
-        )
+        listener = self._silence.hearing(Listener(meter.on_text, meter.on_reading))
+        completion = self.backend.generate(request, listener, self._silence)
         self.commit(events.PassFinished(**asdict(completion)))
+        if completion.reason == "cancelled" and self._silence.timed_out:
+            raise Unfinishable(
+                f"The model was silent for {self.settings.silence_seconds} s. "
+                "Resume, or raise the time-out in the settings."
+            )
         if completion.reason == "cancelled":
             raise Cancelled
         return completion
+
+    def _seed_for(self, prompt: Prompt) -> int:
+        """It does not depend on the order in which parts that run side by side ask for theirs."""
+        key = sha256(ascii(prompt).encode()).digest()
+        self._asked[key] += 1
+        return random.Random(f"{self._seed} {self._asked[key]} {key.hex()}").getrandbits(31)
 
 
 class _Meter:

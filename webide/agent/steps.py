@@ -1,11 +1,13 @@
 """Opens a call in the log, and closes it with its one result."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from webide.agent import modes, recalling
 from webide.agent.run import Doing, Run
-from webide.agent.window import result_fits
+from webide.agent.window import next_turn_prompt, result_fits
 from webide.checks.syntax import check_syntax
 from webide.core import events
 from webide.core.call_syntax import Head
@@ -16,6 +18,9 @@ from webide.tools.base import ToolContext
 from webide.tools.registry import call_tool
 from webide.workspace.files import TextFile
 
+MOST_PATHS_TRIED = 20
+_LIKE_A_PATH = re.compile(r"""[^\s:"'`|;<>]+""")
+
 
 def start(run: Run, head: Head, **details: object) -> Step:
     fields = {"tool": head.tool, "subject": head.argument, "head": head.text} | details
@@ -25,6 +30,11 @@ def start(run: Run, head: Head, **details: object) -> Step:
 
 
 def start_writing(run: Run, head: Head, path: str, old: TextFile | None, **details: object) -> Step:
+    if notes := recalling.notes_on_file(run, path):
+        recalling.give(run, notes)
+        if not run.guided:
+            next_turn_prompt(run)  # Compacts, if they have left the body no room.
+    run.guidance = recalling.guidance(run, path)
     base = {"base": old.hash, "base_lines": old.lines} if old else {}
     return start(run, head, subject=path, aside=run.guided, **base, **details)
 
@@ -45,20 +55,44 @@ def target(run: Run, head: Head) -> tuple[str, TextFile | None] | None:
 def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "") -> Outcome:
     call = step.call
     run.show(Doing("running_tool", f"Running {call.tool} {call.subject}"))
+    notes = [] if call.tool in FILE_TOOLS else _notes_on(run, call.subject)
+    fits, beside = result_fits(run, call.head), "".join(f"\n\n{note.text}" for note in notes)
     context = ToolContext(
         run.workspace,
         run.jobs,
-        result_fits(run, call.head),
+        lambda text: fits(text + beside),
         run.cancel,
         {call.subject: call.base} if call.tool in FILE_TOOLS else {},
         lambda text: run.commit(events.OutputGrew(text=text)),
         run.pages.drive,
+        run.outside,
     )
     tool = "write_file" if call.replaces_file else call.tool
-    outcome = call_tool(tool, arguments, context, run.journal.approve)
+    question = modes.question_about(run, step, arguments)
+    if not question or run.journal.approve(question):
+        # Whoever has approved the change itself has seen what it deletes.
+        approve = (lambda approval: True) if question else run.journal.approve
+        outcome = call_tool(tool, arguments, context, approve)
+    elif run.cancel.is_set():
+        outcome = Outcome(status="cancelled", summary=f"{tool} was stopped. Nothing changed.")
+    else:
+        outcome = Outcome(status="denied", summary=f"The user declined the edit of {call.subject}.")
     resumable = outcome.status == "cancelled" and call.has_draft
     run.commit(events.CallFinished(outcome=outcome, tail=tail, unfinished=resumable))
+    if call.tool == "search":
+        notes = _notes_on(run, outcome.detail)
+    recalling.give(run, notes)
     return outcome
+
+
+def _notes_on(run: Run, text: str) -> list[events.ContextGiven]:
+    """On the first file that a call's subject or result names, and that has any."""
+    for word in list(dict.fromkeys(_LIKE_A_PATH.findall(text[:2_000])))[:MOST_PATHS_TRIED]:
+        with suppress(WebideError, OSError):
+            is_file = run.workspace.resolve(word).is_file()
+            if is_file and (notes := recalling.notes_on_file(run, run.workspace.relative(word))):
+                return notes
+    return []
 
 
 def fail(run: Run, message: str) -> None:

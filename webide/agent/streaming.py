@@ -44,10 +44,12 @@ class Turn:
         after: StopReason | None,
         max_tokens: int,
     ) -> StopReason:
-        if after == "window" or run.budget.room_after(self.prompt) < run.budget.least_room:
+        full = after == "window" or run.budget.room_after(self.prompt) < run.budget.least_room
+        if full:
             if not run.settings.extend_window:
                 raise Unfinishable("The window is full.")
             system = render_text("continuation")
+            system = "\n".join(filter(None, [system, run.guidance]))
             self.prompt = continuation_prompt(system, self.requests, so_far(), run.budget)
             self.aside = True
 
@@ -64,6 +66,7 @@ class Turn:
             repetition_penalty=self.repetition_penalty,
             must_continue=after in (None, "ended"),
             aside=self.aside,
+            slides=full and after is not None,
         ).reason
 
 
@@ -71,8 +74,10 @@ def conversation_turn(run: Run, head: str, doing: Doing) -> Turn:
     return Turn(prompt_now(run, head), [ask.text for ask in run.history.requests], doing)
 
 
-def stream_reply(run: Run, head: str) -> None:
+def stream_reply(run: Run, head: str, opening: str = "") -> None:
+    """`opening` is what a model without a grammar said where an action was due."""
     turn = conversation_turn(run, head, Doing("replying", "Replying"))
+    run.guidance = ""
     turn.repetition_penalty = 0.4 if run.guided else 0.0
     run.commit(events.ReplyStarted(head=head))
     said: list[str] = []
@@ -82,6 +87,9 @@ def stream_reply(run: Run, head: str) -> None:
         run.commit(events.ReplyGrew(text=text))
         return False
 
+    if opening:
+        turn.grow(opening)
+        on_text(opening)
     limit = run.generated_tokens + run.settings.reply_tokens
     reason: StopReason | None = None
     while reason != "ended":

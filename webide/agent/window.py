@@ -1,6 +1,7 @@
 """Keeps a run's prompts inside the window."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from webide.agent.run import Run, Unfinishable
 from webide.context.compaction import compact
@@ -13,7 +14,7 @@ from webide.core.history import Step
 
 def next_turn_prompt(run: Run) -> Prompt:
     """The conversation with room for a new turn, compacted if it has to be."""
-    budget = run.budget
+    budget, run.thought = run.budget, ""
     if budget.room_after(prompt_now(run)) < budget.working_room:
         if not run.settings.extend_window:
             raise Unfinishable("The window is full.")
@@ -30,7 +31,8 @@ def next_turn_prompt(run: Run) -> Prompt:
 
 
 def prompt_now(run: Run, prefill: str = "") -> Prompt:
-    return conversation_prompt(run.instructions, run.history.digest, run.history.visible, prefill)
+    prompt = conversation_prompt(run.instructions, run.history.digest, run.history.visible, prefill)
+    return replace(prompt, thought=run.thought)
 
 
 def result_fits(run: Run, head: str) -> Callable[[str], bool]:

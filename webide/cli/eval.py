@@ -16,6 +16,7 @@ from webide.settings import Settings
 if TYPE_CHECKING:
     from webide.evals.results import Result
 
+MEMORY_WINDOW = 2048
 MAX_MEASURED_CHARACTERS = 400
 
 
@@ -35,6 +36,7 @@ def _seeds(context: click.Context, option: click.Parameter, text: str | None) ->
 @click.option("--seeds", metavar="1,2,3", callback=_seeds, help="Run each case with each seed.")
 @click.option("--plain", is_flag=True, help="Without continuation, compaction or plan-write-check.")
 @click.option("--yes", is_flag=True, help="Approve the model's commands. They are not sandboxed.")
+@click.option("--judge", "judges", metavar="MODEL", multiple=True, help="Put soft questions to it.")
 @model_options
 def eval(
     suite: str,
@@ -43,16 +45,21 @@ def eval(
     seeds: list[int],
     plain: bool,
     yes: bool,
+    judges: tuple[str, ...],
     settings: Settings,
 ) -> None:
-    """Run a built-in suite (everyday, edits, large), or a folder or file of YAML fixtures."""
-    from webide.evals import loaded_model, loading, report, results, running
+    """Run a built-in suite (see docs/evals.md), or a folder or file of YAML fixtures."""
+    from webide.evals import judging, loaded_model, loading, report, results, running
+    from webide.evals.memory.material import memory_folder
 
     if plain:
         settings = settings.model_copy(update={"extend_window": False})
-    jobs = running.plan(loading.load_suite(suite), settings, only=only, seeds=seeds, yes=yes)
     title = Path(suite).resolve().stem
     out = out or settings.home / "evals" / title
+    if folder := memory_folder(suite):
+        _measure_memory(folder, only, settings, out)
+        return
+    jobs = running.plan(loading.load_suite(suite), settings, only=only, seeds=seeds, yes=yes)
     open_model = partial(loaded_model.open_model, tell=SetupNarrator().tell)
     finished = []
     try:
@@ -61,11 +68,42 @@ def eval(
             finished.append(result)
             _tell(result, stored)
             report.write_report(title, finished, out)
+        opinions = []
+        questions = {job.case.name: job.case.judge for job in jobs}
+        for judge in dict.fromkeys(judges):
+            with open_model(settings.model_copy(update={"model": judge})) as model:
+                for result in finished:
+                    asked = questions[result.case]
+                    opinions += judging.opinions_of(model.backend, settings, result, asked)
+        report.write_report(title, finished, out, opinions)
+        for agreement in judging.agreements(finished, opinions):
+            click.echo(agreement)
     except OSError as error:
         raise WebideError(f"Cannot keep the results in {out}: {error}") from error
     click.echo(f"Report: {out / report.REPORT_FILE}")
     click.echo(results.closing_line(finished))
     sys.exit(1 if any(result.verdict == "failed" for result in finished) else 0)
+
+
+def _measure_memory(folder: Path, only: tuple[str, ...], settings: Settings, out: Path) -> None:
+    from webide.evals.loaded_model import open_model
+    from webide.evals.memory import running
+    from webide.evals.memory.material import Material
+
+    material = Material(folder)
+    running.units_of(material, only)  # Refuses before a model is loaded.
+    settings = settings.model_copy(update={"context": settings.context or MEMORY_WINDOW})
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        with (
+            open_model(settings, SetupNarrator().tell) as model,
+            (out / running.REPORT_FILE).open("w", encoding="utf-8") as report,
+        ):
+            for line in running.run_benchmarks(material, only, model, settings, out):
+                click.echo(line)
+                click.echo(line, report)
+    except OSError as error:
+        raise WebideError(f"Cannot keep the results in {out}: {error}") from error
 
 
 def _tell(result: "Result", stored: bool) -> None:

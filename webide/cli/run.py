@@ -99,7 +99,7 @@ def _decide(approval: Approval, yes: bool) -> Answer:
     question = (
         f"Run {approval.subject!r}? y: once, a: always, n: no"
         if is_command
-        else f"Replace {approval.subject}? {approval.reason}"
+        else f"Allow this {approval.kind}? {approval.subject}\n{approval.reason}"
     )
-    choices = click.Choice(list(ANSWERS) if is_command else ["y", "n"])
+    choices = click.Choice(list(ANSWERS) if approval.standing_key else ["y", "n"])
     return ANSWERS[click.prompt(harmless(question), type=choices, default="n", err=True)]

@@ -15,6 +15,9 @@ class Host(Protocol):
     jobs: Jobs
     backends: BackendSource
 
+    @property
+    def busy(self) -> bool: ...
+
     def conversation(self, id: str | None = None) -> Runner: ...
 
     def new_conversation(self) -> Runner: ...
@@ -60,8 +63,6 @@ class Client:
                 self._current().set_todos(command.todos)
             case commands.StopJob():
                 self._host.jobs.stop(command.job)
-            case commands.ChooseModel():
-                self._host.backends.choose(command.model)
             case commands.CancelDownload():
                 self._host.backends.cancel()
             case _:
@@ -81,4 +82,6 @@ class Client:
         self._unwatch()
         self._runner = runner
         self._unwatch = runner.conversation.watch(self._send)
+        if not self._host.busy:
+            runner.warm()
         return runner

@@ -7,34 +7,47 @@ from collections.abc import Callable
 from threading import RLock
 
 from webide.core import events
+from webide.core.errors import NotFound
 from webide.core.notices import Progress, Snapshot, Update
 from webide.core.state import State
+from webide.core.turns import Turns
 from webide.store.log import EventLog
 
 Viewer = Callable[[Snapshot | Update | Progress], None]
+
+_PAGE_EVENTS = 1_000  # A long log is never in memory as a whole.
 
 
 class Conversation:
     def __init__(self, id: str, log: EventLog) -> None:
         self.id = id
         self.state = State()
+        self.turns = Turns()
         self.lock = RLock()
+        self.deleted = False
         self._log = log
         self._progress: Progress | None = None
         self._viewers: list[Viewer] = []
         self._followers: list[Callable[[events.Event], None]] = []
         self.catch_up()
 
+    @property
+    def is_watched(self) -> bool:
+        return bool(self._viewers)
+
     def commit(self, event: events.Event) -> None:
         with self.lock:
+            if self.deleted:
+                raise NotFound("This conversation was deleted.")
             self._log.append(self.id, event)
             self._fold(event)
 
     def catch_up(self) -> None:
         """Folds what another process, such as `webide run`, has added to the log."""
         with self.lock:
-            for event in self._log.read(self.id, after=self.state.seq):
-                self._fold(event)
+            while page := self._log.read(self.id, self.state.seq, _PAGE_EVENTS):
+                for event in page:
+                    self._fold(event)
 
     def show(self, progress: Progress | None) -> None:
         with self.lock:
@@ -70,6 +83,7 @@ class Conversation:
         return self._progress or Progress(context_tokens=self.state.context_tokens)
 
     def _fold(self, event: events.Event) -> None:
+        self.turns.apply(event, self.state.seq + 1)
         if not self._viewers:
             self.state.apply(event)
         else:

@@ -1,10 +1,12 @@
 """A project folder with its conversations: the object that the CLI and the browser drive."""
 
 import secrets
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from threading import Lock, RLock
+from weakref import WeakValueDictionary
 
 from webide.conversation.client import Client
 from webide.conversation.conversation import Conversation
@@ -21,27 +23,39 @@ from webide.core.notices import (
     TopicChanged,
 )
 from webide.core.outcome import FileChange
-from webide.core.project_events import FileWritten
-from webide.core.setup import BackendSource
+from webide.core.project_events import (
+    FileRemoved,
+    FileWritten,
+    ReviewEvent,
+    RivalVersions,
+    WriteOverlapped,
+    WriteStarted,
+)
+from webide.core.setup import BackendSource, SetupStatus
+from webide.memory.project_memory import Memory
 from webide.settings import Settings
+from webide.store.conversations import ConversationStore
 from webide.store.database import Database
 from webide.store.log import PROJECT_STREAM, EventLog
 from webide.store.versions import VersionStore
 from webide.tools.append_to_file import appended
-from webide.workspace.files import Author, Workspace
+from webide.tools.outside.servers import OutsideTools
+from webide.workspace.files import Author, Witness, Workspace
 from webide.workspace.jobs import Jobs
 from webide.workspace.watcher import Watcher
 
-TITLE_CHARACTERS = 80
+KEPT_CONVERSATIONS = 4  # In memory, besides those that are shown or running.
 
 
 class Project:
     def __init__(
         self, root: Path, settings: Settings, database: Database, backends: BackendSource
     ) -> None:
-        self.workspace = Workspace(root, VersionStore(database), self._file_written)
+        witness = Witness(self._before_write, self._overlapped, self._file_removed)
+        self.workspace = Workspace(root, VersionStore(database), self._file_written, witness)
+        self.conversations = ConversationStore(database)
         self.name = self.workspace.root.name
-        self.jobs = Jobs(self.workspace.root, self._announce)
+        self.jobs = Jobs(self.workspace.root, self.announce_status)
         self.backends = backends
         self.state_folder = database.path.parent  # For what is kept outside the project itself.
         self.closing = ExitStack()  # What lives as long as the project, such as its terminals.
@@ -49,13 +63,26 @@ class Project:
         self._database = database
         self._log = EventLog(database)
         locks = database.path.with_name("locks")
-        self._services = Services(settings, self._log, self.workspace, self.jobs, backends, locks)
-        self._runners: dict[str, Runner] = {}
+        self.memory = Memory(self.workspace, self.state_folder)
+        self._services = Services(
+            settings,
+            self._log,
+            self.workspace,
+            self.jobs,
+            backends,
+            self.memory,
+            OutsideTools(self.workspace, settings.home),
+            locks,
+        )
+        self._runners: WeakValueDictionary[str, Runner] = WeakValueDictionary()
+        self._recent: deque[Runner] = deque(maxlen=KEPT_CONVERSATIONS)
         self._runners_lock = Lock()
         self._listeners: list[Callable[[Notice], None]] = []
         self._publishing = RLock()
         self._watcher: Watcher | None = None
-        self._unsubscribe = backends.subscribe(self._broadcast)
+        self._model_ready = False
+        self._unsubscribe = backends.subscribe(self._setup_changed)
+        self._left = False
 
     @property
     def settings(self) -> Settings:
@@ -69,10 +96,15 @@ class Project:
     @property
     def busy(self) -> bool:
         """Whether a turn is in flight, in any conversation."""
-        return any(runner.running for runner in list(self._runners.values()))
+        return any(runner.running for runner in self._loaded())
 
     def announce(self, topic: str) -> None:
         self._broadcast(TopicChanged(topic=topic))
+
+    def announce_status(self) -> None:
+        with self._publishing:
+            if self._listeners:
+                self._broadcast(self._status())
 
     def follow(self, follower: Callable[[str, events.Event], None]) -> None:
         """Hands over each new event with its conversation's id, under that conversation's lock."""
@@ -101,16 +133,37 @@ class Project:
 
     def conversation(self, id: str | None = None) -> Runner:
         """The latest conversation, without an id or with one that never had a message."""
-        known = [info.id for info in self._conversations()]
-        if id is None or not (id in known or id in self._runners):
-            id = known[0] if known else next(iter(self._runners), None)
+        if id is None or not (id in self._runners or self.conversations.exists(id)):
+            unused = (runner.conversation.id for runner in self._loaded())
+            id = next(iter(self.conversations.titles()), None) or next(unused, None)
         runner = self._runner(id) if id else self.new_conversation()
         runner.refresh()
         return runner
 
+    def existing(self, id: str) -> Runner:
+        if not (id in self._runners or self.conversations.exists(id)):
+            raise NotFound("There is no such conversation. It may have been deleted.")
+        return self.conversation(id)
+
+    def fork(self, id: str, before: int) -> Runner:
+        """A new conversation that starts with another's events, up to event `before`."""
+        copy = secrets.token_hex(8)
+        self.conversations.copy(id, copy, before)
+        return self._runner(copy)
+
+    def delete_conversation(self, id: str) -> None:
+        """Its earlier versions go with it."""
+        runner = self.existing(id)
+        with runner.idle():
+            for gone in self.conversations.delete(id):
+                with self._runners_lock:
+                    if loaded := self._runners.pop(gone, None):
+                        loaded.conversation.deleted = True
+        self.announce_status()
+
     def draft(self, path: str) -> str | None:
         """The whole file so far, while the agent is writing it."""
-        for runner in list(self._runners.values()):
+        for runner in self._loaded():
             step = runner.state.history.open_step
             if runner.running and step and step.call.subject == path:
                 if step.call.replaces_file:
@@ -121,70 +174,104 @@ class Project:
         return None
 
     def model_view(self, id: str) -> list[PromptSection]:
-        runner = self._runners.get(id)
-        if runner is None:
-            raise NotFound("That conversation is not open.")
-        return runner.model_view()
+        return self.existing(id).model_view()
 
     def start_watching(self) -> None:
-        self._watcher = Watcher(
-            self.workspace, lambda paths: self._broadcast(FilesChanged(paths=tuple(paths)))
-        )
+        def changed(paths: Iterable[str]) -> None:
+            self._broadcast(notice := FilesChanged(paths=tuple(paths)))
+            self.memory.code.notice(notice.paths)
+
+        self._watcher = Watcher(self.workspace, changed)
         self._watcher.start()
+        if self.settings.code_index:
+            self.memory.code.scan()
 
     def close(self) -> None:
+        self.leave()
+        self.backends.close()
+
+    def leave(self) -> None:
+        """Closes all but the model, which another project may go on with."""
+        if self._left:
+            return
+        self._left = True
         self.closing.close()
         self._unsubscribe()
-        for runner in list(self._runners.values()):
+        for runner in self._loaded():
             runner.stop()
             runner.wait()
         self.jobs.stop_all()
         if self._watcher:
             self._watcher.close()
-        self.backends.close()
+        self._services.outside.close()
+        self.memory.close()
         self._database.close()
 
     def _runner(self, id: str) -> Runner:
         with self._runners_lock:
-            if id not in self._runners:
+            runner = self._runners.get(id)
+            if runner is None:
                 conversation = Conversation(id, self._log)
                 conversation.follow(lambda event: self._pass_on(id, event))
-                self._runners[id] = Runner(conversation, self._services, self._announce)
-            return self._runners[id]
+                runner = self._runners[id] = Runner(
+                    conversation, self._services, self.announce_status
+                )
+            if runner not in self._recent:
+                self._recent.append(runner)
+            return runner
+
+    def _loaded(self) -> list[Runner]:
+        return [runner for ref in self._runners.valuerefs() if (runner := ref())]
 
     def _pass_on(self, id: str, event: events.Event) -> None:
+        if isinstance(event, ReviewEvent | events.RunFinished):
+            self.announce("turns")
         for follower in self._followers:
             follower(id, event)
 
-    def _conversations(self) -> tuple[ConversationInfo, ...]:
-        titles: dict[str, str] = {}
-        for id, started in self._log.find(events.RunStarted):
-            request = " ".join((started.request or "")[: 2 * TITLE_CHARACTERS].split())
-            titles[id] = titles.pop(id, request[:TITLE_CHARACTERS])
+    def _listing(self) -> tuple[ConversationInfo, ...]:
+        running = {runner.conversation.id for runner in self._loaded() if runner.running}
         return tuple(
-            ConversationInfo(
-                id=id, title=title, running=id in self._runners and self._runners[id].running
-            )
-            for id, title in reversed(titles.items())
+            ConversationInfo(id=id, title=title, running=id in running)
+            for id, title in self.conversations.titles().items()
         )
 
     def _status(self) -> ProjectStatus:
         return ProjectStatus(
             name=self.name,
             root=str(self.workspace.root),
-            conversations=self._conversations(),
+            conversations=self._listing(),
             jobs=self.jobs.infos(),
         )
 
+    def _setup_changed(self, status: SetupStatus) -> None:
+        self._broadcast(status)
+        was_ready, self._model_ready = self._model_ready, status.model.state == "ready"
+        if self._model_ready and not was_ready and not self.busy:
+            for runner in [each for each in self._loaded() if each.conversation.is_watched][:1]:
+                runner.warm()
+
+    def _own_call(self) -> str | None:
+        return next(filter(None, map(Runner.own_call, self._loaded())), None)
+
+    def _before_write(self, change: FileChange) -> None:
+        if call := self._own_call():
+            self._log.append(PROJECT_STREAM, WriteStarted(change=change, call=call))
+
     def _file_written(self, change: FileChange, author: Author) -> None:
-        call = next(filter(None, map(Runner.own_call, list(self._runners.values()))), None)
-        self._log.append(PROJECT_STREAM, FileWritten(change=change, author=author, call=call))
+        for runner in self._loaded():
+            runner.saved(change)
+        written = FileWritten(change=change, author=author, call=self._own_call())
+        self._log.append(PROJECT_STREAM, written)
         self._broadcast(FilesChanged(paths=(change.path,)))
 
-    def _announce(self) -> None:
-        with self._publishing:
-            if self._listeners:
-                self._broadcast(self._status())
+    def _file_removed(self, path: str, hash: str) -> None:
+        self._log.append(PROJECT_STREAM, FileRemoved(path=path, hash=hash))
+        self._broadcast(FilesChanged(paths=(path,)))
+
+    def _overlapped(self, versions: RivalVersions) -> None:
+        for runner in filter(Runner.own_call, self._loaded()):
+            runner.commit(WriteOverlapped(versions=versions))
 
     def _broadcast(self, notice: Notice) -> None:
         with self._publishing:

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from threading import Condition, Event, Lock, Thread, current_thread
 
 from filelock import FileLock, Timeout
@@ -16,21 +16,23 @@ from webide.agent.page_checks import PageChecks
 from webide.agent.run import Run, Unfinishable
 from webide.context.budget import Budget
 from webide.context.compaction import compact
-from webide.context.prompt import prompt_sections
+from webide.context.prompt import conversation_prompt, prompt_sections
+from webide.conversation.command_effects import CommandEffects
 from webide.conversation.conversation import Conversation
+from webide.conversation.recovery import cut_short
 from webide.conversation.services import Services
 from webide.core import events
 from webide.core.errors import Busy, Cancelled, NotFound, WebideError
-from webide.core.history import FILE_TOOLS, Step
+from webide.core.history import Step
 from webide.core.message import Mode, Reference
 from webide.core.notices import Activity, Progress, PromptSection
-from webide.core.outcome import Answer, Approval, Outcome, Todo
-from webide.core.project_events import CommandAllowed, FileWritten
+from webide.core.outcome import Answer, Approval, FileChange, Todo
+from webide.core.project_events import CommandAllowed
 from webide.core.report import RunStatus
 from webide.store.log import PROJECT_STREAM
-from webide.tools.phrases import written
 
 ELSEWHERE = "Another webide process is working in this conversation."
+CLOSED = "webide was closed during this run."
 
 _log = logging.getLogger(__name__)
 
@@ -41,7 +43,6 @@ class Runner:
     ) -> None:
         self.conversation = conversation
         self.state = conversation.state
-        self.commit = conversation.commit
         self.show = conversation.show
         # Answers approvals in place of a browser.
         self.approver: Callable[[Approval], Answer] | None = None
@@ -51,6 +52,9 @@ class Runner:
         self._thread: Thread | None = None
         self._working = False  # This process has a run open.
         self._starting = Lock()
+        self._amending = Lock()
+        self._effects: CommandEffects | None = None  # While an approved command runs.
+        self._interruption = CLOSED  # Why a run that is found open has no ending.
         self._answered = Condition(conversation.lock)
         self._answer: Answer | None = None
         # Held through a run, so another process can tell a live run from a crashed one.
@@ -59,6 +63,18 @@ class Runner:
     @property
     def running(self) -> bool:
         return self._working and self.state.running
+
+    def commit(self, event: events.Event) -> None:
+        self.conversation.commit(event)
+        if isinstance(event, events.CallFinished) and self._effects:
+            effects, self._effects = self._effects, None
+            if changed := effects.finish():
+                self.conversation.commit(changed)
+
+    def saved(self, change: FileChange) -> None:
+        """What webide itself writes while a command runs is not that command's doing."""
+        if effects := self._effects:
+            effects.excuse(change.path)
 
     def own_call(self) -> str | None:
         """Names the open call, when asked from the thread that is carrying it out."""
@@ -75,9 +91,12 @@ class Runner:
         """Starts a run in the background. Without a request, it resumes the last one."""
         if request is not None and not request.strip():
             raise WebideError("The message is empty.")
-        with self._idle():
-            if request is None and not self.state.run_state.can_resume:
-                raise WebideError("There is nothing to resume.")
+        self._services.workspace.check_root()
+        with self.idle():
+            if request is None:
+                if not self.state.run_state.can_resume:
+                    raise WebideError("There is nothing to resume.")
+                mode = self.conversation.turns.mode
             files, more = files_to_mention(self._services.workspace, request or "")
             with self.conversation.lock:
                 self._cancel = Event()  # First, so that whoever sees the run can stop it.
@@ -113,12 +132,12 @@ class Runner:
         """Takes in other processes' events, and ends a run that a crash left open."""
         self.conversation.catch_up()
         if self.state.running and not self._working:
-            with suppress(Busy), self._idle():
+            with suppress(Busy), self.idle():
                 pass
 
     def compact(self) -> None:
         backend = ready_backend(self._services.backends)
-        with self._idle():
+        with self.idle():
             budget = Budget(backend.info.window, backend)
             event = compact(
                 self.state.history,
@@ -137,7 +156,7 @@ class Runner:
             if self.running:
                 self.commit(edited)
                 return
-        with self._idle():
+        with self.idle():
             self.commit(edited)
 
     def model_view(self) -> list[PromptSection]:
@@ -149,6 +168,14 @@ class Runner:
                 instructions_for(backend, self._services.settings), self.state.history, budget
             )
 
+    def warm(self) -> None:
+        """Has the model read the conversation while the user is still typing."""
+        with suppress(WebideError), self.conversation.lock:
+            if not self.state.running:
+                backend, history = ready_backend(self._services.backends), self.state.history
+                instructions = instructions_for(backend, self._services.settings)
+                backend.warm(conversation_prompt(instructions, history.digest, history.visible))
+
     def answer(self, card: str, answer: Answer) -> None:
         with self._answered:
             if not self.running or self.state.transcript.open_approval != card:
@@ -158,14 +185,14 @@ class Runner:
             self._answered.notify_all()
 
     def approve(self, approval: Approval) -> bool:
-        log, is_command = self._services.log, approval.kind == "command"
-        allowed = (event.command for _, event in log.find(CommandAllowed))
-        if is_command and approval.subject in allowed:
-            return True
-        answer = self._ask(approval)
-        if answer == "always" and is_command:
-            log.append(PROJECT_STREAM, CommandAllowed(command=approval.subject))
-        return answer in ("once", "always")
+        log, standing = self._services.log, approval.standing_key
+        answer = "once" if standing and log.allows(standing) else self._ask(approval)
+        if answer == "always" and standing:
+            log.append(PROJECT_STREAM, CommandAllowed(command=standing))
+        approved = answer in ("once", "always")
+        if approved and approval.kind in ("command", "tool"):
+            self._effects = CommandEffects(self._services.workspace.root)
+        return approved
 
     def _ask(self, approval: Approval) -> Answer | None:
         with self._answered:
@@ -185,7 +212,13 @@ class Runner:
         self.show(Progress(activity=activity, text=text, context_tokens=tokens))
 
     @contextmanager
-    def _idle(self) -> Iterator[None]:
+    def amending(self) -> Iterator[None]:
+        """Has the right to add to the log, beside this process's own run if there is one."""
+        with self._amending, nullcontext() if self.running else self.idle():
+            yield
+
+    @contextmanager
+    def idle(self) -> Iterator[None]:
         """Has the conversation to itself, with no run open."""
         with self._starting:
             if self._cancel.is_set() or not self.state.running:
@@ -199,7 +232,8 @@ class Runner:
             try:
                 self.conversation.catch_up()
                 if self.state.running:
-                    self._end("incomplete", "webide was closed during this run.", 0.0)
+                    self._end("incomplete", self._interruption, 0.0)
+                    self._interruption = CLOSED
                 yield
             finally:
                 self._owner.release()
@@ -209,6 +243,7 @@ class Runner:
         try:
             self._end(*self._work(), time.monotonic() - started)
         except WebideError as error:  # The log cannot be written. The next start ends the run.
+            self._interruption = str(error)
             self._say("idle", str(error))
             _log.error("%s", error)
         finally:
@@ -224,7 +259,8 @@ class Runner:
             backend = services.backends.wait(self._cancel)
             workspace, settings = services.workspace, services.settings
             with closing(PageChecks(workspace.root, settings, self.commit, self._cancel)) as pages:
-                work(Run(self, backend, workspace, services.jobs, settings, self._cancel, pages))
+                surroundings = workspace, services.jobs, settings, self._cancel, pages
+                work(Run(self, backend, *surroundings, services.memory, services.outside))
         except Cancelled:
             return "stopped", "Stopped." if self._cancel.is_set() else "The model was unloaded."
         except Unfinishable as error:
@@ -238,23 +274,7 @@ class Runner:
 
     def _end(self, status: RunStatus, reason: str, seconds: float) -> None:
         if step := self.state.history.open_step:
-            self.commit(self._cut_short(step))
+            self.commit(cut_short(step, self._name(step), self._services))
         with self.conversation.lock:
             self.commit(self.state.tally.finish(status, reason, seconds))
             self.show(None)
-
-    def _cut_short(self, step: Step) -> events.CallFinished:
-        """The result of a call that never gave its own."""
-        call, name = step.call, self._name(step)
-        drafting = call.tool in FILE_TOOLS
-        for _, write in self._services.log.find(FileWritten) if drafting else ():
-            if write.call == name:
-                summary = f"{call.subject} was saved before the run was interrupted."
-                return events.CallFinished(outcome=written(write.change, summary))
-        summary = (
-            f"The text for {call.subject} was left unfinished, and was not saved."
-            if drafting
-            else f"{call.tool} was interrupted."
-        )
-        outcome = Outcome(status="cancelled", summary=summary)
-        return events.CallFinished(outcome=outcome, unfinished=drafting)

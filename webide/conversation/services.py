@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from webide.core.setup import BackendSource
+from webide.memory.project_memory import Memory
 from webide.settings import Settings
 from webide.store.log import EventLog
+from webide.tools.outside.servers import OutsideTools
 from webide.workspace.files import Workspace
 from webide.workspace.jobs import Jobs
 
@@ -17,4 +19,6 @@ class Services:
     workspace: Workspace
     jobs: Jobs
     backends: BackendSource
+    memory: Memory
+    outside: OutsideTools
     locks: Path  # A folder of lock files, one for each conversation.

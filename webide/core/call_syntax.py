@@ -76,6 +76,16 @@ def line_arguments(head: Head) -> dict[str, object]:
         case "use_page":
             path, *steps = head.argument.split(" | ")
             return {"path": path, "steps": list(map(_page_step, steps))}
+        case "use_tool":
+            name, _, arguments = head.argument.partition(" ")
+            return {"name": name, "arguments": arguments or "{}"}
+        case "propose_decision":
+            question, answer, files, *_ = *head.argument.split(" | ", 2), "", ""
+            return {
+                "question": question,
+                "answer": answer,
+                "files": files.replace(",", " ").split(),
+            }
         case "search":
             return {"query": head.argument}
         case "run_command":

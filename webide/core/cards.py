@@ -22,6 +22,12 @@ class ReplyCard(Record):
     text: str = ""  # Markdown
 
 
+class ThoughtCard(Record):
+    kind: Literal["thought"] = "thought"
+    id: str
+    text: str = ""
+
+
 class FileCard(Record):
     """One per file and run.
 
@@ -76,7 +82,9 @@ class ClosingCard(Record):
     report: Report
 
 
-Card = UserCard | ReplyCard | FileCard | ToolCard | ApprovalCard | NoteCard | ClosingCard
+Card = (
+    UserCard | ThoughtCard | ReplyCard | FileCard | ToolCard | ApprovalCard | NoteCard | ClosingCard
+)
 
 
 class PutCard(Record):

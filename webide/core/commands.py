@@ -57,11 +57,6 @@ class StopJob(Record):
     job: int
 
 
-class ChooseModel(Record):
-    type: Literal["choose_model"] = "choose_model"
-    model: str = Field(min_length=1)
-
-
 class CancelDownload(Record):
     type: Literal["cancel_download"] = "cancel_download"
 
@@ -76,7 +71,6 @@ Command = Annotated[
     | AnswerApproval
     | SetTodos
     | StopJob
-    | ChooseModel
     | CancelDownload,
     Field(discriminator="type"),
 ]

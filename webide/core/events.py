@@ -33,6 +33,15 @@ class ContextGiven(Record):
     versions: dict[str, str | None] = Field(default_factory=dict)
 
 
+class ThoughtStarted(Record):
+    type: Literal["thought_started"] = "thought_started"
+
+
+class ThoughtGrew(Record):
+    type: Literal["thought_grew"] = "thought_grew"
+    text: str
+
+
 class ReplyStarted(Record):
     type: Literal["reply_started"] = "reply_started"
     head: str
@@ -167,6 +176,8 @@ class RunFinished(Report):
 Event = (
     RunStarted
     | ContextGiven
+    | ThoughtStarted
+    | ThoughtGrew
     | ReplyStarted
     | ReplyGrew
     | CallStarted

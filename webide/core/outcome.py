@@ -56,9 +56,17 @@ class Outcome(Record):
 class Approval(Record):
     """A question that the user must answer before a call runs."""
 
-    kind: Literal["command", "overwrite"]  # Only a command can be approved for good, or by --yes.
-    subject: str  # The command, or the path.
+    kind: Literal["command", "overwrite", "edit", "decision", "server", "tool"]
+    subject: str  # Such as the command, the path, or an outside tool's name.
     reason: str = ""
+    scope: str = ""  # For a server or its tool: a digest of what is being trusted.
+
+    @property
+    def standing_key(self) -> str:
+        """What "always" would allow. Empty where each time needs its own answer."""
+        if self.kind == "command":
+            return self.subject
+        return f"# {self.kind} {self.scope}" if self.scope else ""  # A comment, to a shell.
 
 
 Answer = Literal["once", "always", "deny"]

@@ -15,6 +15,14 @@ class RivalVersions(Record):
     proposed: str
 
 
+class WriteStarted(Record):
+    """Logged before an agent's write, so that the disk can tell whether a crash came after it."""
+
+    type: Literal["write_started"] = "write_started"
+    change: FileChange
+    call: str
+
+
 class FileWritten(Record):
     type: Literal["file_written"] = "file_written"
     change: FileChange
@@ -22,9 +30,75 @@ class FileWritten(Record):
     call: str | None = None  # The call that wrote it, for when a crash takes that call's result.
 
 
+class FileRemoved(Record):
+    type: Literal["file_removed"] = "file_removed"
+    path: str
+    hash: str
+
+
 class CommandAllowed(Record):
     type: Literal["command_allowed"] = "command_allowed"
     command: str
 
 
-ProjectEvent = FileWritten | CommandAllowed
+# The rest go to a conversation's stream. A turn is named by the number of its request's event.
+
+
+class WriteOverlapped(Record):
+    type: Literal["write_overlapped"] = "write_overlapped"
+    versions: RivalVersions
+
+
+class OverlapSettled(Record):
+    type: Literal["overlap_settled"] = "overlap_settled"
+    overlap: int  # The number of its event.
+    change: FileChange | None  # None leaves the file as it is.
+
+
+class CommandChangedFiles(Record):
+    type: Literal["command_changed_files"] = "command_changed_files"
+    paths: tuple[str, ...]
+    complete: bool = True
+
+
+class FileReviewed(Record):
+    """Where the user now stands on one file of one turn. Hunks are counted from 0."""
+
+    type: Literal["file_reviewed"] = "file_reviewed"
+    turn: int
+    path: str
+    undone: bool = False  # The verdicts outlast an Undo, for Redo.
+    accepted: tuple[int, ...] = ()
+    rejected: tuple[int, ...] = ()
+
+
+class ConversationRenamed(Record):
+    type: Literal["conversation_renamed"] = "conversation_renamed"
+    title: str
+
+
+class ConversationForked(Record):
+    """The events so far are copies of the parent's, and the next request replaces one of its."""
+
+    type: Literal["conversation_forked"] = "conversation_forked"
+    parent: str
+
+
+class ConversationReplaced(Record):
+    type: Literal["conversation_replaced"] = "conversation_replaced"
+    turn: int
+    fork: str
+
+
+ReviewEvent = (
+    WriteOverlapped | OverlapSettled | CommandChangedFiles | FileReviewed | ConversationReplaced
+)
+ProjectEvent = (
+    WriteStarted
+    | FileWritten
+    | FileRemoved
+    | CommandAllowed
+    | ReviewEvent
+    | ConversationRenamed
+    | ConversationForked
+)

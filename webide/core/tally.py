@@ -57,7 +57,7 @@ class Tally:
             self.failures[key] = Failure(
                 tool=call.tool, subject=call.subject, message=outcome.summary
             )
-            if writes or outcome.status == "denied":
+            if writes or (outcome.status == "denied" and call.tool != "propose_decision"):
                 self.unmet.add(key)
         elif outcome.status == "ok":
             self.failures.pop(key, None)

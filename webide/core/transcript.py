@@ -13,6 +13,7 @@ from webide.core.cards import (
     NoteCard,
     PutCard,
     ReplyCard,
+    ThoughtCard,
     ToolCard,
     UserCard,
 )
@@ -37,11 +38,15 @@ class Transcript:
                 self._put(
                     UserCard(id=id, text=request, references=event.references, mode=event.mode)
                 )
-            case events.ReplyStarted():
+            case events.ReplyStarted() | events.ThoughtStarted():
                 self._growing = id
+            case events.ThoughtGrew() if self._growing not in self.cards:
+                self._put(ThoughtCard(id=self._growing, text=event.text))
             case events.ReplyGrew() if self._growing not in self.cards:
                 self._put(ReplyCard(id=self._growing, text=event.text))
-            case events.ReplyGrew() | events.BodyGrew() | events.OutputGrew():
+            case (
+                events.ThoughtGrew() | events.ReplyGrew() | events.BodyGrew() | events.OutputGrew()
+            ):
                 self._append(event.text)
             case events.CallStarted() if step:
                 self._start_call(id, step)
@@ -119,7 +124,7 @@ class Transcript:
 
     def _append(self, text: str) -> None:
         card = self.cards[self._growing]
-        assert isinstance(card, ReplyCard | FileCard | ToolCard)
+        assert isinstance(card, ThoughtCard | ReplyCard | FileCard | ToolCard)
         self.cards[card.id] = card.model_copy(update={"text": card.text + text})
         self._changes.append(AppendText(id=card.id, text=text))
 

@@ -25,6 +25,12 @@ MIGRATIONS = (
     CREATE INDEX IF NOT EXISTS events_by_type ON events (type);
     CREATE TABLE IF NOT EXISTS versions (hash TEXT PRIMARY KEY, data BLOB NOT NULL);
     """,
+    """
+    DROP INDEX events_by_type;
+    CREATE INDEX events_by_type ON events (type, stream);
+    CREATE INDEX events_by_call ON events (json_extract(data, '$.call'))
+        WHERE type IN ('write_started', 'file_written');
+    """,
 )
 
 
@@ -65,8 +71,10 @@ class Database:
             try:
                 return self._connection.execute(sql, parameters).fetchall()
             except sqlite3.Error as error:
+                full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+                cause = "the disk is full. Free some space, then try again." if full else error
                 raise WebideError(
-                    f"Cannot use the project's history at {self.path}: {error}"
+                    f"Cannot use the project's history at {self.path}: {cause}"
                 ) from error
 
     def close(self) -> None:

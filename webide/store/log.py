@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from webide.core.errors import WebideError
 from webide.core.events import EVENT, Event
+from webide.core.project_events import FileWritten, WriteStarted
 from webide.store.database import Database
 
 PROJECT_STREAM = "project"
@@ -25,9 +26,10 @@ class EventLog:
             (stream, time.time(), event.type, event.model_dump_json()),
         )
 
-    def read(self, stream: str, after: int = 0) -> list[Event]:
+    def read(self, stream: str, after: int = 0, limit: int = -1) -> list[Event]:
         rows = self._database.execute(
-            "SELECT data FROM events WHERE stream = ? AND seq > ? ORDER BY seq", (stream, after)
+            "SELECT data FROM events WHERE stream = ? AND seq > ? ORDER BY seq LIMIT ?",
+            (stream, after, limit),
         )
         return [self._parse(data) for (data,) in rows]
 
@@ -38,6 +40,25 @@ class EventLog:
             (kind.model_fields["type"].default,),
         )
         return [(stream, self._parse(data)) for stream, data in rows]  # type: ignore[misc]
+
+    def last_write(self, call: str) -> WriteStarted | FileWritten | None:
+        rows = self._database.execute(
+            "SELECT data FROM events INDEXED BY events_by_call "
+            "WHERE type IN ('write_started', 'file_written') AND json_extract(data, '$.call') = ? "
+            "ORDER BY id DESC LIMIT 1",
+            (call,),
+        )
+        event = self._parse(rows[0][0]) if rows else None
+        return event if isinstance(event, WriteStarted | FileWritten) else None
+
+    def allows(self, command: str) -> bool:
+        return bool(
+            self._database.execute(
+                "SELECT 1 FROM events "
+                "WHERE type = 'command_allowed' AND json_extract(data, '$.command') = ?",
+                (command,),
+            )
+        )
 
     def _parse(self, data: str) -> Event:
         try:

@@ -1,41 +1,26 @@
-"""The tools by name, and the one way to call them. Every call gets exactly one outcome."""
+"""The tools by name (each module here with a `TOOL`), and the one way to call them.
+
+Every call gets exactly one outcome.
+"""
 
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from pydantic import ValidationError
 
+from webide import tools
 from webide.core.errors import Cancelled, WebideError
 from webide.core.outcome import Approval, Outcome
-from webide.tools import (
-    append_to_file,
-    edit_file,
-    list_directory,
-    read_file,
-    run_command,
-    search,
-    use_page,
-    write_file,
-    write_todos,
-)
 from webide.tools.base import Tool, ToolContext
 from webide.tools.fitting import head, largest_fitting
 from webide.tools.phrases import one_line
 
-_ALL: tuple[Tool[Any], ...] = (
-    read_file.TOOL,
-    write_file.TOOL,
-    append_to_file.TOOL,
-    edit_file.TOOL,
-    list_directory.TOOL,
-    search.TOOL,
-    run_command.TOOL,
-    write_todos.TOOL,
-    use_page.TOOL,
-)
-TOOLS: Mapping[str, Tool[Any]] = {tool.name: tool for tool in _ALL}
+_MODULES = (import_module(f"webide.tools.{each.name}") for each in iter_modules(tools.__path__))
+TOOLS: Mapping[str, Tool[Any]] = {m.TOOL.name: m.TOOL for m in _MODULES if hasattr(m, "TOOL")}
 
 _MAX_SUMMARY_CHARACTERS = 400
 _log = logging.getLogger(__name__)
@@ -107,7 +92,7 @@ def _invalid(tool: Tool[Any], error: ValidationError) -> str:
 
 
 def _denied(tool: Tool[Any], question: Approval) -> Outcome:
-    if question.kind == "command":
+    if question.kind != "overwrite":
         summary = f"The user did not allow `{one_line(question.subject, 60)}`. It was not run."
     else:
         summary = f"{question.subject} was not replaced. {question.reason}"

@@ -4,6 +4,7 @@ A write merges with whatever changed since its base, keeps the old and the new v
 the file atomically.
 """
 
+import errno
 import hashlib
 import os
 import secrets
@@ -27,7 +28,10 @@ from webide.workspace.tree import Entry as Entry
 
 Author = Literal["agent", "user"]
 
+_Rewrite = tuple[bytes, int, list[Hunk]]  # The bytes, their line count, and what differs.
+
 MAX_FILE_BYTES = 20_000_000
+_CAUSES = {errno.ENOSPC: "No space left on the disk. Free some, then try again"}
 
 
 class Versions(Protocol):
@@ -47,17 +51,32 @@ class TextFile:
     encoding: str
 
 
+@dataclass(frozen=True)
+class Witness:
+    """Hears of a write beside its result. `before_write` runs under the write lock."""
+
+    before_write: Callable[[FileChange], None] = lambda change: None
+    on_overlap: Callable[[RivalVersions], None] = lambda versions: None
+    on_removal: Callable[[str, str], None] = lambda path, hash: None
+
+
 class Workspace:
     def __init__(
         self,
         root: Path,
         versions: Versions,
         on_change: Callable[[FileChange, Author], None] = lambda change, author: None,
+        witness: Witness | None = None,
     ) -> None:
         self.root = root.resolve()
         self._versions = versions
         self._on_change = on_change
+        self._witness = witness or Witness()
         self._writing = Lock()
+
+    def check_root(self) -> None:
+        if not self.root.is_dir():
+            raise WebideError(f"The project folder {self.root} was deleted or moved.")
 
     def resolve(self, path: str) -> Path:
         """The real place that `path` names. Raises `Refused` unless it is inside the project."""
@@ -91,24 +110,46 @@ class Workspace:
         If the file has changed since, both changes are merged, or `Overlap` is raised.
         Text that the file already holds is not written, and `on_change` does not hear of it.
         """
-        name = self._writable_name(path)
-        place = self.resolve(path)
+
+        def produce(name: str, old: bytes | None, disk: str | None) -> _Rewrite:
+            _check_text(name, text)
+            merged = text if disk == base else self._merged(name, text, base, disk)
+            return _rewritten(name, old, merged)
+
+        try:
+            return self._write(path, produce, author)
+        except Overlap as overlap:
+            self._witness.on_overlap(overlap.versions)
+            raise
+
+    def restore(self, path: str, version: str, *, base: str | None, author: Author) -> FileChange:
+        """Puts back the exact bytes of a kept version. It never merges: a stale `base` fails."""
+
+        def produce(name: str, old: bytes | None, disk: str | None) -> _Rewrite:
+            if disk != base:
+                raise _changed_meanwhile(name)
+            data = self._versions.get(version)
+            before, after = (split_lines(decode(name, side).text) for side in (old or b"", data))
+            return data, len(after), diff(before, after)
+
+        return self._write(path, produce, author)
+
+    def remove(self, path: str, *, base: str) -> None:
+        """Deletes version `base` of the file, and keeps that version."""
+        name, place = self._writable_name(path), self.resolve(path)
         with self._writing:
             old = _load(place, name)
-            previous = None if old is None else self._versions.put(old)
-            _check_text(name, text)
-            if previous != base:
-                text = self._merged(name, text, base, previous)
-            data, lines, hunks = _rewritten(name, old, text)
-            change = _change(name, self._versions.put(data), previous, lines, hunks)
-            if data == old:
-                return change
-            with _naming_the_cause(f"Could not write {name}"):
-                self._make_parents(place, name)
-                _replace(place, name, data, previous)
-        # Outside the lock: the listener takes locks of its own.
-        self._on_change(change, author)
-        return change
+            if old is None or self._versions.put(old) != base:
+                raise _changed_meanwhile(name)
+            with _naming_the_cause(f"Could not delete {name}"):
+                place.unlink()
+        self._witness.on_removal(name, base)
+
+    def clear_leftovers(self, change: FileChange) -> None:
+        """Removes the temporary file of a write that a crash cut off."""
+        with suppress(OSError, Refused):
+            for leftover in self.resolve(change.path).parent.glob(_temporary_name(change, "*")):
+                leftover.unlink()
 
     def list_folder(self, path: str = "") -> list[Entry]:
         place, path = self.resolve(path), paths.normalise(path)
@@ -116,12 +157,36 @@ class Workspace:
             if place.is_file():
                 raise WebideError(f"{path} is a file, not a folder.")
             if not place.exists():
+                self.check_root()
                 raise NotFound(f"There is no folder {path or self.root}.")
             return tree.entries(tree.Folder.at(self.root, path), place)
 
     def walk(self, limit: int) -> list[str]:
         """Up to `limit` files that are not ignored, those nearest the root first."""
         return list(islice((path for _, files in tree.walk(self.root) for path in files), limit))
+
+    def _write(
+        self,
+        path: str,
+        produce: Callable[[str, bytes | None, str | None], _Rewrite],
+        author: Author,
+    ) -> FileChange:
+        name, place = self._writable_name(path), self.resolve(path)
+        self.check_root()
+        with self._writing:
+            old = _load(place, name)
+            previous = None if old is None else self._versions.put(old)
+            data, lines, hunks = produce(name, old, previous)
+            change = _change(name, self._versions.put(data), previous, lines, hunks)
+            if data == old:
+                return change
+            self._witness.before_write(change)
+            with _naming_the_cause(f"Could not write {name}"):
+                self._make_parents(place, name)
+                _replace(place, data, change)
+        # Outside the lock: the listener takes locks of its own.
+        self._on_change(change, author)
+        return change
 
     def _merged(self, name: str, text: str, base: str | None, disk: str | None) -> str:
         if disk is None:
@@ -148,6 +213,7 @@ class Workspace:
         place, path = self.resolve(path), paths.normalise(path)
         data = _load(place, path)
         if data is None:
+            self.check_root()
             raise NotFound(f"There is no file {path}.")
         return path, data
 
@@ -173,7 +239,8 @@ def _naming_the_cause(attempt: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise WebideError(f"{attempt}: {error.strerror or error}.") from error
+        cause = _CAUSES.get(error.errno or 0, error.strerror or error)
+        raise WebideError(f"{attempt}: {cause}.") from error
 
 
 def _load(place: Path, name: str) -> bytes | None:
@@ -210,8 +277,7 @@ def _changed_meanwhile(name: str) -> Conflict:
     return Conflict(f"{name} changed after it was read. Nothing was written. Read it again.")
 
 
-def _rewritten(name: str, old: bytes | None, text: str) -> tuple[bytes, int, list[Hunk]]:
-    """The bytes to save, their line count, and how they differ from `old`."""
+def _rewritten(name: str, old: bytes | None, text: str) -> _Rewrite:
     if old:
         before = decode(name, old)
         text = with_lf(text).removeprefix(before.bom)
@@ -248,12 +314,19 @@ def _change(
     )
 
 
-def _replace(place: Path, name: str, data: bytes, base: str | None) -> None:
+def _temporary_name(change: FileChange, unique: str) -> str:
+    return f".{change.hash[:12]}-{unique}{tree.TEMPORARY_SUFFIX}"
+
+
+def _replace(place: Path, data: bytes, change: FileChange) -> None:
+    name = change.path
+    if not os.access(place.parent, os.W_OK):
+        raise Refused(f"Could not write {name}: its folder is read-only.")
     mode = stat.S_IMODE(place.stat().st_mode) if place.exists() else None
     # A rename needs no right to the file itself, so that right is checked here.
     if mode is not None and not (mode & 0o222 and os.access(place, os.W_OK)):
         raise Refused(f"{name} is read-only.")
-    temporary = place.with_name(f".{secrets.token_hex(6)}{tree.TEMPORARY_SUFFIX}")
+    temporary = place.with_name(_temporary_name(change, secrets.token_hex(4)))
     try:
         with temporary.open("xb") as file:
             if mode is not None:
@@ -262,7 +335,7 @@ def _replace(place: Path, name: str, data: bytes, base: str | None) -> None:
             file.flush()
             os.fsync(file.fileno())
         # Another editor may have saved while this one compared lines and waited for the disk.
-        if _hash(_load(place, name)) != base:
+        if _hash(_load(place, name)) != change.previous_hash:
             raise _changed_meanwhile(name)
         temporary.replace(place)
     finally:

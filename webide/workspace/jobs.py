@@ -11,11 +11,12 @@ from typing import Literal
 from webide.core.errors import NotFound, WebideError
 from webide.core.notices import JobInfo
 from webide.workspace import shell
+from webide.workspace.addresses import served_addresses
 from webide.workspace.output import Output
 from webide.workspace.processes import ProcessTree
 
 MAX_LIVE_CHARACTERS = 50_000
-_TAIL_CHARACTERS = 2_000
+_TAIL_CHARACTERS = 6_000
 _MAX_FINISHED_JOBS = 10
 _TICK_SECONDS = 0.05
 _LOOK_SECONDS = 0.25
@@ -43,7 +44,7 @@ class _Command:
         except (OSError, ValueError) as error:
             raise WebideError(f"Could not start the command: {error}.") from error
         self.text = text
-        self.tree = ProcessTree(self.process)
+        self.tree = ProcessTree(self.process.pid)
         self.output = Output(root)
         self.stopped = False
         self.finished = False
@@ -65,6 +66,20 @@ class _Command:
             self.reader.join(_LOOK_SECONDS)  # A daemon that left the tree may hold the pipe open.
             self.finished = True
         return self.finished
+
+    def info(self, id: int) -> JobInfo:
+        finished = self.finished
+        return JobInfo(
+            id=id,
+            command=self.text,
+            running=not finished,
+            exit_code=self.process.returncode if finished else None,
+            output_tail=self.output.end(_TAIL_CHARACTERS),
+        )
+
+    def addresses(self) -> list[str]:
+        printed = f"{self.output.start(MAX_LIVE_CHARACTERS)}\n{self.output.end(_TAIL_CHARACTERS)}"
+        return served_addresses(printed, self.tree)
 
     def stop(self) -> None:
         self.stopped = True
@@ -121,16 +136,13 @@ class Jobs:
 
     def infos(self) -> tuple[JobInfo, ...]:
         with self._lock:
-            return tuple(
-                JobInfo(
-                    id=id,
-                    command=command.text,
-                    running=not command.finished,
-                    exit_code=command.process.returncode if command.finished else None,
-                    output_tail=command.output.end(_TAIL_CHARACTERS),
-                )
-                for id, command in self._background.items()
-            )
+            return tuple(command.info(id) for id, command in self._background.items())
+
+    def addresses(self) -> dict[str, int]:
+        """Each address at which a job serves, with that job's id."""
+        with self._lock:
+            running = [(id, each) for id, each in self._background.items() if not each.finished]
+        return {address: id for id, command in running for address in command.addresses()}
 
     def stop(self, id: int) -> None:
         with self._lock:

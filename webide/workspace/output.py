@@ -24,6 +24,11 @@ _TERMINAL_CODE = re.compile(
 _UNFINISHED_CODE = re.compile(r"\x1b(?:\[[0-?]{0,32})?\Z")
 
 
+def without_codes(text: str) -> str:
+    """The text without a terminal's colours, cursor movements and control characters."""
+    return _TERMINAL_CODE.sub("", text)
+
+
 def fold(text: str, column: int = 0) -> str:
     """Breaks long lines, so that any part can be read by line number. Text starts at `column`."""
     return _LONG_LINE.sub(_folded_line, " " * column + text)[column:]
@@ -88,7 +93,7 @@ class Output:
         text = self._held + self._decoder.decode(data, final=not data)
         unfinished = _UNFINISHED_CODE.search(text) if data else None
         self._held = unfinished[0] if unfinished else ""
-        text = _TERMINAL_CODE.sub("", text.removesuffix(self._held))
+        text = without_codes(text.removesuffix(self._held))
         with self._lock:
             self.characters += len(text)
             self._tail = (self._tail + text)[-MAX_TAIL_CHARACTERS:]

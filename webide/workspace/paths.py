@@ -38,6 +38,17 @@ def resolve(root: Path, path: str) -> Path:
     return real
 
 
+def locate(root: Path, path: str) -> Path:
+    """The entry that `path` names, to make, move or delete it. A link is the link itself."""
+    parent, name = posixpath.split(normalise(path))
+    if not name:
+        raise Refused("That is the project folder itself. Name something inside it.")
+    folder = resolve(root, parent)
+    if any(map(is_git_folder, (name, *folder.relative_to(root).parts))):
+        raise Refused(f"{path} is inside .git, which only git may change.")
+    return folder / _name_on_disk(folder, name)
+
+
 def is_git_folder(name: str) -> bool:
     # macOS and Windows ignore case, and Windows drops trailing dots and spaces.
     return name.casefold().rstrip(". ") == ".git"

@@ -1,7 +1,7 @@
 """Every process that one command started, so that all of them can be watched and ended."""
 
 import os
-import subprocess
+import signal
 import sys
 import time
 from contextlib import suppress
@@ -13,19 +13,19 @@ _SECONDS_TO_CLEAN_UP = 0.4
 
 
 class ProcessTree:
-    def __init__(self, leader: "subprocess.Popen[bytes]") -> None:
+    def __init__(self, leader: int) -> None:
         self._leader = leader
         self._lock = Lock()
         # Remembered, because a process that has lost its parent cannot be found from it again.
         self._members: set[psutil.Process] = set()
         with suppress(psutil.NoSuchProcess):
-            self._members.add(psutil.Process(leader.pid))
+            self._members.add(psutil.Process(leader))
 
     def living(self) -> set[psutil.Process]:
         with self._lock:
             # Once all have gone, their ids may be given to strangers: never look again.
             if self._members:
-                found = self._members | _group(self._leader.pid)
+                found = self._members | _group(self._leader)
                 self._members = set(filter(_is_alive, _with_descendants(found)))
             return set(self._members)
 
@@ -36,6 +36,14 @@ class ProcessTree:
                 sockets = process.net_connections("tcp")
                 ports |= {each.laddr[1] for each in sockets if each.status == psutil.CONN_LISTEN}
         return ports
+
+    def hang_up(self) -> None:
+        """As when a terminal's window closes: a shell ignores `end`'s polite request."""
+        for process in self.living():
+            if sys.platform != "win32":
+                with suppress(psutil.Error):
+                    process.send_signal(signal.SIGHUP)
+        self.end()
 
     def end(self) -> None:
         """Asks every process to end, and kills those that have not within the grace period."""

@@ -39,7 +39,7 @@ def start(command: str, root: Path) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
         arguments,
         cwd=root,
-        env=_environment(root),
+        env=environment(root) | _UNATTENDED,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -49,6 +49,15 @@ def start(command: str, root: Path) -> "subprocess.Popen[bytes]":
     )
 
 
+def interactive() -> list[str]:
+    """The command line of the user's own shell, for a terminal."""
+    system = platform.system()
+    if system == "Windows":
+        return [shutil.which("pwsh") or "powershell.exe", "-NoLogo"]
+    # macOS sets PATH in the profile, which only a login shell reads.
+    return [os.environ.get("SHELL") or _shell(), *(["-l"] if system == "Darwin" else [])]
+
+
 def _shell() -> str:
     # Not the login shell: models write bash, which fish and nushell do not run.
     if platform.system() == "Windows":
@@ -56,13 +65,13 @@ def _shell() -> str:
     return shutil.which("bash") or "/bin/sh"
 
 
-def _environment(root: Path) -> dict[str, str]:
+def environment(root: Path) -> dict[str, str]:
     """The user's environment, less webide's own variables, any of which may be a secret."""
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("WEBIDE_")}
     path = inherited.get("PATH", os.defpath)
     if folder := _python_folder(root, path):
         path = folder + os.pathsep + path
-    return inherited | _UNATTENDED | {"PATH": path}
+    return inherited | {"PATH": path}
 
 
 def _python_folder(root: Path, path: str) -> str | None:

@@ -1,12 +1,12 @@
 import re
 from contextlib import closing
 from itertools import repeat
-from pathlib import Path
 from threading import Event
 
 import pytest
 
 from tests.support.agent import Script
+from tests.support.engine import load
 from tests.support.replies import choose, fenced, say
 from webide.agent.calling import TODO_GRAMMAR
 from webide.agent.guided import addition, excerpt, page, page_grammar, page_sections, planning
@@ -17,8 +17,8 @@ from webide.checks.syntax import check_syntax
 from webide.core import events
 from webide.core.backend import Listener, Message, Prompt, Request
 from webide.core.outcome import Part
+from webide.engine.local_backend import LocalBackend
 from webide.settings import Settings
-from webide.wiring import load_model
 
 START = choose("write_file", "p.html")
 LOOK = (" dark\nAccent: teal\nType: sans", " A & B\nAbout: letters")
@@ -37,7 +37,7 @@ def shape(kind, id, needs=(), items=("One", "$2 <two>")):
 def filled(kind, id, needs):
     """A section as the least talkative model would write it."""
     lines = (line for line in shape(kind, id, needs).splitlines() if not line.startswith("@"))
-    markup = re.sub(r"<\$\w+>", id, "\n".join(lines))
+    markup = re.sub(r"<\$\w+>", id, "\n".join(lines).replace("<$id>", f"{id}-field"))
     return f'<{LAYOUTS[kind].tag} id="{id}" class="{kind}">{markup}'
 
 
@@ -134,7 +134,7 @@ def test_llama_cpp_accepts_every_grammar(real_model):
         *(each for text in shapes for each in page_grammar.markup_grammars(text, "é", anchors)),
     }
     prompt, listener = Prompt((Message("user", "Hi"),)), Listener(lambda text: True)
-    with closing(load_model(Path(real_model), "m", Settings(context=1024, threads=1))) as backend:
+    with closing(LocalBackend(load(real_model))) as backend:
         for grammar in grammars:
             completion = backend.generate(Request(prompt, 4, grammar=grammar), listener, Event())
             assert completion.reason == "complete", grammar

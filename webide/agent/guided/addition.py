@@ -110,7 +110,8 @@ def _turn(
     names = list(dict.fromkeys(_names(path, old)))
     room = run.budget.window // 8
     count = most(len(names), lambda n: run.budget.fits(", ".join(names[:n]), room))
-    values = {"path": path, "names": names[:count], "task": task, "problems": problems[:2]}
+    values = {"path": path, "names": names[:count], "problems": problems[:2]}
+    values["task"] = briefs.with_guidance(run, task)
     return Turn(
         Prompt(render_messages("addition", **values), f"```{language}\n"),
         [task],

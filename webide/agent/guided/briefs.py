@@ -29,6 +29,11 @@ def request(run: Run) -> str:
     return run.history.requests[-1].text
 
 
+def with_guidance(run: Run, task: str) -> str:
+    """The task stays last, which is what a small model acts on."""
+    return "\n".join(filter(None, [run.guidance, task]))
+
+
 def earlier_requests(run: Run) -> list[str]:
     """They may hold constraints, or what "it" means."""
     budget = run.budget

@@ -32,7 +32,8 @@ class DocumentWriter(PartWriter):
 
     def compose(self, sheet: Sheet, part: Part, problems: list[Problem]) -> None:
         sheet.supply(f"## {part.name}\n\n")
-        values = {"background": briefs.background(self.run), "part": part, "problems": problems}
+        background = briefs.with_guidance(self.run, briefs.background(self.run))
+        values = {"background": background, "part": part, "problems": problems}
         prompt = Prompt(render_messages("document_section", **values), sheet.text)
         sheet.write(prompt, 0.4, repetition_penalty=0.8, end_of=_next_heading)
 

@@ -82,7 +82,8 @@ def _revise(
 
 
 def _fits(run: Run, brief: str) -> Fits:
-    return run.budget.within((run.budget.window - run.backend.count_text(brief)) // 3)
+    taken = run.backend.count_text(briefs.with_guidance(run, brief))
+    return run.budget.within((run.budget.window - taken) // 3)
 
 
 def _reach(lines: list[str], centre: int, reach: tuple[int, int], fits: Fits) -> range:
@@ -112,7 +113,8 @@ def _rewrite(run: Run, step: Step, old: str, attempt: int, brief: Mapping[str, o
     start = len(step.body)
     if opening := shown[: len(shown) - len(shown.lstrip())]:
         run.commit(events.BodyGrew(text=opening, by_model=False))
-    messages = render_messages("excerpt", path=path, language=language, text=shown, **brief)
+    guided = {**brief, "guidance": run.guidance}
+    messages = render_messages("excerpt", path=path, language=language, text=shown, **guided)
     turn = Turn(
         Prompt(messages, f"Here are the same lines, updated:\n```{language}\n"),
         [str(brief["task"])],

@@ -1,6 +1,6 @@
 """Picks the way in which a guided model writes a file."""
 
-from webide.agent import steps
+from webide.agent import recalling, steps
 from webide.agent.guided import addition, briefs, pointing, project
 from webide.agent.guided.document import DocumentWriter
 from webide.agent.guided.excerpt import revise_excerpt, revise_lines
@@ -25,6 +25,7 @@ PART_WRITERS: dict[str, type[PartWriter]] = {
 
 def write(run: Run, head: Head, path: str, file: TextFile | None) -> None:
     """A small model rewrites text far better than it quotes and replaces it."""
+    run.guidance = recalling.guidance(run, path)  # It counts towards what fits.
     if project.plan_files(run) or project.has_files_left(run):
         project.work_through_files(run)
     elif file and (place := pointing.place_in(run, file)):

@@ -54,7 +54,7 @@ class ModuleWriter(PartWriter):
         messages = render_messages(
             "function",
             language=language,
-            background=briefs.background(self.run),
+            background=briefs.with_guidance(self.run, briefs.background(self.run)),
             part=part,
             problems=problems,
         )

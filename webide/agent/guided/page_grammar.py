@@ -8,12 +8,14 @@ from webide.core.grammar import literal, one_of
 # No slot is in a name that is put into a shape, since `<` and `>` are escaped there.
 _SLOT = re.compile(r"<\$(\w+)>")
 _SLOT_RULES = r"""
-word ::= [^<>\n ]* [^<>\n .!?]
-short ::= word (" " word){0,3}
-label ::= word (" " word){0,11} [!?]?
+word ::= word-20 | "&"
+word-1 ::= [^<>&\n .!?]
+short ::= word (" " word){0,5} [.!?]?
+label ::= word (" " word){0,17} [.!?]?
 sentence ::= word (" " word){1,44} [.!?]
 text ::= sentence (" " sentence)?
 blurb ::= sentence (" " sentence){1,2}
+passage ::= sentence (" " sentence){2,4}
 paragraph ::= sentence (" " sentence){3,6}
 figure ::= [^<>\n 0-9]{0,3} [0-9] [^<>\n ]{0,10}
 icon ::= [\U0001F300-\U0001FAFF\u2600-\u27BF\u2B50\u23F0-\u23F3] [\uFE0F]?
@@ -22,6 +24,11 @@ code ::= [^<\n]+ ("\n" [^<\n]*){0,11}
 percent ::= [1-9] [0-9]
 type ::= "text" | "number" | "email" | "date" | "time" | "tel"
 """
+# A model that may not end a line where it wants to glues words together instead, so a word has a
+# limit too. It is spelled out, because llama.cpp refuses counted repeats inside counted repeats.
+_SLOT_RULES += "".join(
+    rf"word-{n} ::= word-1 | [^<>&\n ] word-{n - 1}" + "\n" for n in range(2, 21)
+)
 _DECLARATION = '"const " [a-z] [a-zA-Z]{1,24} " = document.querySelector"'
 
 

@@ -34,7 +34,7 @@ LAYOUTS = {
     "sidebar": Layout("a side menu", tag="aside", once=True),
     "hero": Layout("the big opening headline", once=True),
     "cards": Layout("several features, services, people or items", Items("cards", 3)),
-    "pricing": Layout("plans or offers with prices", Items("plans", 3, 6)),
+    "pricing": Layout("plans or offers with prices", Items("plans", 0, 4)),
     "stats": Layout("summary figures", Items("figures", 4)),
     "chart": Layout("a graph", Items("bars", 0)),
     "table": Layout("rows of data", Items("columns", 0, 7)),

@@ -33,8 +33,10 @@ def write_script(run: Run, step: Step, sheet: Sheet, part: Part, problems: list[
         return Prompt(messages, "```javascript\n" + sheet.text.removeprefix(OPENING))
 
     sheet.supply(f"{OPENING}// {part.text.replace('<', '‹')}\n")  # No "<": it could end the script.
-    sheet.write(prompt(), 0.1, grammar=grammar)
-    sheet.write(prompt(), 0.1, end_of=_script_end)
+    sheet.write(prompt(), 0.0, grammar=grammar)
+    # A known kind is a few lines. One that runs on is going in circles, so a retry is quicker.
+    share = 1 if part.kind == "other" else 5
+    sheet.write(prompt(), 0.0, end_of=_script_end, max_tokens=run.settings.part_tokens // share)
     sheet.supply("</script>\n" if sheet.text.endswith("\n") else "\n</script>\n")
 
 

@@ -61,7 +61,7 @@ class SectionWriter:
         }
         messages = render_messages(
             "page_section",
-            background=briefs.background(self._run),
+            background=briefs.with_guidance(self._run, briefs.background(self._run)),
             behaviours=[each.text for each in hosted if each.kind == "other"],
             problems=problems[:2],
             **values,

@@ -65,7 +65,7 @@ class _Lanes:
 
     def __init__(self, writer: PartWriter) -> None:
         self._writer = writer
-        self._count = getattr(writer.run.backend.info, "lanes", 1)
+        self._count = writer.run.backend.info.lanes
         self._pool = ThreadPoolExecutor(self._count, thread_name_prefix="part")
         self._started: dict[Part, tuple[Sheet, Future[None]]] = {}
 

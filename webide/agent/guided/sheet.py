@@ -46,6 +46,7 @@ class Sheet:
         *,
         grammar: str | None = None,
         repetition_penalty: float = 0.0,
+        max_tokens: int | None = None,
         end_of: Callable[[str], int | None] = lambda text: None,
     ) -> str:
         """Streams one pass. `end_of(text)` says where its syntax has closed."""
@@ -65,12 +66,13 @@ class Sheet:
             prompt,
             self._doing,
             on_text,
-            max_tokens=self._run.settings.part_tokens,
+            max_tokens=max_tokens or self._run.settings.part_tokens,
             temperature=briefs.temperature(self.attempt, temperature),
             repetition_penalty=repetition_penalty,
             grammar=grammar,
             must_continue=True,
             aside=True,
+            parallel=True,
         ).reason
         if self._discarded:
             raise Cancelled

@@ -31,7 +31,9 @@ PAGE_OPENING = """<!DOCTYPE html>
 
 
 def fits_twice(run: Run, text: str) -> bool:
-    free = run.budget.window - run.backend.count_text(briefs.request(run))
+    free = run.budget.window - run.backend.count_text(
+        briefs.with_guidance(run, briefs.request(run))
+    )
     tokens = min(MAX_REWRITTEN_TOKENS, free * 2 // 5)
     return len(text) < 20 * tokens and run.budget.fits(text, tokens)
 
@@ -81,13 +83,16 @@ def _ending_like(old: str, new: str) -> str:
 
 def _turn(run: Run, path: str, old: str, task: str, problems: list[Problem], attempt: int) -> Turn:
     language = briefs.language(path)
-    values = {"path": path, "language": language, "task": task, "problems": problems[:2]}
+    values = {"path": path, "language": language, "problems": problems[:2]}
     if old.strip():
-        messages = render_messages("revise", text=old.removesuffix("\n"), excerpt=False, **values)
+        messages = render_messages(
+            "revise", text=old.removesuffix("\n"), task=task, guidance=run.guidance, **values
+        )
         prefill, doing, heat = f"Here is the updated {path}:\n", f"Changing {path}", 0.0
         tokens = briefs.tokens_to_rewrite(run, old)
     else:
-        earlier, others = briefs.earlier_requests(run), references(run, path, task)
+        values["task"] = brief = briefs.with_guidance(run, task)
+        earlier, others = briefs.earlier_requests(run), references(run, path, brief)
         among = bool(todos.open_todos(run))
         messages = render_messages("create", earlier=earlier, others=others, among=among, **values)
         prefill, doing, heat = f"Here is {path}:\n", f"Writing {path}", 0.2

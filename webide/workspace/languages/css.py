@@ -1,6 +1,7 @@
 """Rules of a stylesheet. CSS parsers close open blocks silently, so this follows the braces."""
 
 import re
+from dataclasses import dataclass
 
 from webide.workspace.languages.structure import Structure, Symbol, label
 
@@ -39,3 +40,33 @@ def scan(text: str) -> Structure:
             prelude.append(token)
         line += token.count("\n")
     return Structure(symbols, blocks)
+
+
+@dataclass
+class Block:
+    prelude: str  # A selector list, or an at-rule's head.
+    parent: "Block | None"
+    first_line: int
+    last_line: int
+
+
+def find_blocks(text: str, line: int = 1) -> list[Block]:
+    """Every pair of braces, in the order of the text, which starts on `line`."""
+    blocks: list[Block] = []
+    inside: Block | None = None
+    prelude: list[str] = []
+    start, last = line, line + text.rstrip().count("\n")
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        if token in ("{", "}", ";"):
+            if token == "{":
+                inside = Block("".join(prelude).strip(), inside, start, last)
+                blocks.append(inside)
+            elif token == "}" and inside:
+                inside.last_line, inside = line, inside.parent
+            prelude = []
+        elif not match["comment"] and (prelude or not token.isspace()):
+            start = start if prelude else line
+            prelude.append(token)
+        line += token.count("\n")
+    return blocks

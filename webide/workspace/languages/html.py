@@ -10,7 +10,7 @@ SUFFIXES = (".html", ".htm", ".xhtml")
 
 _SECTIONS = {"header", "nav", "main", "section", "article", "aside", "footer", "form", "dialog"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
-_VOID = {
+VOID = {
     *("area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source"),
     *("track", "wbr"),
 }
@@ -26,8 +26,8 @@ _IMPLIED_ENDS = {
     "tr": {"tr", *_CELLS},
     "body": {"head"},
 }
-_MAX_DEPTH = 512  # As in browsers.
-_SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript")
+MAX_DEPTH = 512  # As in browsers.
+SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript")
 
 
 def scan(text: str) -> Structure:
@@ -42,12 +42,12 @@ def scan(text: str) -> Structure:
 
 
 def is_closed(text: str) -> bool:
-    document = _Document()
+    document = Document()
     document.feed(text)
     return document.closed
 
 
-class _Document(HTMLParser):
+class Document(HTMLParser):
     # Before Python 3.13.6 the parser looks for tags inside the last two.
     CDATA_CONTENT_ELEMENTS = ("script", "style", "textarea", "title")  # type: ignore[misc]
     closed = False
@@ -61,7 +61,7 @@ class _Document(HTMLParser):
         return end + 1 if end >= 0 else -1
 
 
-class _Page(_Document):
+class _Page(Document):
     def __init__(self) -> None:
         super().__init__()
         self.symbols: list[Symbol] = []
@@ -82,12 +82,12 @@ class _Page(_Document):
             self.symbols.append(Symbol(name, "section", line))
         while self.elements and self.elements[-1][0] in _IMPLIED_ENDS.get(tag, ()):
             self.elements.pop()
-        if tag not in _VOID and len(self.elements) < _MAX_DEPTH:
+        if tag not in VOID and len(self.elements) < MAX_DEPTH:
             detail = f' id="{id}"' if id else f' class="{classes}"' if classes else ""
             self.elements.append((tag, f"<{tag}{detail}>"))
         if tag in _HEADINGS:
             self._heading_line, self._text = line, []
-        elif tag == "style" or (tag == "script" and values.get("type", "") in _SCRIPT_TYPES):
+        elif tag == "style" or (tag == "script" and values.get("type", "") in SCRIPT_TYPES):
             self.language, self._text = tag, []
             self._text_line = line + (self.get_starttag_text() or "").count("\n")
 

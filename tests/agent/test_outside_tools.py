@@ -1,0 +1,72 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.support.ports import free_port, wait_for_port
+from tests.support.replies import say
+from webide.core import events
+
+SERVER = str(Path(__file__).parents[1] / "tools" / "mcp_server.py")
+STDIO = {"command": sys.executable, "args": [SERVER]}
+REQUEST = "How many ounces are 280 grams?"
+
+
+def use(arguments):
+    return f"Action: use_tool kitchen.convert_grams {arguments}"
+
+
+def configure(agent, server):
+    agent.plant(".mcp.json", json.dumps({"mcpServers": {"kitchen": server}}))
+
+
+def asked(run):
+    return [each.approval.kind for each in run.logged(events.ApprovalRequested)]
+
+
+def test_a_projects_server_starts_only_when_trusted_and_only_fitting_tools_are_offered(agent):
+    configure(agent, STDIO)
+    refused = agent(use('{"grams": 280}'), say("No."), say("No."), answer="deny")
+    refused.ask(REQUEST)
+    refused.ask(REQUEST)
+    assert asked(refused) == ["server"] and not (agent.root / "started").exists()
+    assert refused.outcomes[0].status == "failed"
+
+    turns = use('{"grams": 280}'), use('{"grams": -1}'), use("{oops}"), say("Ten.")
+    run = agent(*turns, answer="always", new=True)
+    run.ask(REQUEST)
+    assert asked(run) == ["server", "tool"]
+    assert [each.status for each in run.outcomes] == ["ok", "failed", "failed"]
+    assert run.outcomes[0].detail == "10 oz" and "Invalid JSON" in run.outcomes[2].summary
+    assert 'convert_grams {"grams": "integer"}' in run.prompts[0] and "oven" not in run.prompts[0]
+
+    configure(agent, STDIO | {"env": {"CHANGED": "1"}})
+    changed = agent(say("Hm."), answer="deny", new=True)
+    changed.ask(REQUEST)
+    assert "CHANGED=1" in changed.logged(events.ApprovalRequested)[0].approval.reason
+
+
+def test_a_server_over_http_and_a_denied_call(agent):
+    port = free_port()
+    with subprocess.Popen([sys.executable, SERVER, str(port)], stderr=subprocess.DEVNULL) as server:
+        try:
+            wait_for_port(port, server)
+            configure(agent, {"url": f"http://127.0.0.1:{port}/mcp"})
+            run = agent(use('{"grams": 56}'), use('{"grams": 84}'), say("Two."))
+            answers = iter(["once", "once", "deny"])
+            run.runner.approver = lambda approval: next(answers)
+            run.ask(REQUEST)
+            assert [(o.status, o.detail[:4]) for o in run.outcomes] == [
+                ("ok", "2 oz"),
+                ("denied", "Go o"),
+            ]
+            run.close()
+        finally:
+            server.kill()
+
+
+def test_a_server_that_cannot_start_is_named_and_the_run_goes_on(agent):
+    configure(agent, {"command": "no-such-program-here"})
+    run = agent(say("Ten."), answer="once")
+    assert run.ask(REQUEST).status == "done"
+    assert "kitchen could not be used" in run.logged(events.NoteAdded)[0].text

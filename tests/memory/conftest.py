@@ -1,0 +1,1 @@
+from tests.support.agent import agent  # noqa: F401

@@ -1,0 +1,29 @@
+"""A real MCP server. With a port it serves HTTP, and otherwise stdio."""
+
+import sys
+from pathlib import Path
+
+from mcp.server import MCPServer
+
+server = MCPServer("kitchen")
+
+
+@server.tool()
+def convert_grams(grams: int) -> str:
+    """Convert a weight in grams to ounces."""
+    if grams < 0:
+        raise ValueError("negative")
+    return f"{grams / 28:.0f} oz"
+
+
+@server.tool()
+def oven_timer(minutes: int) -> str:
+    """Start the oven's timer."""
+    return "started"
+
+
+if len(sys.argv) > 1:
+    server.run("streamable-http", host="127.0.0.1", port=int(sys.argv[1]))
+else:
+    Path("started").touch()
+    server.run()

@@ -1,0 +1,105 @@
+"""Undo, Redo and verdicts on hunks. Each is a merge, so edits made since the turn survive it.
+
+The file is written before the event is logged. After a crash between the two, the same command
+finds nothing left to change, and logs it.
+"""
+
+from collections.abc import Sequence
+
+from webide.conversation.runner import Runner
+from webide.conversation.turn_diff import ShownFile, TurnDiff, Verdict
+from webide.core.errors import Busy, Conflict, NotFound, WebideError
+from webide.core.project_events import FileReviewed
+from webide.core.turns import Turn
+from webide.workspace.files import Workspace
+from webide.workspace.merge import merge
+
+
+class Review:
+    def __init__(self, runner: Runner, workspace: Workspace) -> None:
+        self._runner = runner
+        self._turns = runner.conversation.turns
+        self._workspace = workspace
+
+    def files(self, id: int) -> list[ShownFile]:
+        with self._runner.conversation.lock:
+            turn = self._turns.get(id)
+            files = [(list(turn.writes[path]), turn.review_of(path)) for path in turn.paths]
+        return [TurnDiff(self._workspace, writes).shown(review) for writes, review in files]
+
+    def set_undone(self, id: int, undone: bool) -> list[str]:
+        """Undoes or redoes each file that it can. Returns why it left the others."""
+        refusals = []
+        with self._runner.amending():
+            turn = self._finished(id)
+            for path in turn.paths:
+                review = turn.review_of(path)
+                try:
+                    if review.undone != undone:
+                        diff = TurnDiff(self._workspace, turn.writes[path])
+                        self._move(diff, review, review.model_copy(update={"undone": undone}))
+                except WebideError as error:
+                    refusals.append(str(error))
+        return refusals
+
+    def judge(
+        self, id: int, path: str, version: str, hunks: Sequence[int], verdict: Verdict
+    ) -> None:
+        with self._runner.amending():
+            turn = self._finished(id)
+            if path not in turn.writes:
+                raise NotFound(f"That turn did not change {path}.")
+            diff, review = TurnDiff(self._workspace, turn.writes[path]), turn.review_of(path)
+            if version != diff.version or not all(0 <= n < len(diff.hunks) for n in hunks):
+                raise Conflict(f"The turn's changes to {path} are different now. Look again.")
+            rejected = set(diff.reverted(review)) - set(hunks)
+            accepted = set(review.accepted) - rejected - set(hunks)
+            (accepted if verdict == "accepted" else rejected).update(hunks)
+            judged = FileReviewed(
+                turn=id,
+                path=path,
+                accepted=tuple(sorted(accepted)),
+                rejected=tuple(sorted(rejected)),
+            )
+            self._move(diff, review, judged)
+
+    def _finished(self, id: int) -> Turn:
+        turn = self._turns.get(id)
+        if self._runner.running and turn is self._turns.latest:
+            raise Busy("The agent is still working on this turn. Stop it first, or wait.")
+        return turn
+
+    def _move(self, diff: TurnDiff, old: FileReviewed, new: FileReviewed) -> None:
+        base, target = diff.text(old), diff.text(new)
+        if base != target:
+            self._change(diff, base, target)
+        self._runner.commit(new)
+
+    def _change(self, diff: TurnDiff, base: str | None, target: str | None) -> None:
+        workspace, path = self._workspace, diff.path
+        try:
+            file = workspace.read(path)
+        except NotFound:
+            if target is not None and base is not None:
+                raise Conflict(f"{path} was left alone: it has been deleted or moved.") from None
+            if target is not None:
+                workspace.restore(path, diff.version, base=None, author="user")
+            return
+        if file.text == target:
+            return
+        if base is None:
+            raise Conflict(f"{path} was left alone: another file has that name now.")
+        if target is None:
+            if file.text != base:
+                raise Conflict(f"{path} was not deleted: it has been edited since.")
+            workspace.remove(path, base=file.hash)
+        elif file.hash == diff.exact.get(base) and target in diff.exact:
+            workspace.restore(path, diff.exact[target], base=file.hash, author="user")
+        else:
+            merged = merge(base, target, file.text)
+            if merged.clashes:
+                raise Conflict(
+                    f"{path} was left alone: the same lines have been edited since "
+                    f"(near line {merged.clash_lines[0]})."
+                )
+            workspace.write(path, merged.text(), base=file.hash, author="user")

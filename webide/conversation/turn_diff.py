@@ -1,0 +1,104 @@
+"""One file's changes in one turn: the agent's alone, whoever else wrote between its writes."""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from typing import Literal
+
+from webide.core.outcome import FileChange
+from webide.core.project_events import FileReviewed
+from webide.core.record import Record
+from webide.workspace.files import Workspace
+from webide.workspace.lines import Hunk, diff, split_lines
+from webide.workspace.merge import merge
+
+CONTEXT_LINES = 3
+
+Verdict = Literal["accepted", "rejected"]
+
+
+class ShownHunk(Record):
+    """Both texts include the unchanged lines around the change."""
+
+    first_line: int
+    before: str
+    after: str
+    added: int
+    removed: int
+    verdict: Verdict | None
+
+
+class ShownFile(Record):
+    path: str
+    version: str  # A verdict names it, in case a resumed run has changed the hunks.
+    created: bool
+    hunks: tuple[ShownHunk, ...]
+
+
+class TurnDiff:
+    def __init__(self, workspace: Workspace, writes: Sequence[FileChange]) -> None:
+        self.path, self.version = writes[-1].path, writes[-1].hash
+        before = _without_the_agent(workspace, writes)
+        self.created = before is None
+        self._before = split_lines(before or "")
+        self._after = split_lines(workspace.version_text(self.version))
+        whole = [Hunk(0, 0, 0, len(self._after))]
+        self.hunks = whole if self.created else diff(self._before, self._after)
+        # The kept versions that are this file with all of the hunks, or none.
+        self.exact = {"".join(self._after): self.version}
+        unbroken = all(one.hash == next.previous_hash for one, next in pairwise(writes))
+        if unbroken and before is not None and writes[0].previous_hash:
+            self.exact[before] = writes[0].previous_hash
+
+    def reverted(self, review: FileReviewed) -> Collection[int]:
+        return range(len(self.hunks)) if review.undone else set(review.rejected)
+
+    def text(self, review: FileReviewed) -> str | None:
+        """The file as that review leaves it. None is no file."""
+        reverted = self.reverted(review)
+        if self.created and reverted:
+            return None
+        lines = list(self._after)
+        for number in sorted(reverted, reverse=True):
+            hunk = self.hunks[number]
+            lines[hunk.new_start : hunk.new_end] = self._before[hunk.old_start : hunk.old_end]
+        return "".join(lines)
+
+    def shown(self, review: FileReviewed) -> ShownFile:
+        verdicts: dict[int, Verdict] = dict.fromkeys(review.accepted, "accepted")
+        verdicts |= dict.fromkeys(self.reverted(review), "rejected")
+        hunks = tuple(self._shown(n, verdicts.get(n)) for n in range(len(self.hunks)))
+        return ShownFile(path=self.path, version=self.version, created=self.created, hunks=hunks)
+
+    def _shown(self, number: int, verdict: Verdict | None) -> ShownHunk:
+        old_start, old_end, new_start, new_end = self.hunks[number]
+        floor = self.hunks[number - 1].new_end if number else 0
+        is_last = number + 1 == len(self.hunks)
+        ceiling = len(self._after) if is_last else self.hunks[number + 1].new_start
+        above, below = min(CONTEXT_LINES, new_start - floor), min(CONTEXT_LINES, ceiling - new_end)
+        return ShownHunk(
+            first_line=new_start - above + 1,
+            before="".join(self._before[old_start - above : old_end + below]),
+            after="".join(self._after[new_start - above : new_end + below]),
+            added=new_end - new_start,
+            removed=old_end - old_start,
+            verdict=verdict,
+        )
+
+
+def _without_the_agent(workspace: Workspace, writes: Sequence[FileChange]) -> str | None:
+    """The file before the turn, with the edits that others made between the agent's writes."""
+
+    def text(version: str | None) -> str | None:
+        return None if version is None else workspace.version_text(version)
+
+    before = text(writes[0].previous_hash)
+    for earlier, later in pairwise(writes):
+        if later.previous_hash == earlier.hash:
+            continue
+        edited = text(later.previous_hash)
+        if before is None or edited is None:
+            before = edited
+        else:
+            merged = merge(workspace.version_text(earlier.hash), before, edited)
+            before = merged.text(clash.theirs for clash in merged.clashes)
+    return before

@@ -1,0 +1,103 @@
+"""What each request did to the files, and what the user made of it: a fold of the log."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from webide.core import events, project_events
+from webide.core.errors import NotFound
+from webide.core.message import Mode
+from webide.core.outcome import FileChange
+from webide.core.project_events import FileReviewed, OverlapSettled, RivalVersions
+
+
+@dataclass(slots=True)
+class Turn:
+    """A request, and the runs that resumed it."""
+
+    id: int
+    writes: dict[str, list[FileChange]] = field(default_factory=dict)
+    reviews: dict[str, FileReviewed] = field(default_factory=dict)
+    changed_by_commands: tuple[str, ...] = ()
+    commands_complete: bool = True
+    earlier_version: str | None = None  # The conversation from before the request was edited.
+    later_version: str | None = None
+
+    @property
+    def paths(self) -> list[str]:
+        """Leaves out a file that the turn changed and changed back."""
+        return [
+            path
+            for path, writes in self.writes.items()
+            if writes[0].previous_hash != writes[-1].hash
+        ]
+
+    def review_of(self, path: str) -> FileReviewed:
+        return self.reviews.get(path) or FileReviewed(turn=self.id, path=path)
+
+    def add(self, change: FileChange) -> None:
+        if change.hash != change.previous_hash:
+            self.writes.setdefault(change.path, []).append(change)
+            self.reviews.pop(change.path, None)  # Its hunks are other ones now.
+
+
+@dataclass(slots=True)
+class RefusedWrite:
+    turn: int
+    versions: RivalVersions
+    settled: OverlapSettled | None = None
+    rewritten: bool = False  # The agent has written that file again.
+
+    @property
+    def ending(self) -> Literal["kept", "applied", "rewritten"] | None:
+        if self.settled:
+            return "applied" if self.settled.change else "kept"
+        return "rewritten" if self.rewritten else None
+
+
+class Turns:
+    def __init__(self) -> None:
+        self.by_id: dict[int, Turn] = {}
+        self.overlaps: dict[int, RefusedWrite] = {}
+        self.mode: Mode = "apply"  # Of the latest request.
+        self.title: str | None = None  # One that the user gave.
+        self.latest = Turn(0)
+        self._parent: str | None = None
+
+    def get(self, id: int) -> Turn:
+        if id not in self.by_id:
+            raise NotFound("This conversation has no such turn.")
+        return self.by_id[id]
+
+    def apply(self, event: events.Event, seq: int) -> None:
+        turn = self.latest
+        match event:
+            case events.RunStarted(request=str()):
+                self.latest = self.by_id[seq] = Turn(seq, earlier_version=self._parent)
+                self.mode, self._parent = event.mode, None
+            case events.CallFinished() if change := event.outcome.change:
+                turn.add(change)
+                self._supersede(change.path)
+            case project_events.WriteOverlapped():
+                self._supersede(event.versions.path)
+                self.overlaps[seq] = RefusedWrite(turn.id, event.versions)
+            case OverlapSettled():
+                overlap = self.overlaps[event.overlap]
+                overlap.settled = event
+                if event.change:
+                    self.by_id[overlap.turn].add(event.change)
+            case project_events.CommandChangedFiles():
+                turn.changed_by_commands = tuple(sorted({*turn.changed_by_commands, *event.paths}))
+                turn.commands_complete &= event.complete
+            case FileReviewed():
+                self.by_id[event.turn].reviews[event.path] = event
+            case project_events.ConversationRenamed():
+                self.title = event.title
+            case project_events.ConversationForked():
+                self._parent = event.parent
+            case project_events.ConversationReplaced():
+                self.by_id[event.turn].later_version = event.fork
+
+    def _supersede(self, path: str) -> None:
+        for overlap in self.overlaps.values():
+            if overlap.versions.path == path:
+                overlap.rewritten = True

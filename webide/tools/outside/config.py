@@ -1,0 +1,75 @@
+"""The usual `mcpServers` configuration: the user's own file, and the project's."""
+
+import json
+import os
+import re
+import shlex
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from pydantic import BaseModel, Field, ValidationError
+
+from webide.core.errors import NotFound, WebideError
+from webide.workspace.files import Workspace
+from webide.workspace.text import decode
+
+OWN_FILE, PROJECT_FILE = "mcp.json", ".mcp.json"
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+
+
+class ServerConfig(BaseModel):
+    command: str = ""
+    args: list[str] = []
+    env: dict[str, str] = {}
+    url: str = ""
+    headers: dict[str, str] = {}
+    type: str = ""
+    disabled: bool = False
+    from_project: bool = Field(default=False, exclude=True)
+
+    @property
+    def digest(self) -> str:
+        """Trust is given to this, so any change asks again."""
+        return sha256(self.model_dump_json().encode()).hexdigest()[:24]
+
+    def describe(self) -> str:
+        """A project's values are shown in full. The user's own may be secrets."""
+        pairs = (self.env | self.headers).items()
+        extras = [f"{name}={value}" if self.from_project else f"{name}=…" for name, value in pairs]
+        return "\n".join([self.url or shlex.join([self.command, *self.args]), *extras])
+
+
+class _File(BaseModel):
+    servers: dict[str, ServerConfig] = Field(default={}, alias="mcpServers", max_length=100)
+
+
+def expanded(values: dict[str, str]) -> dict[str, str]:
+    return {k: _VARIABLE.sub(lambda v: os.environ.get(v[1], ""), t) for k, t in values.items()}
+
+
+def read_servers(workspace: Workspace, home: Path) -> dict[str, ServerConfig]:
+    """Of two with one name, the user's own wins."""
+    servers: dict[str, ServerConfig] = {}
+    with suppress(NotFound):
+        servers |= _parse(PROJECT_FILE, workspace.peek(PROJECT_FILE), from_project=True)
+    if (own := home / OWN_FILE).is_file():
+        servers |= _parse(str(own), decode(str(own), own.read_bytes()).text, from_project=False)
+    return {name: each for name, each in servers.items() if not each.disabled}
+
+
+def _parse(path: str, text: str, from_project: bool) -> dict[str, ServerConfig]:
+    try:
+        servers = _File.model_validate(json.loads(text)).servers
+    except json.JSONDecodeError as error:
+        raise WebideError(f"{path}, line {error.lineno}: {error.msg}.") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise WebideError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from None
+    except RecursionError:
+        raise WebideError(f"{path} is nested too deeply.") from None
+    for name, server in servers.items():
+        if bool(server.command) == bool(server.url):
+            raise WebideError(f"{path}: {name} needs either a command or a url.")
+        server.from_project = from_project
+    return servers

@@ -1,0 +1,106 @@
+"""A project's MCP servers. None is started or contacted until the user has allowed it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from threading import Event, Lock
+from typing import TYPE_CHECKING, Any
+
+from webide.core.errors import Cancelled, NotFound, WebideError
+from webide.core.outcome import Approval
+from webide.tools.outside.config import PROJECT_FILE, ServerConfig, read_servers
+from webide.workspace.files import Workspace
+
+if TYPE_CHECKING:
+    from webide.tools.outside.session import Session
+
+_FROM_PROJECT = f"It comes from this project's {PROJECT_FILE}. Allow it only if you trust that."
+
+
+@dataclass(frozen=True)
+class OutsideTool:
+    name: str  # `server.tool`, with no space in it.
+    description: str
+    schema: dict[str, Any]
+    scope: str
+    own_name: str
+    session: "Session"
+
+
+class OutsideTools:
+    def __init__(self, workspace: Workspace, home: Path) -> None:
+        self.tools: dict[str, OutsideTool] = {}
+        self._workspace = workspace
+        self._home = home
+        self._sessions: dict[str, Session | None] = {}  # By digest. None: refused or failed.
+        self._lock = Lock()
+
+    def connect(self, approve: Callable[[Approval], bool], cancel: Event) -> list[str]:
+        """Brings the servers in line with the configuration. Returns what went wrong."""
+        servers, faults = read_servers(self._workspace, self._home), []
+        if servers and not find_spec("mcp"):
+            raise WebideError('MCP needs an extra: run `pip install ".[mcp]"` in webide\'s folder.')
+        self._close_all_but({config.digest for config in servers.values()})
+        for name, config in servers.items():
+            try:
+                if config.digest not in self._sessions:
+                    self._start(name, config, approve, cancel)
+            except Cancelled:
+                raise
+            except WebideError as error:
+                faults.append(f"{name} could not be used: {error}")
+        self.tools = {t.name: t for pair in servers.items() for t in self._tools_of(*pair)}
+        return faults
+
+    def find(self, name: str) -> OutsideTool:
+        if name not in self.tools:
+            raise NotFound(f"No server has a tool {name}.")
+        return self.tools[name]
+
+    def call(self, name: str, arguments: dict[str, Any], cancel: Event) -> tuple[str, bool]:
+        tool = self.find(name)
+        return tool.session.call(tool.own_name, arguments, cancel)
+
+    def close(self) -> None:
+        self._close_all_but(set())
+
+    def _start(
+        self, name: str, config: ServerConfig, approve: Callable[[Approval], bool], cancel: Event
+    ) -> None:
+        reason = "\n".join([config.describe(), *[_FROM_PROJECT] * config.from_project])
+        allowed = approve(Approval(kind="server", subject=name, reason=reason, scope=config.digest))
+        if cancel.is_set():
+            raise Cancelled
+        with self._lock:
+            if config.digest in self._sessions:  # Another conversation has started it meanwhile.
+                return
+            self._sessions[config.digest] = None
+            if allowed:
+                from webide.tools.outside.session import Session  # The SDK is slow to import.
+
+                self._sessions[config.digest] = Session(config, self._workspace.root, cancel)
+
+    def _tools_of(self, server: str, config: ServerConfig) -> list[OutsideTool]:
+        session = self._sessions.get(config.digest)
+        return [
+            OutsideTool(
+                name := re.sub(r"[^\w.-]", "_", f"{server}.{tool.name}"),
+                tool.description or "",
+                tool.input_schema,
+                f"{config.digest}/{name}",
+                tool.name,
+                session,
+            )
+            for tool in (session.tools if session else ())
+            if session
+        ]
+
+    def _close_all_but(self, wanted: set[str]) -> None:
+        with self._lock:
+            for digest, session in list(self._sessions.items()):
+                if digest not in wanted or (session and not session.is_alive):
+                    del self._sessions[digest]
+                    if session:
+                        session.close()

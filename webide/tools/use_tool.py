@@ -1,0 +1,45 @@
+"""Calls a tool of an MCP server, once the user has approved the call."""
+
+import json
+from typing import Any
+
+from pydantic import Json
+
+from webide.core.errors import WebideError
+from webide.core.outcome import Approval, Outcome
+from webide.tools.base import Arguments, Tool, ToolContext
+from webide.tools.fitting import head, largest_fitting
+from webide.tools.outside.servers import OutsideTools
+
+
+class UseTool(Arguments):
+    name: str
+    arguments: Json[dict[str, Any]]
+
+
+def approval(arguments: UseTool, context: ToolContext) -> Approval:
+    tool = _outside(context).find(arguments.name)
+    shown = json.dumps(arguments.arguments, indent=2, ensure_ascii=False)
+    return Approval(kind="tool", subject=tool.name, reason=shown, scope=tool.scope)
+
+
+def run(arguments: UseTool, context: ToolContext) -> Outcome:
+    text, failed = _outside(context).call(arguments.name, arguments.arguments, context.cancel)
+
+    def render(size: int) -> Outcome:
+        return Outcome(
+            status="failed" if failed else "ok",
+            summary=f"{arguments.name} {'failed' if failed else 'answered'}.",
+            detail=text if size >= len(text) else f"{head(text, size)}\n[The rest did not fit.]",
+        )
+
+    return largest_fitting(render, len(text), context.fits)
+
+
+def _outside(context: ToolContext) -> OutsideTools:
+    if context.outside is None:
+        raise WebideError("No MCP server is running.")
+    return context.outside
+
+
+TOOL = Tool("use_tool", "Call an MCP server's tool.", UseTool, run, approval, "Go on without it.")

@@ -1,0 +1,96 @@
+"""Runs git. Looking at a repository never runs a program that the repository names.
+
+A downloaded project brings its own `.git/config`, and status is read as soon as it is opened.
+Changing the repository is the user's own act, so its hooks and filters then run as in a terminal.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from webide.core.errors import WebideError
+
+LOOK_SECONDS = 30
+CHANGE_SECONDS = 600  # A commit hook may run a test suite.
+_SHOWN_CHARACTERS = 2_000
+_OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_LOOKING = {
+    "GIT_OPTIONAL_LOCKS": "0",  # Never in the way of the user's own git.
+    "GIT_ALLOW_PROTOCOL": "none",  # A partial clone would fetch, through a configured command.
+}
+
+
+class GitMissing(WebideError):
+    pass
+
+
+class GitFailed(WebideError):
+    """Its message is git's own."""
+
+
+class Git:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def look(self, *arguments: str) -> bytes:
+        return self._run(arguments, self._guarded({}), LOOK_SECONDS)
+
+    def look_at_files(self, *arguments: str) -> bytes:
+        """For what compares the working tree, and so would pass it through clean filters."""
+        listed = self.look("config", "--list", "--show-scope", "--name-only", "-z")
+        fields = os.fsdecode(listed).split("\0")
+        filters = {
+            name: "false" if found[1] == "required" else ""
+            for scope, name in zip(fields[::2], fields[1::2], strict=False)
+            if scope not in ("system", "global")
+            and (found := re.fullmatch(r"filter\..*\.(clean|smudge|process|required)", name))
+        }
+        return self._run(arguments, self._guarded(filters), LOOK_SECONDS)
+
+    def change(self, *arguments: str, given: bytes = b"") -> None:
+        self._run(arguments, {}, CHANGE_SECONDS, given)
+
+    def change_paths(self, *arguments: str, paths: list[str]) -> None:
+        """Paths travel on standard input, where none can be an option or a glob."""
+        if paths:  # With none, git would act on everything.
+            options = ("--pathspec-from-file=-", "--pathspec-file-nul")
+            given = b"\0".join(map(os.fsencode, paths))
+            self.change("--literal-pathspecs", *arguments, *options, given=given)
+
+    def _guarded(self, config: dict[str, str]) -> dict[str, str]:
+        config = config | {"core.fsmonitor": "", "core.hooksPath": os.devnull}
+        environment = _LOOKING | {"GIT_CONFIG_COUNT": str(len(config))}
+        for number, (name, value) in enumerate(config.items()):
+            environment |= {f"GIT_CONFIG_KEY_{number}": name, f"GIT_CONFIG_VALUE_{number}": value}
+        return environment
+
+    def _run(
+        self, arguments: tuple[str, ...], extra: dict[str, str], seconds: int, given: bytes = b""
+    ) -> bytes:
+        program = shutil.which("git")
+        # Windows also looks in the current folder, which may be the project.
+        if program is None or not Path(program).is_absolute():
+            raise GitMissing("Git is not installed, or is not on the PATH.")
+        own = {name: value for name, value in os.environ.items() if name not in _OTHER_REPOSITORY}
+        try:
+            done = subprocess.run(
+                [program, *arguments],
+                cwd=self._folder,
+                env=own | {"LANGUAGE": "en", "GIT_TERMINAL_PROMPT": "0"} | extra,
+                input=given,
+                capture_output=True,
+                timeout=seconds,
+            )
+        except subprocess.TimeoutExpired:
+            raise WebideError(f"Git did not finish within {seconds} seconds.") from None
+        except OSError as error:
+            raise WebideError(f"Could not run git: {error.strerror}.") from error
+        if done.returncode:
+            said = (done.stderr or done.stdout).decode("utf-8", "replace").strip()
+            said = re.sub(r"^(fatal|error): ", "", said[-_SHOWN_CHARACTERS:])
+            raise GitFailed(
+                said or f"Git, or one of its hooks, failed with code {done.returncode}."
+            )
+        return done.stdout
