@@ -40,7 +40,7 @@ def test_a_fault_is_named_with_its_file_and_field(tmp_path, case, message):
 def test_an_empty_folder_and_an_unknown_suite_are_refused(tmp_path):
     with pytest.raises(WebideError, match="holds no cases"):
         load_suite(str(tmp_path))
-    with pytest.raises(WebideError, match="edits, everyday, large"):
+    with pytest.raises(WebideError, match="edits, everyday, followups, large, memory"):
         load_suite(str(tmp_path / "nothing"))
 
 

@@ -1,15 +1,17 @@
-import pytest
-
+from webide.evals.judging import Opinion
 from webide.evals.report import write_report
 
 
-@pytest.mark.parametrize("text", ["<think>Hm.</think>Hello", "Hm.</think>Hello"])
-def test_thinking_is_shown_apart_from_the_answer(evals, text):
-    evals.run([{"name": "a", "turns": "hi", "expect": {"status": "failed"}}], [text])
+def test_thinking_and_a_judges_opinion_are_shown_apart_from_the_answer(evals):
+    evals.run([{"name": "a", "turns": "hi", "expect": {"status": "failed"}}], ["Hello"])
     result = evals.results()[0]
     turn = result.turns[0]
-    thought = turn.passes[0].model_copy(update={"text": text})
-    result = result.model_copy(update={"turns": [turn.model_copy(update={"passes": [thought]})]})
-    report = write_report("a", [result], evals.out).read_text(encoding="utf-8")
-    assert "Thinking</b>\nHm.</pre>" in report
+    thought = turn.passes[0].model_copy(update={"text": "Hm <b>.", "thinking": True})
+    passes = [thought, turn.passes[0]]
+    result = result.model_copy(update={"turns": [turn.model_copy(update={"passes": passes})]})
+    opinion = Opinion(judge="j", result=result.folder, question="Kind?", good=True, said=False)
+    report = write_report("a", [result], evals.out, [opinion]).read_text(encoding="utf-8")
+    assert "Thinking</b>\nHm &lt;b&gt;.</pre>" in report
     assert "</span>Hello</pre>" in report
+    assert "Kind? <b>No</b> (not the good answer)" in report
+    assert "Agreement of j and the hard checks" in report

@@ -7,7 +7,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from webide.evals.assertions import AnyAssertion, with_default_file
 from webide.evals.assertions.files import Unchanged
 from webide.evals.assertions.run import FirstAction
-from webide.evals.schema import OneOrMore, ProjectPath, Strict, Text, by_key
+from webide.evals.judging import Question
+from webide.evals.schema import CaseName, OneOrMore, ProjectPath, Strict, Text, by_key
+from webide.evals.timeline import Timeline
 from webide.settings import SMALLEST_WINDOW, Strategy
 
 MAX_GENERATED_CHARACTERS = 20_000_000
@@ -51,7 +53,7 @@ Turn = Annotated[str | HandEdit, by_key({"edit": HandEdit}, or_text=True)]
 
 
 class Case(Strict):
-    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=80)
+    name: CaseName
     project: Text | None = None
     files: SeedFiles = Field(default={})
     turns: Annotated[OneOrMore[Turn], AfterValidator(_ends_with_message)]
@@ -60,6 +62,7 @@ class Case(Strict):
     seeds: OneOrMore[Seed] = (1,)
     file: ProjectPath | None = None  # For the assertions that name none.
     expect: OneOrMore[AnyAssertion]
+    judge: tuple[Question, ...] = ()
 
     @property
     def only_first_action(self) -> bool:
@@ -83,3 +86,4 @@ class FixtureFile(Strict):
     version: Literal[1]
     projects: dict[Text, SeedFiles] = Field(default={})
     cases: tuple[Annotated[Case, BeforeValidator(_hand_down_file)], ...] = ()
+    timelines: tuple[Timeline, ...] = ()

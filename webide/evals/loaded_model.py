@@ -10,7 +10,6 @@ from webide.core.backend import Backend
 from webide.core.setup import SetupStatus
 from webide.engine.provider import ModelProvider
 from webide.settings import Settings
-from webide.wiring import load_model
 
 
 @dataclass(frozen=True)
@@ -21,14 +20,9 @@ class LoadedModel:
 
 @contextmanager
 def open_model(settings: Settings, tell: Callable[[SetupStatus], None]) -> Iterator[LoadedModel]:
-    files: list[Path] = []
-
-    def load(path: Path, name: str) -> Backend:
-        files.append(path)
-        return load_model(path, name, settings)
-
-    with closing(ModelProvider(settings, load)) as provider:
+    fresh = settings.model_copy(update={"keep_cache": False})  # No run depends on an earlier one.
+    with closing(ModelProvider(fresh)) as provider:
         provider.subscribe(tell)
-        backend = provider.wait(Event())
-        file = files[-1].stat()
-        yield LoadedModel(backend, f"{file.st_size} {file.st_mtime_ns}")
+        backend, status = provider.wait(Event()), provider.status().model
+        file = Path(status.location).stat() if status.location else None
+        yield LoadedModel(backend, f"{file.st_size} {file.st_mtime_ns}" if file else status.server)

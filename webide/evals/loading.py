@@ -1,18 +1,22 @@
 """Reads a suite. A fault is reported with its file and field before any model is loaded."""
 
+import json
 from collections.abc import Hashable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from webide.core.errors import NotFound, WebideError
 from webide.evals.fixture import Case, FixtureFile, SeedFiles
+from webide.evals.timeline import Timeline
 from webide.workspace.text import decode
 
 SUITES = Path(__file__).with_name("suites")
 MAX_FAULTS = 10
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class _Loader(yaml.SafeLoader):
@@ -29,19 +33,19 @@ class _Loader(yaml.SafeLoader):
 
 
 def built_in_suites() -> list[str]:
-    return sorted(path.stem for path in SUITES.glob("*.yaml"))
+    return sorted(path.stem for path in SUITES.iterdir())
 
 
-def load_suite(suite: str) -> list[Case]:
+def load_suite(suite: str) -> list[Case | Timeline]:
     """`suite` is a built-in suite's name, a folder of YAML files, or one file."""
-    fixtures = {path: _read(path) for path in _files(suite)}
+    fixtures = {path: read_as(FixtureFile, path) for path in _files(suite)}
     projects: dict[str, SeedFiles] = {}
     for path, fixture in fixtures.items():
         for name, files in fixture.projects.items():
             if name in projects:
                 raise WebideError(f"{path}: projects.{name}: another file defines it too")
             projects[name] = files
-    cases: dict[str, Case] = {}
+    cases: dict[str, Case | Timeline] = {}
     for path, fixture in fixtures.items():
         for number, case in enumerate(fixture.cases):
             place = f"{path}: cases.{number}"
@@ -51,6 +55,10 @@ def load_suite(suite: str) -> list[Case]:
                 raise WebideError(f"{place}.project: there is no project {case.project}")
             files = projects.get(case.project or "", {}) | case.files
             cases[case.name] = case.model_copy(update={"files": files})
+        for number, timeline in enumerate(fixture.timelines):
+            if cases.setdefault(timeline.name, timeline) is not timeline:
+                place = f"{path}: timelines.{number}"
+                raise WebideError(f"{place}.name: another case is called {timeline.name}")
     if not cases:
         raise NotFound(f"{suite} holds no cases. They are read from .yaml and .yml files.")
     return list(cases.values())
@@ -68,11 +76,12 @@ def _files(suite: str) -> list[Path]:
     raise NotFound(f"{suite} is not a folder, a file or a built-in suite ({names}).")
 
 
-def _read(path: Path) -> FixtureFile:
+def read_as(model: type[Model], path: Path) -> Model:
+    """A YAML or JSON file."""
     try:
-        return FixtureFile.model_validate(
-            yaml.load(decode(str(path), path.read_bytes()).text, _Loader)
-        )
+        text = decode(str(path), path.read_bytes()).text
+        is_json = path.suffix == ".json"  # YAML would refuse its tabs.
+        return model.model_validate(json.loads(text) if is_json else yaml.load(text, _Loader))
     except OSError as error:
         raise WebideError(f"Cannot read {path}: {error.strerror}.") from error
     except yaml.MarkedYAMLError as error:

@@ -1,5 +1,6 @@
 """Plays a case's turns through the same objects that the browser and `webide run` drive."""
 
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -28,12 +29,14 @@ class _Recorder:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self.passes: list[Pass] = []
+        self.shown: set[str] = set()
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._backend, name)
 
     def generate(self, request: Request, listener: Listener, cancel: Event) -> Completion:
         pieces: list[str] = []
+        self.shown.update(message.content for message in request.prompt.messages)
 
         def on_text(text: str) -> bool:
             pieces.append(text)
@@ -41,17 +44,26 @@ class _Recorder:
 
         completion = self._backend.generate(request, replace(listener, on_text=on_text), cancel)
         prefill_end = request.prompt.prefill[-PREFILL_CHARACTERS:]
-        self.passes.append(
-            Pass(prefill_end=prefill_end, text="".join(pieces), completion=completion)
-        )
+        said = {"prefill_end": prefill_end, "text": "".join(pieces)}
+        self.passes.append(Pass(completion=completion, thinking=request.prompt.thinking, **said))
         return completion
 
     def close(self) -> None:
         """The next case needs the model too."""
 
 
-def play(case: Case, backend: Backend, settings: Settings, scratch: Path, yes: bool) -> Trial:
-    """The project and its history are made in `scratch`. `yes` approves commands."""
+def play(
+    case: Case,
+    backend: Backend,
+    settings: Settings,
+    scratch: Path,
+    yes: bool,
+    script: Callable[[Trial], Iterable[str]] | None = None,
+) -> Trial:
+    """The project and its history are made in `scratch`. `yes` approves commands.
+
+    A `script` stands in for the case's turns, and may choose each by what has happened so far.
+    """
     trial = Trial(scratch / "project", backend.info.window)
     _plant(case, trial.root)
     settings = settings.model_copy(update={"home": scratch / "home"})
@@ -62,7 +74,7 @@ def play(case: Case, backend: Backend, settings: Settings, scratch: Path, yes: b
         runner = project.new_conversation()
         runner.approver = lambda asked: "once" if may_run and asked.kind == "command" else "deny"
         runner.conversation.follow(lambda event: trial.last.log.append(event))
-        for number, turn in enumerate(case.turns, start=1):
+        for number, turn in enumerate(script(trial) if script else case.turns, start=1):
             if isinstance(turn, str):
                 if case.only_first_action and number == len(case.turns):
                     _stop_at_first_action(runner)
@@ -107,7 +119,7 @@ def _stop_at_first_action(runner: Runner) -> None:
 def _exchange(runner: Runner, request: str, trial: Trial, recorder: _Recorder) -> None:
     exchange = Exchange(before=_read_files(trial.root))
     trial.exchanges.append(exchange)
-    recorder.passes = exchange.passes
+    recorder.passes, recorder.shown = exchange.passes, exchange.shown
     runner.send(request)
     while not runner.wait(1):  # Without a time-out, Windows would not deliver Ctrl-C.
         pass

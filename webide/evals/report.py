@@ -1,6 +1,5 @@
 """One HTML file that needs nothing else: no script, no request, and all text escaped."""
 
-import re
 from base64 import b64encode
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,15 +7,15 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from webide.evals.judging import Opinion, agreements
 from webide.evals.results import Result, closing_line
 
 REPORT_FILE = "report.html"
 
-# Some chat templates open the tag themselves, so a pass may hold only the closing one.
-_THINKING = re.compile(r"\s*<think>(.*?)(?:</think>|\Z)|(.*?)</think>", re.DOTALL)
 
-
-def write_report(title: str, results: Sequence[Result], out: Path) -> Path:
+def write_report(
+    title: str, results: Sequence[Result], out: Path, opinions: Sequence[Opinion] = ()
+) -> Path:
     def embed(result: Result, screenshot: str) -> str:
         file = out / result.folder / screenshot
         data = file.read_bytes() if file.is_file() else b""
@@ -34,13 +33,9 @@ def write_report(title: str, results: Sequence[Result], out: Path) -> Path:
         results=results,
         closing_line=closing_line(results),
         embed=embed,
-        split_thinking=_split_thinking,
+        opinions=opinions,
+        agreements=agreements(results, opinions),
         quote=quote,
     )
     (out / REPORT_FILE).write_text(page, encoding="utf-8", errors="replace")
     return out / REPORT_FILE
-
-
-def _split_thinking(text: str) -> tuple[str, str]:
-    found = _THINKING.match(text)
-    return (found[1] or found[2] or "", text[found.end() :]) if found else ("", text)

@@ -44,6 +44,7 @@ class Result(Record):
     turns: tuple[TurnResult, ...]
     screenshots: tuple[str, ...]  # Relative to the result's folder.
     screenshot_faults: tuple[str, ...]
+    story: str = ""  # What happened, in plain text, as a judge reads it.
 
     @property
     def checks(self) -> tuple[Check, ...]:

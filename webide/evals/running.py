@@ -13,15 +13,19 @@ from tempfile import TemporaryDirectory
 
 from webide.checks.page import PageChecker
 from webide.core import events
+from webide.core.backend import Backend
 from webide.core.errors import NotFound, WebideError
 from webide.core.report import Report
 from webide.evals import results
+from webide.evals.assertions.base import Finding, as_check
 from webide.evals.evidence import Evidence, is_page
 from webide.evals.fixture import Case
 from webide.evals.invariants import check_invariants
 from webide.evals.loaded_model import LoadedModel
 from webide.evals.playing import play
 from webide.evals.results import Result, TurnResult
+from webide.evals.timeline import Timeline
+from webide.evals.timeline_playing import TimelinePlayer
 from webide.evals.trial import Exchange, Trial
 from webide.settings import Settings
 
@@ -32,14 +36,14 @@ OpenModel = Callable[[Settings], AbstractContextManager[LoadedModel]]
 
 @dataclass(frozen=True)
 class Job:
-    case: Case
+    case: Case | Timeline
     settings: Settings
     seed: int
     yes: bool  # Commands are approved.
 
 
 def plan(
-    cases: Sequence[Case],
+    cases: Sequence[Case | Timeline],
     settings: Settings,
     *,
     only: Sequence[str] = (),
@@ -54,6 +58,10 @@ def plan(
     seeds = seeds or (() if settings.seed is None else (settings.seed,))
     jobs = []
     for case in chosen:
+        if isinstance(case, Timeline):  # Extraction is greedy, so seeds would change nothing.
+            window = {"context": settings.context or case.window}
+            jobs.append(Job(case, settings.model_copy(update=window), 1, yes))
+            continue
         strategy = settings.strategy if "strategy" in settings.model_fields_set else case.strategy
         for seed in dict.fromkeys(seeds or case.seeds):
             own = {"context": settings.context or case.window, "strategy": strategy, "seed": seed}
@@ -83,6 +91,8 @@ def _run(job: Job, key: str, model: LoadedModel, browser: PageChecker, folder: P
     shutil.rmtree(folder, ignore_errors=True)  # What an interrupted attempt left.
     folder.mkdir(parents=True)
     case, name = job.case, model.backend.info.name
+    if isinstance(case, Timeline):
+        return _run_timeline(case, job.settings, key, model.backend)
     with TemporaryDirectory(prefix="webide-eval-", ignore_cleanup_errors=True) as scratch:
         trial = play(case, model.backend, job.settings, Path(scratch), job.yes)
         _keep(trial, folder)
@@ -103,6 +113,44 @@ def _run(job: Job, key: str, model: LoadedModel, browser: PageChecker, folder: P
         turns=tuple(map(_turn_result, trial.exchanges)),
         screenshots=tuple(shots),
         screenshot_faults=tuple(faults),
+        story="\n".join(map(_story, trial.exchanges)),
+    )
+
+
+def _story(run: Exchange) -> str:
+    texts = {
+        path: run.after.get(path, b"").decode(errors="replace") for path in sorted(run.changed)
+    }
+    files = "".join(f"{path} now holds:\n{text}\n" for path, text in texts.items())
+    return f"User: {_turn_result(run).request}\n{files}Agent: {run.reply}"
+
+
+def _run_timeline(timeline: Timeline, settings: Settings, key: str, backend: Backend) -> Result:
+    with TemporaryDirectory(prefix="webide-eval-", ignore_cleanup_errors=True) as scratch:
+        player = TimelinePlayer(timeline, settings, Path(scratch))
+        try:
+            player.play(backend)
+        except NotFound as error:  # A step needed an item that was never captured.
+            player.findings.append(("every step could be played", Finding(False, str(error))))
+    members = tuple(as_check(name, finding, {}, "") for name, finding in player.findings)
+    wrong = [
+        f"{name}: {finding.measured}" for name, finding in player.findings if not finding.holds
+    ]
+    whole = Finding(not wrong, wrong[0] if wrong else f"{len(members)} held", members)
+    return Result(
+        key=key,
+        case=timeline.name,
+        seed=1,
+        model=backend.info.name,
+        window=backend.info.window,
+        strategy="scripted",
+        plain=False,
+        invariants=(),
+        assertions=(as_check("times and audit rows", whole, timeline.xfail, backend.info.name),),
+        turns=(),
+        screenshots=(),
+        screenshot_faults=(),
+        story="\n".join(player.story),
     )
 
 
@@ -143,13 +191,13 @@ def _key(job: Job, model: LoadedModel) -> str:
         job.yes,
         repr(model.backend.info),
         model.stamp,
-        _source_digest(),
+        source_digest(),
     ]
     return sha256(json.dumps(facts).encode()).hexdigest()[:12]
 
 
 @cache
-def _source_digest() -> str:
+def source_digest() -> str:
     """Of the code and prompts that a run goes through. A result of other code is not this one's."""
     package = Path(__file__).parents[1]
     unrelated = {"__pycache__", "cli", "static", "suites", "templates", "web"}

@@ -41,6 +41,7 @@ def _inside_project(path: str) -> str:
 Text = Annotated[str, Field(pattern=r"\S")]
 Pattern = Annotated[str, Field(min_length=1), AfterValidator(_valid_pattern)]
 ProjectPath = Annotated[Text, AfterValidator(_inside_project)]
+CaseName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=80)]
 Share = Annotated[float, Field(gt=0, le=1)]
 OneOrMore = Annotated[
     tuple[T, ...],

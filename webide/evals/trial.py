@@ -19,6 +19,7 @@ class Pass(Record):
     prefill_end: str
     text: str
     completion: Completion
+    thinking: bool = False
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Exchange:
     after: Files = field(default_factory=dict)
     log: list[events.Event] = field(default_factory=list)
     passes: list[Pass] = field(default_factory=list)
+    shown: set[str] = field(default_factory=set)  # Every message of every prompt.
     todos: tuple[Todo, ...] = ()
 
     @property

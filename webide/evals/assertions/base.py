@@ -27,10 +27,21 @@ def _concrete(reason: str) -> str:
     return reason
 
 
+# Reasons, by a model's name or a glob.
+ExpectedFailures = dict[Text, Annotated[str, AfterValidator(_concrete)]]
+
+
+def as_check(name: str, finding: Finding, xfail: ExpectedFailures, model: str) -> Check:
+    reason = next((why for glob, why in xfail.items() if fnmatchcase(model, glob)), "")
+    on_pass, on_fail = ("unexpectedly passed", "xfailed") if reason else ("passed", "failed")
+    verdict = {"verdict": on_pass if finding.holds else on_fail, "reason": reason}
+    found = {"measured": finding.measured, "members": finding.members}
+    return Check.model_validate({"name": name} | verdict | found)
+
+
 class Assertion(Strict):
     name: Text | None = None
-    # Reasons, by a model's name or a glob.
-    xfail: dict[Text, Annotated[str, AfterValidator(_concrete)]] = Field(default={})
+    xfail: ExpectedFailures = Field(default={})
 
     @abstractmethod
     def judge(self, evidence: Evidence) -> Finding:
@@ -41,11 +52,7 @@ class Assertion(Strict):
             finding = self.judge(evidence)
         except WebideError as error:
             finding = Finding(False, str(error))
-        reason = next((why for name, why in self.xfail.items() if fnmatchcase(model, name)), "")
-        on_pass, on_fail = ("unexpectedly passed", "xfailed") if reason else ("passed", "failed")
-        verdict = {"verdict": on_pass if finding.holds else on_fail, "reason": reason}
-        found = {"measured": finding.measured, "members": finding.members}
-        return Check.model_validate({"name": self.name or self._describe()} | verdict | found)
+        return as_check(self.name or self._describe(), finding, self.xfail, model)
 
     def _describe(self) -> str:
         fields = self.model_dump(

@@ -1,0 +1,1 @@
+"""The benchmarks of project memory: recall, alignment and convergence."""

@@ -1,0 +1,110 @@
+# Ordinary coding requests, model-written. None of them is a loose end.
+version: 1
+
+timelines:
+  - name: a-hundred-ordinary-requests
+    start: 2027-03-02 10:00
+    settings: {time_zone: UTC}
+    steps:
+      - say:
+          - Add a dark mode toggle to the navbar.
+          - Why does this query return duplicates?
+          - Write a unit test for the date parser.
+          - Rename getUser to fetchUser everywhere.
+          - Make the footer stick to the bottom.
+          - Fix the off-by-one error in pagination.
+          - Convert this callback to async and await.
+          - What does this regular expression match?
+          - Add type hints to utils.py.
+          - Split this component into two.
+          - Retry failed requests after 2 seconds.
+          - Cache the response for 5 minutes.
+          - Show a toast for 3 seconds after saving.
+          - Schedule the cleanup job to run at 2am.
+          - Sort the events by date, newest first.
+          - Format the timestamp as March 5.
+          - Highlight the tasks that are due tomorrow.
+          - Disable the booking button on Sunday.
+          - Log out idle users after 15 minutes.
+          - Add a deadline field to the task model.
+          - Create a reminder component with a bell icon.
+          - Write the release notes template.
+          - Bump the version to 2.1.0.
+          - Remove the unused imports.
+          - Explain how the router works.
+          - Where is the password hashed?
+          - Add a loading spinner to the table.
+          - The modal does not close on Escape.
+          - Center the logo on small screens.
+          - Use a set instead of a list here.
+          - Add an index on the email column.
+          - Write a Dockerfile for this app.
+          - Set up a GitHub Action that runs the tests.
+          - Why is this loop so slow?
+          - Replace moment with date-fns.
+          - Validate the phone number before submitting.
+          - Return 404 when the order is missing.
+          - Add a command-line flag for verbosity.
+          - Read the port from an environment variable.
+          - Make the cards the same height.
+          - Translate the error messages to German.
+          - Document the public functions.
+          - Add a search box above the list.
+          - Can you review this function?
+          - Run the tests.
+          - Install the dependencies.
+          - Undo the last change.
+          - Thanks, that works.
+          - That did not help, the error is still there.
+          - Try again with a smaller font.
+          - I want a countdown timer page.
+          - I need a script that renames photos by date.
+          - I think the bug is in the tokenizer.
+          - We use PostgreSQL in production.
+          - Our users are mostly on phones.
+          - Please keep the existing style.
+          - Do not touch the legacy folder.
+          - Check whether the input is empty.
+          - Make sure the file is closed.
+          - Watch the src folder and rebuild on change.
+          - Skip blank lines when reading the CSV.
+          - Ignore files that start with a dot.
+          - Hide the sidebar on mobile.
+          - Delete the temporary files after the upload.
+          - Debounce the search by 300 ms.
+          - Poll the status endpoint every 10 seconds.
+          - Show the date of next Monday in the header.
+          - Group the orders by week.
+          - Add a demo page for the button.
+          - Mark the token as expired when it is too old.
+          - Build a calendar view for this month.
+          - Generate ten rows of sample data.
+          - Extract the magic numbers into constants.
+          - Turn this class into a dataclass.
+          - Add error handling around the file read.
+          - Print a progress bar while downloading.
+          - Compress the images before upload.
+          - Support dragging rows to reorder them.
+          - Add keyboard shortcuts for save and undo.
+          - Why am I getting a CORS error?
+          - How do I mock the clock in pytest?
+          - What is the difference between let and const?
+          - Is this thread safe?
+          - List the routes in this app.
+          - Find all callers of send_mail.
+          - Change the primary colour to teal.
+          - Increase the padding of the buttons.
+          - Make the heading say Welcome back.
+          - Add a contact form with name and email.
+          - Export the report as a PDF.
+          - Write a migration that adds a nickname column.
+          - Limit the API to 100 requests a minute.
+          - Store the theme in localStorage.
+          - Parse the config as TOML.
+          - The test fails with a KeyError.
+          - It crashes when the list is empty.
+          - Simplify this nested condition.
+          - Add a README with install steps.
+          - Create a landing page for a bakery that opens at 7am.
+          - Write a function that says whether a year is a leap year.
+      - at_most: 1

@@ -1,0 +1,1 @@
+"""Remembers loose ends, and comes back to them at the right time."""
