@@ -20,5 +20,6 @@ export default [
       ],
     },
   },
+  { files: ["static/*.js"], languageOptions: { sourceType: "script" } },
   { files: ["scripts/*.mjs"], languageOptions: { globals: globals.node } },
 ];

@@ -60,7 +60,8 @@ def opened(browser: Browser, model: str) -> Iterator[tuple[Page, float, int]]:
         started = time.perf_counter()
         with subprocess.Popen(
             [sys.executable, "-m", "webide", folder, "--model", model, *flags],
-            env=os.environ | {"WEBIDE_HOME": home, "WEBIDE_RUN_TOKENS": str(TOKENS)},
+            env=os.environ
+            | {"WEBIDE_HOME": home, "WEBIDE_FOLLOWUPS": "0", "WEBIDE_RUN_TOKENS": str(TOKENS)},
             stdout=subprocess.PIPE,
             text=True,
         ) as server:

@@ -1,15 +1,18 @@
-// Runs first in every previewed page, and tells the IDE around it about errors and scrolling.
+// Runs first in every previewed page, and tells the IDE around it about its console and scrolling.
 // It is a classic script, because a module would run after the page's own scripts.
+/* global watchMarkers, pickElements, inspectSheets, labelOf */
 (() => {
   const SCROLL_INTERVAL_MS = 100;
   const STORAGE_MARK = "webide-storage:";
-  const MAX_ERRORS = 100;
+  const LOG_INTERVAL_MS = 100;
+  const MAX_WAITING_ENTRIES = 200;
   const MAX_MESSAGE_LENGTH = 2000;
 
   // Taken now, because pages define globals with these names.
-  const { Element, Error, addEventListener, scrollTo, setTimeout } = window;
+  const { Element, Error, JSON, addEventListener, scrollTo, setTimeout } = window;
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   const ide = script.dataset.ide ?? "";
+  const version = script.dataset.version ?? "";
   const bridgeUrl = script.src;
   const projectUrl = new URL("..", bridgeUrl).href;
   script.remove(); // The page sees the document that its author wrote.
@@ -17,7 +20,9 @@
   const top = window.top;
   if (!top || top === window) return;
   const isOutermost = window.parent === top;
-  let errors = 0;
+  const placeOfElement = watchMarkers();
+  /** Apart, so that a flood of logs cannot crowd an error out. */
+  const waiting = { errors: [], logs: [] };
 
   /** @param {Record<string, unknown>} message */
   function post(message) {
@@ -40,76 +45,141 @@
     }
   }
 
-  /**
-   * @param {string} message
-   * @param {{url: string, line: number | null}} place
-   */
-  function report(message, { url, line }) {
-    if (++errors > MAX_ERRORS) return; // A page may throw on every frame.
-    const text = message.replaceAll(projectUrl, "").slice(0, MAX_MESSAGE_LENGTH);
-    post({ type: "error", message: text, file: projectPath(url), line });
+  let entries = 0;
+
+  function flush() {
+    const batch = [...waiting.errors.splice(0), ...waiting.logs.splice(0)];
+    post({ type: "console", entries: batch.sort((a, b) => a.number - b.number) });
   }
 
   /**
-   * The innermost frame of an error's stack that is in the project's own code.
-   * @param {unknown} error
+   * @param {string} level @param {string} message
+   * @param {{url: string, line: number | null, stack?: string[]}} place
+   */
+  function report(level, message, { url, line, stack = [] }) {
+    if (waiting.errors.length + waiting.logs.length === 0) setTimeout(flush, LOG_INTERVAL_MS);
+    const text = message.replaceAll(projectUrl, "").slice(0, MAX_MESSAGE_LENGTH);
+    const entry = { number: ++entries, level, message: text, file: projectPath(url), line, stack };
+    if (level !== "error") {
+      if (waiting.logs.push(entry) > MAX_WAITING_ENTRIES) waiting.logs.shift();
+    } else if (waiting.errors.length < MAX_WAITING_ENTRIES) {
+      waiting.errors.push(entry);
+    }
+  }
+
+  /**
+   * The innermost frame of an error's stack that is in the project's own code, and its callers.
+   * @param {unknown} error @returns {{url: string, line: number, stack: string[]} | undefined}
    */
   function placeOf(error) {
-    const stack = error instanceof Error ? (error.stack ?? "") : "";
-    for (const [, url = "", line] of stack.matchAll(/(http:\/\/\S+):(\d+):\d+/g)) {
-      if (url.startsWith(location.origin) && url !== bridgeUrl) return { url, line: Number(line) };
-    }
-    return { url: location.href, line: null };
+    const stack = error instanceof Error ? String(error.stack) : "";
+    const frames = [...stack.matchAll(/(http:\/\/\S+):(\d+):\d+/g)]
+      .map(([, url, line]) => ({ url, line: Number(line) }))
+      .filter(({ url }) => url.startsWith(`${location.origin}/`) && url !== bridgeUrl);
+    const places = frames.map(({ url, line }) => `${projectPath(url)}:${line}`);
+    return frames[0] && { ...frames[0], stack: places };
   }
+
+  const inPage = (/** @type {number | null} */ line = null) => ({ url: location.href, line });
 
   /** @param {unknown} value */
   function describe(value) {
     try {
+      if (value instanceof Element) return `<${labelOf(value)}>`;
       const isData = typeof value === "object" && !(value instanceof Error);
-      return isData ? JSON.stringify(value) : String(value);
+      const listed = (_, each) => (each instanceof Map || each instanceof Set ? [...each] : each);
+      return isData ? JSON.stringify(value, listed) : String(value);
     } catch {
       return Object.prototype.toString.call(value); // It refers to itself.
     }
   }
 
+  /** As a console shows them, with `%s` and its kin filled in. @param {unknown[]} values */
+  function format([...values]) {
+    if (typeof values[0] !== "string") return values.map(describe).join(" ");
+    const first = values.shift().replace(/%[sdifoOc]/g, (code) => {
+      if (values.length === 0) return code;
+      const value = values.shift();
+      return code === "%c" ? "" : describe(value);
+    });
+    return [first, ...values.map(describe)].join(" ");
+  }
+
   /** @param {Event} event */
   function onError(event) {
     if (event instanceof ErrorEvent) {
-      report(event.message, { url: event.filename || location.href, line: event.lineno || null });
+      const given = { url: event.filename || location.href, line: event.lineno || null };
+      report("error", event.message, placeOf(event.error) ?? given);
     } else if (event.target instanceof Element) {
       const element = event.target;
       const address = element.getAttribute("src") || element.getAttribute("href");
       const what = address ?? `what a <${element.localName}> refers to`;
-      report(`Could not load ${what}`, { url: location.href, line: null });
+      report("error", `Could not load ${what}`, inPage(parseInt(placeOfElement(element)) || null));
     }
   }
 
-  function watchErrors() {
+  /** These fail without an event on any element. @param {PerformanceResourceTiming} request */
+  function onRequest({ name, initiatorType, responseStatus }) {
+    if (responseStatus >= 400 && ["fetch", "xmlhttprequest", "css"].includes(initiatorType))
+      report("error", `Could not load ${projectPath(name)} (${responseStatus})`, inPage());
+  }
+
+  function watchConsole() {
     addEventListener("error", onError, true); // A failed resource's event does not bubble.
     addEventListener("unhandledrejection", ({ reason }) => {
-      report(`Unhandled rejection: ${describe(reason)}`, placeOf(reason));
+      report("error", `Unhandled rejection: ${describe(reason)}`, placeOf(reason) ?? inPage());
     });
-    const consoleError = console.error;
-    console.error = (...values) => {
-      consoleError.apply(console, values);
-      report(values.map(describe).join(" "), placeOf(new Error()));
+    new PerformanceObserver((list) => list.getEntries().forEach(onRequest)).observe({
+      type: "resource",
+    });
+    for (const level of ["debug", "log", "info", "warn", "error"]) {
+      const original = console[level];
+      console[level] = (...values) => {
+        original.apply(console, values);
+        const place = [...values, new Error()].map(placeOf).find(Boolean);
+        report(level, format(values), place ?? inPage());
+      };
+    }
+  }
+
+  function answerTheIde() {
+    const sheets = inspectSheets(placeOfElement, projectPath);
+    const picker = pickElements(post, (element) => {
+      let known = element;
+      while (known && !placeOfElement(known)) known = known.parentElement;
+      return {
+        path: projectPath(location.href),
+        version,
+        place: known ? placeOfElement(known) : "",
+        in_source: known === element,
+        label: labelOf(element),
+        text: element.textContent.trim().replace(/\s+/g, " ").slice(0, 60).toWellFormed(),
+        sheets: sheets.inForce().slice(-100),
+      };
+    });
+    const handlers = {
+      ...picker,
+      scroll_to: ({ x, y }) => scrollTo({ left: x, top: y, behavior: "instant" }),
+      swap: ({ paths }) => sheets.swap(paths).catch(() => false),
     };
+    addEventListener("message", async (event) => {
+      if (event.origin !== ide || !Object.hasOwn(handlers, event.data?.type)) return;
+      event.stopImmediatePropagation(); // The page's own listeners do not expect it.
+      const [replyTo] = event.ports;
+      const answer = await handlers[event.data.type](event.data);
+      replyTo?.postMessage(answer);
+    });
   }
 
   function shareScrolling() {
-    let waiting = false;
+    let pending = false;
     addEventListener("scroll", () => {
-      if (waiting) return;
-      waiting = true;
+      if (pending) return;
+      pending = true;
       setTimeout(() => {
-        waiting = false;
+        pending = false;
         post({ type: "scroll", x: window.scrollX, y: window.scrollY });
       }, SCROLL_INTERVAL_MS);
-    });
-    addEventListener("message", (event) => {
-      if (event.origin !== ide || event.data?.type !== "scroll_to") return;
-      event.stopImmediatePropagation(); // The page's own listeners do not expect it.
-      scrollTo({ left: event.data.x, top: event.data.y, behavior: "instant" });
     });
   }
 
@@ -161,9 +231,11 @@
   }
 
   replaceDeniedStorage();
-  watchErrors();
+  watchConsole();
   if (isOutermost) {
+    post({ type: "started" });
     shareScrolling();
+    answerTheIde();
     addEventListener("load", () => {
       post({ type: "loaded", path: projectPath(location.href), title: document.title });
     });

@@ -4,6 +4,7 @@
 test also fails on an uncaught error in the IDE, and on any request that leaves the server.
 """
 
+import os
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from threading import Event
@@ -19,7 +20,7 @@ from webide.settings import Settings
 from webide.web.server import Server
 from webide.wiring import open_project
 
-TIMEOUT_MS = 30_000
+TIMEOUT_MS = int(os.environ.get("WEBIDE_TEST_TIMEOUT_MS", "30000"))
 
 
 class PausingBackend(ScriptedBackend):
@@ -106,10 +107,11 @@ def start(browser, root, tmp_path):
 
 
 def _note_faults(context, server, faults):
-    own = (f"{server.origin}/", server.preview_url.rsplit("/", 2)[0] + "/", "data:")
+    own = (f"{server.origin}/", server.preview_url.rsplit("/", 2)[0] + "/", "data:", "blob:")
+    context.own = list(own)  # A test that starts a dev server adds its address.
 
     def on_request(request):
-        if not request.url.startswith(own):
+        if not request.url.startswith(tuple(context.own)):
             faults.append(f"outside request: {request.url}")
 
     def on_error(failure):

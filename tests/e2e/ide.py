@@ -19,6 +19,34 @@ class Ide:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def menu_item(self, name):
+        return self.page.get_by_role("menuitem", name=name, exact=True)
+
+    def option(self, text):
+        return self.page.get_by_role("listbox").get_by_role("option").filter(has_text=text).first
+
+    def field(self, name):
+        return self.page.get_by_role("textbox", name=name)
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key.replace("Mod", "ControlOrMeta"))
+
+    def pick(self, keys, typed, text):
+        """Opens a picker, types, and takes the option that holds `text`."""
+        self.press(keys)
+        self.page.keyboard.type(typed)
+        expect(self.option(text)).to_have_attribute("aria-selected", "true")
+        self.press("Enter")
+
+    def until(self, holds):
+        """For what is on the disk."""
+        for _ in range(300):
+            if holds():
+                return
+            self.page.wait_for_timeout(100)
+        assert holds()
+
     def tree_item(self, name):
         return self.page.get_by_role("treeitem", name=name, exact=True)
 

@@ -144,7 +144,8 @@ def test_a_page_behaves_as_in_a_tab_and_reports_to_the_ide(server, stand_in, web
         "path": "index.html",
         "title": "Plans",
     } in heard
-    assert {(m["file"], m["line"], m["message"]) for m in heard if m["type"] == "error"} == {
+    entries = [entry for m in heard if m["type"] == "console" for entry in m["entries"]]
+    assert {(e["file"], e["line"], e["message"]) for e in entries if e["level"] == "error"} == {
         ("index.html", None, "Could not load gone.png"),
         ("index.html", 6, "Uncaught ReferenceError: boom is not defined"),
         ("js/main.js", 3, 'Noted {"word":"hi"}'),

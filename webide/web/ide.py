@@ -1,31 +1,47 @@
 """The IDE's app: the page, its static files, the API and the socket."""
 
 import secrets
+from collections.abc import Callable
+from pathlib import Path
+from weakref import WeakSet
 
 import simple_websocket
 from flask import Flask, g, jsonify, redirect, render_template, request, send_from_directory
 from flask_sock import Sock
 from werkzeug import Response
 
+from webide.assets import STATIC, TEMPLATES
 from webide.checks.media import media_type
 from webide.conversation.project import Project
+from webide.core.errors import Conflict
 from webide.web.access import Access, addressed_to, require_origin, require_token
-from webide.web.assets import STATIC, TEMPLATES
 from webide.web.channel import SOCKET_OPTIONS, Channel
 from webide.web.failures import describe
+from webide.web.folders import folder_routes
+from webide.web.listener import hang_up
 from webide.web.routes import MAX_BODY_BYTES, create_api
 
 PUBLIC_ENDPOINTS = ("page", "static")
+LOOPBACK = "http://localhost:* http://127.0.0.1:* https://localhost:* https://127.0.0.1:*"
 FIRST_SHEETS = ("tokens", "base", "controls", "shell", "editor", "chat")  # Others build on them.
 
 
-def create_ide_app(project: Project, access: Access) -> Flask:
+def create_ide_app(project: Project, access: Access, open_folder: Callable[[Path], None]) -> Flask:
     app = Flask(__name__, static_folder=None, template_folder=TEMPLATES)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, SOCK_SERVER_OPTIONS=SOCKET_OPTIONS)
     app.before_request(lambda: _admit(access))
     app.after_request(lambda response: _harden(response, access))
     app.register_error_handler(Exception, _as_json)
     app.register_blueprint(create_api(project, access))
+    app.register_blueprint(
+        folder_routes(project.workspace.root, project.settings.home, open_folder)
+    )
+    connections: WeakSet[simple_websocket.Server] = WeakSet()
+
+    @project.closing.callback
+    def disconnect() -> None:
+        for each in list(connections):
+            hang_up(each.sock)
 
     @app.get("/")
     def page() -> str:
@@ -40,6 +56,7 @@ def create_ide_app(project: Project, access: Access) -> Flask:
         return send_from_directory(STATIC, filename, mimetype=media_type(filename))
 
     def socket(connection: simple_websocket.Server) -> None:
+        connections.add(connection)
         Channel(connection).serve(project)
 
     Sock(app).route("/ws")(socket)
@@ -54,6 +71,12 @@ def _admit(access: Access) -> Response | None:
     require_origin(access.origin)
     if request.endpoint not in PUBLIC_ENDPOINTS:
         require_token(access.token)
+    # A tab that has not yet heard of another folder must not write into it.
+    if request.method != "GET" and request.headers.get("X-Project") not in (
+        None,
+        access.preview_url,
+    ):
+        raise Conflict("webide has opened another folder. Reload this tab.")
     return None
 
 
@@ -66,7 +89,7 @@ def _harden(response: Response, access: Access) -> Response:
         "img-src 'self' data: blob:",  # An outside image in a reply could carry data away.
         "font-src 'self'",
         f"connect-src 'self' {access.origin.replace('http', 'ws')}",
-        f"frame-src {access.preview_origin}",
+        f"frame-src {LOOPBACK}",  # The preview, and dev servers.
         "frame-ancestors 'none'",
         "base-uri 'none'",
         "form-action 'none'",

@@ -13,16 +13,18 @@ from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.exceptions import Forbidden, MethodNotAllowed
 
+from webide.assets import STATIC
 from webide.checks.media import media_type
 from webide.conversation.project import Project
 from webide.core.errors import NotFound, Refused, WebideError
 from webide.web.access import Access, require_origin, same_secret
-from webide.web.assets import STATIC
 from webide.web.failures import describe
+from webide.workspace.elements import MAX_PAGE_CHARACTERS, page_version, with_markers
 
 BRIDGE_PATH = ".webide/bridge.js"  # Dotfiles are never served, so no project file has this name.
 # Only these may come before a doctype without putting the page into quirks mode.
 _UP_TO_DOCTYPE = re.compile(r"(?:\s|<!--.*?-->|<\?[^>]*>)*+<!doctype[^>]*>", re.I | re.S)
+_BRIDGE_PARTS = ("preview-inspector.js", "preview-bridge.js")
 _MESSAGE_PAGE = Markup(
     '<!doctype html><meta name="color-scheme" content="light dark"><title>Preview</title>'
     '<body style="display:grid;place-items:center;min-height:90vh;font:15px system-ui">'
@@ -61,7 +63,7 @@ class _Site:
             )
         path = request.path[1:].partition("/")[2]
         if path == BRIDGE_PATH:
-            return send_file(STATIC / "preview-bridge.js", media_type(path))
+            return Response(_bridge(), mimetype=media_type(path))
         if request.path.endswith("/"):
             return self._file(f"{path}index.html")
         if self._locate(path).is_dir():
@@ -104,7 +106,10 @@ class _Site:
         if text is None:
             return send_file(file, kind, etag=False)
         # HTML that a script fetches is data, and must arrive unchanged.
-        if kind == "text/html" and request.headers.get("Sec-Fetch-Dest") != "empty":
+        destination = request.headers.get("Sec-Fetch-Dest")
+        if kind == "text/html" and destination == "iframe" and len(text) <= MAX_PAGE_CHARACTERS:
+            text = self._with_bridge(with_markers(text), page_version(text))
+        elif kind == "text/html" and destination != "empty":
             text = self._with_bridge(text)
         return Response(text, content_type=f"{kind}; charset=utf-8")
 
@@ -115,14 +120,20 @@ class _Site:
         except WebideError:
             return None
 
-    def _with_bridge(self, page: str) -> str:
+    def _with_bridge(self, page: str, version: str = "") -> str:
         """Puts the bridge before every other script, on a line that is already there."""
-        tag = Markup('<script src="{}" data-ide="{}"></script>').format(
-            self._access.preview_url + BRIDGE_PATH, self._access.origin
+        tag = Markup('<script src="{}" data-ide="{}" data-version="{}"></script>').format(
+            self._access.preview_url + BRIDGE_PATH, self._access.origin, version
         )
         page = page.removeprefix("\ufeff")
         start = match.end() if (match := _UP_TO_DOCTYPE.match(page)) else 0
         return f"{page[:start]}{tag}{page[start:]}"
+
+
+def _bridge() -> str:
+    """One script in one scope, so that the page gets no new global."""
+    parts = "".join((STATIC / name).read_text(encoding="utf-8") for name in _BRIDGE_PARTS)
+    return f"(() => {{{parts}}})();"
 
 
 def _redirect(location: str) -> Response:

@@ -2,15 +2,19 @@
 
 import os
 from contextlib import ExitStack, suppress
+from pathlib import Path
+from threading import Lock
 
 from webide.conversation.project import Project
-from webide.core.errors import WebideError
+from webide.core.errors import Busy, WebideError
 from webide.settings import Settings
 from webide.web.access import Access
+from webide.web.folders import remember_folder
 from webide.web.ide import create_ide_app
 from webide.web.identity import load_identity, save_identity
 from webide.web.listener import Listener
 from webide.web.preview import create_preview_app
+from webide.wiring import open_project
 
 NEARBY_PORTS = 20
 
@@ -32,24 +36,52 @@ class Server:
                 save_identity(settings.home, identity.model_copy(update={"port": port}))
             self._listeners = listeners.pop_all()
 
-        key = identity.preview_key(project.workspace.root)
-        self._project = project
-        self._access = Access(identity.token, self._ide.port, key, self._preview.port)
+        self._identity = identity
+        self._first = self.project = project
+        self._switching = Lock()
         self.token = identity.token
-        self.origin = self._access.origin
+        self.origin = self._access().origin
         self.url = f"{self.origin}/#token={self.token}"
-        self.preview_url = self._access.preview_url
         self.note = ""  # For the user, when the address is not the usual one.
         if port is None and self._ide.port != identity.port:
             self.note = f"Port {identity.port} is in use, so this run uses {self._ide.port}."
 
+    @property
+    def preview_url(self) -> str:
+        return self._access().preview_url
+
     def start(self) -> None:
-        self._ide.serve(create_ide_app(self._project, self._access))
-        self._preview.serve(create_preview_app(self._project, self._access))
+        self._build_apps()
+        self._ide.serve(lambda environ, respond: self._ide_app(environ, respond))
+        self._preview.serve(lambda environ, respond: self._preview_app(environ, respond))
 
     def close(self) -> None:
-        """Ends every connection. The project stays open."""
+        """Ends every connection. The project that it was given is its giver's to close."""
         self._listeners.close()
+        if self.project is not self._first:
+            self.project.leave()
+
+    def _access(self) -> Access:
+        key = self._identity.preview_key(self.project.workspace.root)
+        return Access(self.token, self._ide.port, key, self._preview.port)
+
+    def _build_apps(self) -> None:
+        project, access = self.project, self._access()
+        self._ide_app = create_ide_app(project, access, self._open_folder)
+        self._preview_app = create_preview_app(project, access)
+        remember_folder(project.settings.home, project.workspace.root)
+
+    def _open_folder(self, folder: Path) -> None:
+        """The model stays loaded. The old folder's terminals and jobs end."""
+        with self._switching:
+            old = self.project
+            if old.busy:
+                raise Busy("The agent is still working here. Stop it first, or wait.")
+            if folder != old.workspace.root:
+                self.project = open_project(folder, old.settings, old.backends)
+                self.project.start_watching()
+                self._build_apps()
+                old.leave()
 
 
 def _listen_at(port: int) -> Listener:

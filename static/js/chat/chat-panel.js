@@ -1,25 +1,21 @@
 import { computed } from "@preact/signals";
 import { cards, conversationId, openConversation } from "../core/conversation.js";
 import { conversations } from "../core/project.js";
-import { send } from "../core/socket.js";
+import { chatTrays } from "../core/registry.js";
 import { SetupCard } from "../setup/setup-card.js";
 import { Icon, IconButton } from "../ui/controls.js";
 import { html } from "../ui/html.js";
+import { openMenu } from "../ui/menu.js";
 import { ActivityLine } from "./activity-line.js";
 import { Composer } from "./composer.js";
+import { CONVERSATION_ACTIONS, startConversation } from "./conversation-actions.js";
 import { Examples } from "./examples.js";
 import { Jobs } from "./jobs.js";
-import { focusComposer } from "./outbox.js";
 import { Todos } from "./todos.js";
 import { Transcript } from "./transcript.js";
 
 const UNTITLED = "New conversation";
 const isEmpty = computed(() => cards.value?.length === 0);
-
-function startConversation() {
-  if (!isEmpty.value) send({ type: "new_conversation" });
-  focusComposer();
-}
 
 function Switcher() {
   const id = conversationId.value ?? "";
@@ -47,10 +43,12 @@ export const ChatPanel = () =>
     <header class="panel-header">
       <${Switcher} />
       <${IconButton} icon="square-pen" label=${UNTITLED} onClick=${startConversation} />
+      <${IconButton} icon="ellipsis" label="More for this conversation" aria-haspopup="menu" disabled=${isEmpty.value}
+        onClick=${(/** @type {Event} */ event) => openMenu(event, CONVERSATION_ACTIONS)} />
     </header>
     <${SetupCard} />
     ${isEmpty.value ? html`<${Examples} />` : html`<${Transcript} key=${conversationId.value} />`}
-    <div class="trays"><${Todos} /><${Jobs} /></div>
+    <div class="trays"><${Todos} /><${Jobs} />${chatTrays.map((Tray) => html`<${Tray} />`)}</div>
     <${ActivityLine} />
     <${Composer} />
   </aside>`;

@@ -1,40 +1,33 @@
+import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { running } from "../core/conversation.js";
+import { slashCommands } from "../core/registry.js";
 import { send } from "../core/socket.js";
 import { Icon, IconButton } from "../ui/controls.js";
+import { bound } from "../ui/forms.js";
 import { html } from "../ui/html.js";
+import { useOptions } from "../ui/picker.js";
 import { ContextMeter } from "./context-meter.js";
-import { COMPOSER_ID, focusComposer, pending, refusal, submit, typed } from "./outbox.js";
+import {
+  COMPOSER_ID,
+  attached,
+  focusComposer,
+  mode,
+  pending,
+  refusal,
+  submit,
+  typed,
+} from "./outbox.js";
+import { References } from "./references.js";
+import { suggestionsFor, wordToComplete } from "./suggestions.js";
 
-/** @param {KeyboardEvent} event */
-function onKeyDown(event) {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  submit();
-}
+const MODES = { apply: "Apply edits", ask: "Ask before edits", plan: "Plan only" };
 
-/** @param {{currentTarget: HTMLTextAreaElement}} event */
-function onInput({ currentTarget }) {
-  typed.value = currentTarget.value;
-  refusal.value = "";
-}
-
-export function Composer() {
-  const ref = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
-  useLayoutEffect(() => ref.current?.focus(), []);
-
-  return html`<div class="composer">
-    ${refusal.value && html`<p class="refusal" role="alert">${refusal.value}</p>`}
-    <textarea
-      ref=${ref}
-      id=${COMPOSER_ID}
-      aria-label="Message"
-      placeholder="Ask for a page, a script or a change…"
-      rows="2"
-      value=${typed.value}
-      ...${{ onInput, onKeyDown }}
-    ></textarea>
-    <footer>
+const Footer = () =>
+  html`<footer>
+      <select aria-label="Mode" ...${bound(mode)}>
+        ${Object.entries(MODES).map(([value, label]) => html`<option value=${value}>${label}</option>`)}
+      </select>
       <${ContextMeter} />
       ${
         running.value
@@ -49,6 +42,55 @@ export function Composer() {
               onClick=${() => (focusComposer(), submit())}
             />`
       }
-    </footer>
+    </footer>`;
+
+export function Composer() {
+  const ref = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
+  const cursor = useSignal(0); // Where the user last typed. 0 offers nothing.
+  const word = wordToComplete(typed.value.slice(0, cursor.value));
+  const offers = useOptions(
+    "suggestions",
+    word,
+    (query) => suggestionsFor(query, cursor.value),
+    (option) => (option.run(), (cursor.value = 0)),
+  );
+  useLayoutEffect(() => ref.current?.focus(), []);
+
+  /** @param {KeyboardEvent} event */
+  function onKeyDown(event) {
+    const isCommand = slashCommands.some(({ name }) => word === `/${name}`);
+    if (event.key === "Escape") cursor.value = 0;
+    if (word && offers.active && !isCommand) return offers.onKeyDown(event);
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    submit();
+  }
+
+  /** @param {{currentTarget: HTMLTextAreaElement}} event */
+  function onInput({ currentTarget }) {
+    [typed.value, cursor.value, refusal.value] = [
+      currentTarget.value,
+      currentTarget.selectionEnd,
+      "",
+    ];
+  }
+
+  /** @param {unknown} gone */
+  const detach = (gone) => (attached.value = attached.value.filter((each) => each !== gone));
+  return html`<div class="composer">
+    ${word && offers.list}
+    ${refusal.value && html`<p class="refusal" role="alert">${refusal.value}</p>`}
+    <${References} references=${attached.value} remove=${detach} />
+    <textarea
+      ref=${ref}
+      id=${COMPOSER_ID}
+      aria-label="Message"
+      aria-activedescendant=${word ? offers.active : undefined}
+      placeholder="Ask for a page or a change. @ adds a file."
+      rows="2"
+      value=${typed.value}
+      ...${{ onInput, onKeyDown }}
+    ></textarea>
+    <${Footer} />
   </div>`;
 }

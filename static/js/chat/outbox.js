@@ -1,8 +1,9 @@
 // The message being written. It leaves the composer only when the server has logged it.
-/** @import { Reference } from "../core/protocol.js" */
+/** @import { Mode, Reference } from "../core/protocol.js" */
 import { effect, signal } from "@preact/signals";
 import { cards } from "../core/conversation.js";
-import { actions } from "../core/registry.js";
+import { messageOf } from "../core/format.js";
+import { actions, slashCommands } from "../core/registry.js";
 import { connection, onNotice, send } from "../core/socket.js";
 import { projectKey, remembered } from "../core/storage.js";
 import { openFile, saveAll } from "../editor/tabs.js";
@@ -18,12 +19,14 @@ export const pending = signal(/** @type {{text: string, after: number} | null} *
 /** What the message being written is about. */
 export const attached = signal(/** @type {Reference[]} */ ([]));
 
+export const mode = remembered(projectKey("mode"), /** @type {Mode} */ ("apply"));
+
 export const focusComposer = () => document.getElementById(COMPOSER_ID)?.focus();
 
 actions.push({ label: "Ask the agent", keys: "Mod-l", run: focusComposer });
 
 /** The agent reads the disk, so it must hold what the user sees. @returns whether it does */
-async function saveFirst() {
+export async function saveFirst() {
   refusal.value = "";
   const unsaved = await saveAll();
   if (!unsaved) return true;
@@ -37,13 +40,20 @@ async function saveFirst() {
 export async function submit() {
   const text = typed.value.trim();
   if (!text || pending.value || !cards.value) return;
-  if (text === "/compact") {
-    if (send({ type: "compact_history" })) typed.value = "";
+  const [, name, rest] = text.match(/^\/(\w+)(?:\s+([^]*))?$/) ?? [];
+  const command = slashCommands.find((each) => each.name === name);
+  if (command) {
+    try {
+      await command.run(rest ?? "");
+      typed.value = "";
+    } catch (error) {
+      refusal.value = messageOf(error);
+    }
     return;
   }
   pending.value = { text, after: cards.value.length };
   const references = attached.value;
-  if (!(await saveFirst()) || !send({ type: "send_message", text, references }))
+  if (!(await saveFirst()) || !send({ type: "send_message", text, references, mode: mode.value }))
     pending.value = null;
 }
 
@@ -55,7 +65,8 @@ export function attach(references) {
 
 /** Sends a ready message at once. @param {string} text @param {Reference[]} references */
 export async function ask(text, references) {
-  if (await saveFirst()) send({ type: "send_message", text, references });
+  const acting = mode.value === "plan" ? "apply" : mode.value; // Each of these asks for a change.
+  if (await saveFirst()) send({ type: "send_message", text, references, mode: acting });
 }
 
 export async function resume() {

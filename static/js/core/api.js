@@ -22,12 +22,23 @@ export class ApiError extends Error {
 export const hasStatus = (error, status) => error instanceof ApiError && error.status === status;
 
 /** @param {string} url @param {RequestInit} [options] */
-export async function request(url, options) {
-  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+export const request = async (url, options) => (await fetchOk(url, options)).json();
+
+/** A file's bytes, or a folder as a ZIP archive. @param {string} path */
+export const readBytes = async (path) =>
+  (await fetchOk(`/api/download?${new URLSearchParams({ path })}`)).blob();
+
+/** @param {string} url @param {RequestInit} [options] */
+async function fetchOk(url, options) {
+  const headers = {
+    Authorization: `Bearer ${token}`,
+    "Content-Type": "application/json",
+    "X-Project": session.preview_url,
+  };
   const response = await fetch(url, { ...options, headers, cache: "no-store" }).catch(() => {
     throw new ApiError(0, "webide is not answering. Is it still running?");
   });
-  if (response.ok) return response.json();
+  if (response.ok) return response;
   const body = await response.json().catch(() => null);
   throw new ApiError(response.status, body?.error?.message ?? response.statusText);
 }
@@ -81,9 +92,9 @@ export const readFile = (path) =>
   });
 
 /**
- * Fails with status 409 unless the file on disk is version `base` (null: no file).
+ * Merges with what has changed since version `base` (null: no file), or fails with status 409.
  * @param {string} path @param {string} text @param {string | null} base
- * @returns {Promise<{path: string, hash: string}>}
+ * @returns {Promise<{path: string, hash: string, merged: boolean}>}
  */
 export const writeFile = (path, text, base) =>
   request("/api/file", { method: "PUT", body: JSON.stringify({ path, text, base }) });

@@ -35,3 +35,17 @@ export const isWithin = (path, folder) => !folder || `${path}/`.startsWith(`${fo
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {string} folder @param {string} name */
+export const joinPath = (folder, name) => (folder ? `${folder}/${name}` : name);
+
+/** @param {string | number} time @param {string | null} [zone] */
+export const dateAndTime = (time, zone) =>
+  new Date(time).toLocaleString(undefined, {
+    weekday: "short",
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZone: zone ?? undefined,
+  });

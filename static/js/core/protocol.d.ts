@@ -48,6 +48,11 @@ export interface ReplyCard {
   id: string;
   text: string;
 }
+export interface ThoughtCard {
+  kind: "thought";
+  id: string;
+  text: string;
+}
 export interface NoteCard {
   kind: "note";
   id: string;
@@ -86,11 +91,15 @@ export interface ToolCard {
 export interface ApprovalCard {
   kind: "approval";
   id: string;
-  approval: { kind: "command" | "overwrite"; subject: string; reason: string };
+  approval: {
+    kind: "command" | "overwrite" | "edit" | "decision" | "server" | "tool";
+    subject: string;
+    reason: string;
+  };
   answer: Answer | "withdrawn" | null;
 }
 export type Card =
-  UserCard | ReplyCard | FileCard | ToolCard | ApprovalCard | NoteCard | ClosingCard;
+  UserCard | ThoughtCard | ReplyCard | FileCard | ToolCard | ApprovalCard | NoteCard | ClosingCard;
 export type CardChange = { op: "put"; card: Card } | { op: "append"; id: string; text: string };
 
 export interface Progress {
@@ -152,8 +161,7 @@ export type Command =
   | { type: "send_message"; text: string; references?: Reference[]; mode?: Mode }
   | { type: "answer_approval"; id: string; answer: Answer }
   | { type: "set_todos"; todos: Todo[] }
-  | { type: "stop_job"; job: number }
-  | { type: "choose_model"; model: string };
+  | { type: "stop_job"; job: number };
 
 export interface Session {
   name: string;

@@ -1,4 +1,4 @@
-// One open file. Its invariant: unsaved text changes only by the user's own hand or choice.
+// One open file. Its invariant: what the user typed leaves it only by their own hand or choice.
 /** @import { Annotation, StateEffect } from "@codemirror/state" */
 /** @import { ViewUpdate } from "@codemirror/view" */
 /** @import { FileContent } from "../core/protocol.js" */
@@ -6,7 +6,7 @@ import { isolateHistory } from "@codemirror/commands";
 import { Compartment, Text, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { batch, signal } from "@preact/signals";
-import { hasStatus, readFile, writeFile } from "../core/api.js";
+import { hasStatus, post, readFile, readVersion, writeFile } from "../core/api.js";
 import { messageOf } from "../core/format.js";
 import { backUp } from "./backups.js";
 import { changedLines, markChangedLines } from "./changed-lines.js";
@@ -129,20 +129,37 @@ export class Buffer {
 
   async #read() {
     const disk = await readFile(this.path);
+    const merged = disk && (await this.#mergedWith(disk));
     batch(() => {
-      if (disk) this.#meet(disk);
+      if (disk) this.#meet(disk, merged);
       else this.#rebase({ hash: null, doc: this.base.value.doc });
       this.error.value = "";
       this.loaded.value = true;
     });
   }
 
-  /** @param {FileContent} file */
-  #meet({ hash, text, encoding }) {
+  /** @param {FileContent} disk @returns {Promise<Text | null>} unsaved text with the disk's changes, unless they overlap */
+  async #mergedWith(disk) {
+    const { hash, doc } = this.base.value;
+    if (!this.dirty.value || hash === null || hash === disk.hash) return null;
+    const base = doc?.toString() ?? (await readVersion(hash).catch(() => null));
+    while (base !== null) {
+      const mine = this.view.state.doc;
+      const { text } = await post("editor/merge", { base, mine: mine.toString(), disk: disk.text });
+      if (mine === this.view.state.doc) return text === null ? null : toDoc(text); // Else more was typed.
+    }
+    return null;
+  }
+
+  /** @param {FileContent} file @param {Text | null} merged */
+  #meet({ hash, text, encoding }, merged) {
     const base = this.base.value;
     const disk = { hash, doc: toDoc(text) };
     this.encoding.value = encoding;
     if (hash === base.hash || base.doc?.eq(disk.doc) || disk.doc.eq(this.view.state.doc)) {
+      this.#rebase(disk);
+    } else if (merged) {
+      this.#changeTo(merged, Transaction.addToHistory.of(false));
       this.#rebase(disk);
     } else if (this.dirty.value) {
       this.#setConflict(disk);
@@ -162,7 +179,9 @@ export class Buffer {
     if (!needed || this.conflict.value) return;
     try {
       const change = await writeFile(this.path, doc.toString(), hash);
-      this.#rebase({ hash: change.hash, doc });
+      // After a merge the disk holds more than was sent, and the text has to catch up with it.
+      this.#rebase({ hash: change.merged ? hash : change.hash, doc });
+      if (change.merged) await this.#read();
     } catch (error) {
       if (!hasStatus(error, 409)) throw error;
       await this.#read();

@@ -6,6 +6,7 @@ import { html } from "../ui/html.js";
 import { languageOfFile } from "../ui/languages.js";
 import { Banners } from "./banners.js";
 import { askToCreateFile } from "./create-file.js";
+import { Display, canRender, isImage, rendered, toggleRendered } from "./displays.js";
 import { TabBar } from "./tab-bar.js";
 import { activeBuffer, activePane } from "./tabs.js";
 import { DraftView, FileView } from "./views.js";
@@ -33,6 +34,8 @@ const Welcome = () =>
 function Body({ buffer }) {
   const draft = buffer.showsDraft.value && buffer.draft.value;
   if (draft) return html`<${DraftView} path=${buffer.path} text=${draft.text} />`;
+  if (isImage(buffer.path) || (buffer.loaded.value && rendered.value.includes(buffer.path)))
+    return html`<${Display} buffer=${buffer} />`;
   if (buffer.loaded.value) return html`<${FileView} buffer=${buffer} />`;
   return html`<div class="placeholder">
     ${
@@ -52,6 +55,12 @@ function StatusLine({ buffer }) {
     ${
       buffer.dirty.value &&
       html`<button class="link" title="${MODIFIER} S" onClick=${() => buffer.save()}>Save changes</button>`
+    }
+    ${
+      canRender(buffer.path) &&
+      html`<button class="link" onClick=${() => toggleRendered(buffer.path)}>
+        ${rendered.value.includes(buffer.path) ? "Show the source" : "Show as it reads"}
+      </button>`
     }
     <span>Ln ${line}, Col ${column}</span>
     <span>${buffer.encoding.value.toUpperCase().replaceAll("_", "-")}</span>

@@ -1,6 +1,12 @@
 // How CodeMirror is set up. Its colours are in css/editor.css.
 /** @import { Extension } from "@codemirror/state" */
-import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  completeAnyWord,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import {
   bracketMatching,
@@ -10,10 +16,16 @@ import {
   indentUnit,
   syntaxHighlighting,
 } from "@codemirror/language";
-import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
+import {
+  highlightSelectionMatches,
+  openSearchPanel,
+  search,
+  searchKeymap,
+} from "@codemirror/search";
 import { Compartment, EditorState, StateEffect } from "@codemirror/state";
 import {
   EditorView,
+  ViewPlugin,
   drawSelection,
   highlightActiveLine,
   highlightActiveLineGutter,
@@ -21,7 +33,9 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
+import { computed } from "@preact/signals";
 import { editorExtensions } from "../core/registry.js";
+import { settings } from "../core/settings.js";
 import { highlighter, languageOfFile } from "../ui/languages.js";
 
 /** @param {boolean} open */
@@ -35,9 +49,20 @@ const language = new Compartment();
 /** @param {string} label */
 const named = (label) => EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" });
 
+const WORKBENCH_KEYS = ["Mod-i", "Mod-g", "Alt-l"];
+
+const wraps = computed(() => settings.value.word_wrap !== false);
+const wrapping = [
+  EditorView.contentAttributes.of(() => (wraps.peek() ? { class: "cm-lineWrapping" } : null)),
+  ViewPlugin.define((view) => ({
+    destroy: wraps.subscribe(() => queueMicrotask(() => view.dispatch())),
+  })),
+];
+const wordsInTheFile = { autocomplete: completeAnyWord };
+
 const common = [
   language.of([]),
-  EditorView.lineWrapping,
+  wrapping,
   lineNumbers(),
   highlightSpecialChars(),
   syntaxHighlighting(highlighter),
@@ -67,14 +92,16 @@ export const editingExtensions = [
   bracketMatching(),
   closeBrackets(),
   autocompletion(),
+  EditorView.clickAddsSelectionRange.of((event) => event.altKey),
   highlightActiveLine(),
   highlightActiveLineGutter(),
   highlightSelectionMatches(),
   search({ top: true }),
   keymap.of([
     ...closeBracketsKeymap,
-    ...defaultKeymap,
-    ...searchKeymap,
+    ...[...defaultKeymap, ...searchKeymap].filter(({ key }) => !WORKBENCH_KEYS.includes(key ?? "")),
+    { key: "Mod-h", run: openSearchPanel, preventDefault: true },
+    { key: "Tab", run: acceptCompletion },
     ...historyKeymap,
     ...foldKeymap,
     indentWithTab,
@@ -88,7 +115,10 @@ const extend = (view, extension) =>
 /** @param {EditorView} view @param {string} path */
 export async function addLanguage(view, path) {
   const support = await languageOfFile(path)?.load();
-  view.dispatch({ effects: language.reconfigure(support ?? []) });
+  // In prose, Enter must start a line, not accept a word.
+  const isCode = support && support.language.name !== "markdown";
+  const words = isCode ? support.language.data.of(wordsInTheFile) : [];
+  view.dispatch({ effects: language.reconfigure([support ?? [], words]) });
 }
 
 /** Indents as the file already does. @param {EditorView} view @param {string} path */

@@ -1,4 +1,43 @@
-import { actions } from "../core/registry.js";
-import { activeBuffer } from "./tabs.js";
+/** @import { Buffer } from "./buffer.js" */
+import { foldAll, unfoldAll } from "@codemirror/language";
+import { attach } from "../chat/outbox.js";
+import { actions, editorExtensions } from "../core/registry.js";
+import { diagnostics } from "./diagnostics.js";
+import { canRender, toggleRendered } from "./displays.js";
+import { ghostText } from "./ghost-text.js";
+import { editInline, selectedLines } from "./inline-edit.js";
+import { closeTab, stepTab } from "./tab-bar.js";
+import { activeBuffer, buffers, saveAll } from "./tabs.js";
 
-actions.push({ label: "Save the file", keys: "Mod-s", run: () => activeBuffer.value?.save() });
+/** @param {Buffer} buffer */
+function addToChat(buffer) {
+  const { first, last } = selectedLines(buffer);
+  const whole = buffer.view.state.selection.main.empty;
+  attach([{ path: buffer.path, lines: whole ? null : [first.number, last.number] }]);
+}
+
+/** @param {string} label @param {string | undefined} keys @param {(buffer: Buffer) => unknown} act */
+const onFile = (label, keys, act) => ({
+  label,
+  keys,
+  when: () => Boolean(activeBuffer.value),
+  run: () => activeBuffer.value && act(activeBuffer.value),
+});
+const hasTabs = () => buffers.value.length > 0;
+
+editorExtensions.push(diagnostics, () => ghostText);
+actions.push(
+  { label: "Save the file", keys: "Mod-s", run: () => activeBuffer.value?.save() },
+  onFile("Edit the selection with the model", "Mod-i", editInline),
+  onFile("Add the selection to the chat", "Alt-l", addToChat),
+  { label: "Save all files", keys: "Mod-Alt-s", run: saveAll },
+  onFile("Close the tab", "Alt-w", closeTab),
+  { label: "Next tab", keys: "Alt-PageDown", when: hasTabs, run: () => stepTab(1) },
+  { label: "Previous tab", keys: "Alt-PageUp", when: hasTabs, run: () => stepTab(-1) },
+  onFile("Fold all", undefined, ({ view }) => foldAll(view)),
+  onFile("Unfold all", undefined, ({ view }) => unfoldAll(view)),
+  {
+    ...onFile("Show as it reads, or as source", "Mod-Shift-v", ({ path }) => toggleRendered(path)),
+    when: () => canRender(activeBuffer.value?.path ?? ""),
+  },
+);

@@ -9,40 +9,56 @@ import { throttle } from "../core/timing.js";
 import { activePath } from "../editor/tabs.js";
 import { view } from "../shell/layout.js";
 import { rootEntries } from "../tree/folders.js";
+import { isProjectPath, withEntries } from "./entries.js";
+import { serverAddress } from "./servers.js";
 
-/** @typedef {{message: string, file: string, line: number | null}} PageError */
 /**
- * @typedef {{id: number, path: string, url: string, halfWritten: boolean, errors: PageError[],
- *   errorsAtLoad: number}} Frame
+ * @typedef {object} Frame
+ * @property {number} id
+ * @property {string} path a file of the project, or a dev server's address
+ * @property {string} url
+ * @property {boolean} halfWritten
+ * @property {import("./entries.js").Entry[]} entries its console
  */
 
 const DRAFT_INTERVAL_MS = 2_000;
 const CHANGE_INTERVAL_MS = 400;
 const SETTLE_MS = 120; // For the new frame to scroll and paint before it is uncovered.
 const PATIENCE_MS = 4_000; // A page that waits on something slow is shown as far as it got.
-const MAX_ERRORS = 50;
+const ANSWER_MS = 4_000;
 
 export const page = remembered(projectKey("preview-page"), /** @type {string | null} */ (null));
 /** The visible frame, then the one that is loading, if any. */
 export const frames = signal(/** @type {Frame[]} */ ([]));
 
+/** Each frame's window, by its id. @type {Map<number, Window>} */
+export const windows = new Map();
+
 let lastId = 0;
 let scroll = { x: 0, y: 0 };
 /** Something changed while a load was under way, or while nobody was looking. */
 let outdated = false;
+/** Stylesheets that changed, and wait to be swapped. @type {Set<string>} */
+const changedSheets = new Set();
+
+/** No project path holds `//`. @param {string | null} source */
+export const isServer = (source) => /^https?:\/\//.test(source ?? "");
 
 /** @param {string | null} path @returns {path is string} */
-const isPage = (path) => /\.html?$/i.test(path ?? "");
+export const isPage = (path) => /\.html?$/i.test(path ?? "");
 
-/** @param {string} path */
-export const urlOf = (path) =>
-  session.preview_url + path.split("/").map(encodeURIComponent).join("/");
+/** @param {string} source */
+export const urlOf = (source) =>
+  isServer(source)
+    ? source
+    : session.preview_url + source.split("/").map(encodeURIComponent).join("/");
 
 /** The drafts that change what the page looks like. */
 const drafts = computed(() =>
   [...fileCards.value.values()].filter(
     ({ path, state }) =>
       (state === "writing" || state === "unfinished") &&
+      !isServer(page.value) &&
       (path === page.value || /\.(css|m?js)$/i.test(path)),
   ),
 );
@@ -55,10 +71,7 @@ export function reload() {
   if (!path || outdated) return;
   const id = (lastId += 1);
   const halfWritten = drafts.peek().length > 0;
-  frames.value = [
-    ...frames.peek(),
-    { id, path, url: urlOf(path), halfWritten, errors: [], errorsAtLoad: 0 },
-  ];
+  frames.value = [...frames.peek(), { id, path, url: urlOf(path), halfWritten, entries: [] }];
   setTimeout(() => uncover(id), PATIENCE_MS);
 }
 
@@ -68,6 +81,42 @@ const reloadForDraft = throttle(
 );
 const reloadForChange = throttle(reload, CHANGE_INTERVAL_MS);
 
+/**
+ * Tells the visible page's bridge something.
+ * @param {{type: string} & Record<string, unknown>} message
+ * @returns {Promise<unknown>} its answer, or undefined if there is none
+ */
+export function tellPage(message) {
+  const { port1, port2 } = new MessageChannel();
+  const origin = new URL(session.preview_url).origin;
+  windows.get(frames.peek()[0]?.id)?.postMessage(message, origin, [port2]);
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }) => resolve(data);
+    setTimeout(resolve, ANSWER_MS);
+  }).finally(() => port1.close());
+}
+
+let swapping = Promise.resolve();
+
+async function swapSheets() {
+  const paths = [...changedSheets];
+  changedSheets.clear();
+  if (paths.length === 0) return;
+  const [frame, loading] = frames.peek();
+  // An error may be about the old sheet, and only a new load can tell.
+  const stale = frame?.entries.some(({ message }) => message.startsWith("Could not load"));
+  const settled = frame && !loading && !frame.halfWritten && !stale;
+  if (!settled || (await tellPage({ type: "swap", paths })) !== true) reloadForChange();
+}
+
+/** A dev server watches its files itself, and may write some as it serves. @param {{paths: string[]}} change */
+function onFilesChanged({ paths }) {
+  if (isServer(page.peek())) return;
+  if (!paths.every((path) => /\.css$/i.test(path))) return reloadForChange();
+  for (const path of paths) changedSheets.add(path);
+  swapping = swapping.then(swapSheets);
+}
+
 /** @param {number} id */
 function uncover(id) {
   if (frames.value[1]?.id !== id) return;
@@ -75,13 +124,16 @@ function uncover(id) {
   if (outdated) (isGrowing.value ? reloadForDraft : reloadForChange)();
 }
 
-/** @param {string} path */
-function show(path) {
+/** @param {string} path a page, or an address from `serverAddress` */
+export function show(path) {
   if (path === page.peek()) return;
   page.value = path;
   scroll = { x: 0, y: 0 };
   reloadForChange();
 }
+
+/** A dev server stays until the user chooses something else. @param {string} path */
+const follow = (path) => isServer(page.peek()) || show(path);
 
 /** @param {number} id @param {Partial<Frame>} change */
 function update(id, change) {
@@ -92,7 +144,8 @@ function update(id, change) {
 export function onFrameLoaded(frame, element) {
   if (element.dataset.loaded) return; // The user followed a link, which starts at its own place.
   element.dataset.loaded = "true";
-  element.contentWindow?.postMessage({ type: "scroll_to", ...scroll }, new URL(frame.url).origin);
+  if (!isServer(frame.path))
+    element.contentWindow?.postMessage({ type: "scroll_to", ...scroll }, new URL(frame.url).origin);
   setTimeout(() => uncover(frame.id), SETTLE_MS);
 }
 
@@ -103,35 +156,35 @@ export function onFrameLoaded(frame, element) {
 export function onPageMessage(frame, data) {
   if (data.type === "scroll" && isCurrent(frame)) {
     scroll = { x: Number(data.x) || 0, y: Number(data.y) || 0 };
-  } else if (data.type === "error" && !frame.halfWritten && frame.errors.length < MAX_ERRORS) {
-    const line = Math.trunc(Number(data.line)) || null;
-    const error = { message: String(data.message), file: String(data.file), line };
-    update(frame.id, { errors: [...frame.errors, error] });
-  } else if (data.type === "loaded") {
-    onPageLoaded(frame, String(data.path));
+  } else if (data.type === "started") {
+    clearConsole(frame);
+  } else if (data.type === "console" && !frame.halfWritten) {
+    update(frame.id, { entries: withEntries(frame.entries, data.entries) });
+  } else if (data.type === "loaded" && isProjectPath(data.path)) {
+    onPageLoaded(frame, data.path);
   }
 }
+
+/** @param {Frame} frame */
+export const clearConsole = (frame) => update(frame.id, { entries: [] });
 
 /** @param {Frame} frame */
 const isCurrent = (frame) => frame.id === frames.value[0].id && frame.path === page.value;
 
 /** Also called when the user has followed a link. @param {Frame} frame @param {string} path */
 function onPageLoaded(frame, path) {
-  const moved = path !== frame.path;
-  if (moved && isCurrent(frame)) {
+  if (path !== frame.path && isCurrent(frame)) {
     page.value = path;
     scroll = { x: 0, y: 0 };
   }
-  // A page's first errors come before it says that it has loaded, so those must stay.
-  const errors = frame.errors
-    .slice(frame.errorsAtLoad)
-    .filter(({ file }) => !moved || file !== frame.path);
-  update(frame.id, { path, errors, errorsAtLoad: errors.length });
+  update(frame.id, { path });
 }
 
-activePath.subscribe((path) => isPage(path) && show(path));
+// The IDE may have moved to the port of a server that is remembered.
+if (isServer(page.value) && !serverAddress(page.value ?? "")) page.value = null;
+activePath.subscribe((path) => isPage(path) && follow(path));
 onAgentFile(({ path, state }) => {
-  if (isPage(path) && (state === "writing" || state === "written")) show(path);
+  if (isPage(path) && (state === "writing" || state === "written")) follow(path);
   // A draft that was dropped, or equalled the file, changes the page but nothing on disk.
   if (state !== "writing" && frames.value.some((frame) => frame.halfWritten)) reloadForChange();
 });
@@ -149,5 +202,5 @@ view.subscribe((shown) => {
   else if (frames.peek().length === 0) reloadForChange();
 });
 document.addEventListener("visibilitychange", () => outdated && reloadForChange());
-onConnected(() => frames.value.length > 0 && reloadForChange());
-onNotice("files_changed", reloadForChange);
+onConnected(() => frames.value.length > 0 && !isServer(page.value) && reloadForChange());
+onNotice("files_changed", onFilesChanged);

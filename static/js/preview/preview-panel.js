@@ -1,19 +1,34 @@
-/** @import { Frame, PageError } from "./frames.js" */
+/** @import { Frame } from "./frames.js" */
+import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { plural } from "../core/format.js";
 import { globalKey, remembered } from "../core/storage.js";
-import { openFile } from "../editor/tabs.js";
 import { Icon, IconButton, Segmented } from "../ui/controls.js";
 import { html } from "../ui/html.js";
-import { frames, isGrowing, onFrameLoaded, onPageMessage, page, reload, urlOf } from "./frames.js";
+import { Console } from "./console.js";
+import {
+  frames,
+  isGrowing,
+  isServer,
+  onFrameLoaded,
+  onPageMessage,
+  page,
+  reload,
+  urlOf,
+  windows,
+} from "./frames.js";
+import { PICK_BUTTON_ID, PickBar, PickOutline } from "./pick-bar.js";
+import { canPick, onPickMessage, picking } from "./picking.js";
+import { chooseSource } from "./source.js";
 
 const SANDBOX = "allow-scripts allow-same-origin allow-forms allow-modals";
 const WIDTHS = [
-  { value: "desktop", icon: "monitor", label: "Desktop width" },
-  { value: "phone", icon: "smartphone", label: "Phone width" },
+  { value: "fit", icon: "chevrons-down-up", label: "Fit the pane", pixels: 0 },
+  { value: "desktop", icon: "monitor", label: "Desktop width", pixels: 1280 },
+  { value: "tablet", icon: "tablet", label: "Tablet width", pixels: 768 },
+  { value: "phone", icon: "smartphone", label: "Phone width", pixels: 375 },
 ];
 
-const width = remembered(globalKey("preview-width"), "desktop");
+const width = remembered(globalKey("preview-width"), "fit");
 
 /**
  * A page that focuses its own field as it loads must not take the keys from someone typing.
@@ -35,14 +50,20 @@ function PageFrame({ frame, behind }) {
       const fromPage = source && (source === own || /** @type {Window} */ (source).parent === own);
       const current = frames.value.find(({ id }) => id === frame.id);
       if (!current || !fromPage || origin !== new URL(frame.url).origin) return;
-      if (data?.source === "webide-preview") onPageMessage(current, data);
+      if (data?.source !== "webide-preview" || isServer(frame.path)) return;
+      onPageMessage(current, data);
+      onPickMessage(current, data);
     }
     const listening = new AbortController();
     addEventListener("message", onMessage, { signal: listening.signal });
     addEventListener("focusout", (event) => keepFocus(event, ref.current), {
       signal: listening.signal,
     });
-    return () => listening.abort();
+    windows.set(frame.id, /** @type {Window} */ (ref.current?.contentWindow));
+    return () => {
+      listening.abort();
+      windows.delete(frame.id);
+    };
   }, []);
 
   return html`<iframe
@@ -56,37 +77,32 @@ function PageFrame({ frame, behind }) {
   ></iframe>`;
 }
 
-/** @param {PageError[]} errors */
-const distinct = (errors) => [
-  ...new Map(errors.map((error) => [JSON.stringify(error), error])).values(),
-];
+/** A device that is wider than the pane is scaled down, so the page still lays out at its width. */
+function Viewport() {
+  const ref = useRef(/** @type {Element | null} */ (null));
+  const room = useSignal(Infinity);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => (room.value = entry.contentRect.width));
+    observer.observe(/** @type {Element} */ (ref.current));
+    return () => observer.disconnect();
+  }, []);
 
-/** @param {{errors: PageError[]}} props */
-const Errors = ({ errors }) =>
-  errors.length > 0 &&
-  html`<details class="page-errors" open>
-    <summary>
-      <${Icon} name="circle-alert" class="bad" />
-      <strong>${plural(errors.length, "error")} on this page</strong>
-      <${Icon} name="chevron-right" class="twist" />
-    </summary>
-    <ul>
-      ${errors.map(
-        ({ message, file, line }) => html`<li>
-          <span>${message}</span>
-          <button class="link place" disabled=${file.includes("://")} onClick=${() => openFile(file, line)}>
-            ${file}${line ? `:${line}` : ""}
-          </button>
-        </li>`,
-      )}
-    </ul>
-  </details>`;
+  const pixels = WIDTHS.find(({ value }) => value === width.value)?.pixels;
+  const style = pixels ? { width: `${pixels}px`, "--scale": Math.min(1, room.value / pixels) } : {};
+  return html`<div ref=${ref} class="viewport ${pixels ? "device" : ""}">
+    <div style=${style}>
+      ${frames.value.map((frame, index) => html`<${PageFrame} key=${frame.id} frame=${frame} behind=${index > 0} />`)}
+      <${PickOutline} />
+    </div>
+  </div>`;
+}
 
 const NoPage = () =>
   html`<div class="placeholder">
     <${Icon} name="globe" />
     <h2>No page to show</h2>
     <p>Open an HTML file, or ask the agent for a page and watch it grow here.</p>
+    <button class="button" onClick=${chooseSource}>Show a dev server</button>
   </div>`;
 
 export function PreviewPanel() {
@@ -96,20 +112,22 @@ export function PreviewPanel() {
   return html`<section class="panel preview" aria-label="Preview">
     <header class="panel-header">
       <${IconButton} icon="rotate-cw" label="Reload the preview" onClick=${reload} />
-      <div class="address">
-        <${Icon} name="globe" /><span class="truncate">${path}</span>
+      <button class="address" title="Choose a page or a dev server" aria-label="Preview source: ${path}" onClick=${chooseSource}>
+        <${Icon} name=${isServer(path) ? "server" : "globe"} /><span class="truncate">${path}</span>
         ${isGrowing.value && html`<span class="badge busy">Live draft</span>`}
-      </div>
+      </button>
+      ${
+        !isServer(path) &&
+        html`<${IconButton} id=${PICK_BUTTON_ID} icon="crosshair" label="Pick an element" disabled=${!canPick.value}
+          aria-pressed=${picking.value} onClick=${() => (picking.value = !picking.value)} />`
+      }
       <${Segmented} label="Preview width" choice=${width} options=${WIDTHS} iconsOnly />
       <a class="tool-button" href=${urlOf(path)} target="_blank" rel="noopener noreferrer" title="Open in a new tab" aria-label="Open in a new tab">
         <${Icon} name="external-link" />
       </a>
     </header>
-    <div class="viewport ${width.value}">
-      <div>
-        ${frames.value.map((frame, index) => html`<${PageFrame} key=${frame.id} frame=${frame} behind=${index > 0} />`)}
-      </div>
-    </div>
-    <${Errors} errors=${distinct(frames.value[0]?.errors ?? [])} />
+    <${Viewport} />
+    <${PickBar} />
+    <${Console} frame=${frames.value[0]} />
   </section>`;
 }

@@ -1,12 +1,16 @@
 /** @import { ModelChoice } from "./protocol.js" */
 import { useSignal } from "@preact/signals";
-import { size } from "../core/format.js";
+import { useEffect, useMemo } from "preact/hooks";
+import { get, post } from "../core/api.js";
+import { messageOf, size } from "../core/format.js";
 import { setup } from "../core/project.js";
-import { send } from "../core/socket.js";
-import { Icon, withCode } from "../ui/controls.js";
+import { remote } from "../core/remote.js";
+import { Icon, IconButton, withCode } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
+import { Field, Problem, askToConfirm } from "../ui/forms.js";
 import { html } from "../ui/html.js";
-import { describeSetup } from "./describe.js";
+import { MODEL_STATES, describeSetup } from "./describe.js";
+import { askForServer } from "./server-form.js";
 
 export function openModelPicker() {
   openDialog("Choose a model", (close) => html`<${ModelPicker} close=${close} />`);
@@ -29,47 +33,85 @@ export const Notes = ({ notes }) =>
     ${notes.map((note) => html`<li><${Icon} name="info" /><span>${withCode(note)}</span></li>`)}
   </ul>`;
 
-/** @param {{choice: ModelChoice, onClick: () => void}} props */
-function Choice({ choice, onClick }) {
+function InUse() {
   const model = setup.value?.model;
-  const inUse = model?.name === choice.name && model.state === "ready";
-  return html`<button class="choice" aria-current=${inUse} onClick=${onClick}>
-    <strong>${choice.name}</strong>
-    ${inUse && html`<span class="badge busy">In use</span>`}
-    <span class="badge ${choice.fits ? "good" : "warn"}">${choice.fits ? "Fits" : "Needs more memory"}</span>
-    <small>${choice.installed ? "Installed" : `${size(choice.download_bytes)} download`}</small>
-    <span class="description">${choice.description}</span>
-  </button>`;
+  if (model?.state !== "ready") return null;
+  return html`<details class="in-use" open>
+    <summary>In use: <strong>${model.name}</strong></summary>
+    <dl>${Object.entries(model.facts).map(([name, text]) => html`<dt>${name}</dt><dd>${text}</dd>`)}</dl>
+    <${Notes} notes=${model.limits} />
+  </details>`;
+}
+
+function Transfer() {
+  const transfer = setup.value?.transfer;
+  if (!transfer) return null;
+  const failed = transfer.state === "failed";
+  return html`<div class="banner ${failed ? "failure" : "accent"}" role="status">
+    <p><strong>${transfer.name}</strong>: ${failed ? transfer.detail : MODEL_STATES[transfer.state]}</p>
+    ${transfer.progress !== null && `${Math.round(transfer.progress * 100)}%`}
+    <button class="button small" onClick=${() => post("models/cancel-install")}>${failed ? "Dismiss" : "Cancel"}</button>
+  </div>`;
+}
+
+/** @param {string} model */
+const remove = (model) =>
+  askToConfirm({
+    title: `Remove ${model}?`,
+    message: "Its file is deleted. A file that it was imported from is kept.",
+    action: "Remove",
+    submit: () => post("models/remove", { model }),
+  });
+
+/** @param {{choice: ModelChoice, found?: boolean, act: (route: string, model: string) => void}} props */
+function Choice({
+  choice: { name, fits, installed, description, download_bytes: bytes },
+  found,
+  act,
+}) {
+  const model = setup.value?.model;
+  const inUse = model?.name === name && model.state === "ready";
+  return html`<div class="choice-row">
+    <button class="choice" aria-current=${inUse} onClick=${() => act("use", name)}>
+      <strong>${name}</strong>
+      ${inUse && html`<span class="badge busy">In use</span>`}
+      <span class="badge ${fits ? "good" : "warn"}">${fits ? "Fits" : "Needs more memory"}</span>
+      <small>${installed ? "Installed" : `${size(bytes)}${found ? "" : " download"}`}</small>
+      <span class="description">${description}</span>
+    </button>
+    ${installed && !inUse && html`<${IconButton} icon="trash-2" label="Remove" onClick=${() => remove(name)} />`}
+    ${!installed && !found && html`<${IconButton} icon="download" label="Download for later" onClick=${() => act("install", name)} />`}
+  </div>`;
 }
 
 /** @param {{close: () => void}} props */
 function ModelPicker({ close }) {
   const path = useSignal("");
-  /** @param {string} model */
-  const choose = (model) => send({ type: "choose_model", model }) && close();
-  /** @param {Event} event */
-  function onSubmit(event) {
-    event.preventDefault();
-    if (path.value.trim()) choose(path.value.trim());
-  }
-
+  const problem = useSignal("");
+  const elsewhere = useMemo(
+    () => remote(async () => /** @type {ModelChoice[]} */ ((await get("models/found")).found)),
+    [],
+  );
+  useEffect(() => void elsewhere.refresh(), []);
+  /** @param {string} route @param {string} model */
+  const act = (route, model) =>
+    post(`models/${route}`, { model }).then(
+      () => ((problem.value = ""), route === "use" && close()),
+      (error) => (problem.value = messageOf(error)),
+    );
   return html`<div class="model-picker">
-    <p>Every model runs on this computer. Once it is here, nothing needs the network.</p>
+    <${InUse} /><${Transfer} /><${Problem} text=${problem.value} />
+    <p>These run on this computer. Once one is here, nothing needs the network. Switching keeps the conversation.</p>
     <div class="choices">
-      ${setup.value?.choices.map((choice) => html`<${Choice} choice=${choice} onClick=${() => choose(choice.name)} />`)}
+      ${setup.value?.choices.map((choice) => html`<${Choice} ...${{ choice, act }} />`)}
+      ${elsewhere.value.value?.map((choice) => html`<${Choice} ...${{ choice, act }} found />`)}
     </div>
     <${Notes} notes=${setup.value?.notes ?? []} />
-    <form onSubmit=${onSubmit}>
-      <label class="field">
-        Or the path of a GGUF file
-        <input
-          required
-          spellcheck=${false}
-          placeholder="models/my-model.gguf"
-          onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => (path.value = event.currentTarget.value)}
-        />
-      </label>
+    <form onSubmit=${(/** @type {Event} */ event) => (event.preventDefault(), act("use", path.value.trim()))}>
+      <${Field} label="Or the path of a GGUF file. Import also takes a Hugging Face repository." text=${path} placeholder="models/my-model.gguf" required />
       <button class="button">Use this file</button>
+      <button type="button" class="button" disabled=${!path.value.trim()} onClick=${() => act("install", path.value.trim())}>Import</button>
     </form>
+    <button class="link" onClick=${() => (close(), askForServer())}>Use a server instead</button>
   </div>`;
 }

@@ -13,6 +13,10 @@ export interface ModelStatus {
   download_bytes: number | null;
   progress: number | null;
   window: number | null;
+  fills_in_middle: boolean;
+  server: string;
+  facts: Record<string, string>;
+  limits: string[];
 }
 export interface ModelChoice {
   name: string;
@@ -27,4 +31,5 @@ export interface SetupStatus {
   model: ModelStatus;
   notes: string[];
   choices: ModelChoice[];
+  transfer: ModelStatus | null;
 }

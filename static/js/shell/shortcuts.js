@@ -17,7 +17,9 @@ export function runShortcut(event) {
     event.altKey && "Alt",
     event.shiftKey && "Shift",
   ];
-  const keys = [...held.filter(Boolean), event.key].join("-").toLowerCase();
+  // On a Mac, Alt turns a letter into another character.
+  const key = event.altKey && IS_MAC ? event.code.replace("Key", "") : event.key;
+  const keys = [...held.filter(Boolean), key].join("-").toLowerCase();
   const action = actions.find(
     (each) => each.keys?.toLowerCase() === keys && (each.when?.() ?? true),
   );

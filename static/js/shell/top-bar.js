@@ -5,6 +5,7 @@ import { ModelButton } from "../setup/model-picker.js";
 import { Icon, IconButton, Segmented } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { bottomShown, view } from "./layout.js";
+import { chooseFolder, openPalette } from "./palette.js";
 import { theme, toggleTheme } from "./theme.js";
 
 const VIEWS = [
@@ -19,11 +20,12 @@ export function TopBar() {
     <div>
       <img src="/static/logo.svg" alt="" width="22" height="22" />
       <h1>webide</h1>
-      <span class="project-name truncate" title=${session.root}>${session.name}</span>
+      <button class="project-name truncate" title="${session.root}. Click to open another folder." aria-label="Open a folder, instead of ${session.name}" onClick=${chooseFolder}>${session.name}</button>
     </div>
     <${Segmented} label="View" choice=${view} options=${VIEWS} />
     <div>
       <${ModelButton} />
+      <${IconButton} icon="command" label="Commands" onClick=${() => openPalette(">")} />
       <${IconButton}
         icon="panel-bottom"
         label=${bottomShown.value ? "Hide the terminal" : "Show the terminal"}

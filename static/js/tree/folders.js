@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { hasStatus, listFolder } from "../core/api.js";
 import { isWithin, messageOf, parentOf } from "../core/format.js";
-import { onConnected, onNotice } from "../core/socket.js";
+import { onNotice, onTopic } from "../core/socket.js";
 import { projectKey, remembered } from "../core/storage.js";
 import { throttle } from "../core/timing.js";
 import { toast } from "../ui/toasts.js";
@@ -71,7 +71,7 @@ const reloadStale = throttle(() => {
   stale.clear();
 }, REFRESH_INTERVAL_MS);
 
-onConnected(() => ["", ...expanded.value].forEach(load));
+onTopic("tree", () => ["", ...expanded.value].forEach(load));
 onNotice("files_changed", ({ paths }) => {
   for (const folder of ["", ...expanded.value]) {
     if (paths.some((path) => isWithin(path, folder) || isWithin(folder, path))) stale.add(folder);

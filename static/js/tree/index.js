@@ -1,5 +1,6 @@
-import { sideViews } from "../core/registry.js";
+import { actions, sideViews } from "../core/registry.js";
 import { FileTree } from "./file-tree.js";
+import { menuFor } from "./operations.js";
 
 sideViews.push({
   id: "files",
@@ -9,3 +10,4 @@ sideViews.push({
   keys: "Mod-Shift-e",
   Panel: FileTree,
 });
+actions.push(...menuFor());

@@ -2,28 +2,39 @@ import { signal } from "@preact/signals";
 import { Icon, IconButton } from "./controls.js";
 import { html } from "./html.js";
 
+/** @typedef {{message: string, undo?: () => unknown, good?: boolean}} Toast */
+
 const SHOWN_MS = 8_000;
-const messages = signal(/** @type {string[]} */ ([]));
+
+const shown = signal(/** @type {Toast[]} */ ([]));
 
 /** Tells the user of a failure that has no place of its own. @param {string} message */
 export function toast(message) {
-  if (messages.peek().includes(message)) return;
-  messages.value = [...messages.peek(), message];
-  setTimeout(() => dismiss(message), SHOWN_MS);
+  if (!shown.peek().some((other) => other.message === message)) show({ message });
 }
 
-/** @param {string} message */
-function dismiss(message) {
-  messages.value = messages.value.filter((other) => other !== message);
+/** Tells of something that was done. @param {string} message @param {() => unknown} [undo] */
+export const announce = (message, undo) => show({ message, undo, good: true });
+
+/** @param {Toast} added */
+function show(added) {
+  shown.value = [...shown.peek(), added];
+  setTimeout(() => dismiss(added), SHOWN_MS);
+}
+
+/** @param {Toast} gone */
+function dismiss(gone) {
+  shown.value = shown.value.filter((other) => other !== gone);
 }
 
 export const Toasts = () =>
   html`<div class="toasts">
-    ${messages.value.map(
-      (message) => html`<div class="toast" role="alert" key=${message}>
-        <${Icon} name="circle-alert" class="bad" />
-        <p>${message}</p>
-        <${IconButton} icon="x" label="Dismiss" onClick=${() => dismiss(message)} />
+    ${shown.value.map(
+      (each) => html`<div class="toast" role=${each.good ? "status" : "alert"} key=${each}>
+        <${Icon} name=${each.good ? "circle-check" : "circle-alert"} class=${each.good ? "good" : "bad"} />
+        <p>${each.message}</p>
+        ${each.undo && html`<button class="button small" onClick=${() => (dismiss(each), each.undo?.())}>Undo</button>`}
+        <${IconButton} icon="x" label="Dismiss" onClick=${() => dismiss(each)} />
       </div>`,
     )}
   </div>`;

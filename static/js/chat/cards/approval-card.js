@@ -10,9 +10,31 @@ const ANSWERED = {
   withdrawn: ["ban", "Not answered"],
 };
 
+/** The question, its yes, and its "always" where it has one. @type {Record<Card["approval"]["kind"], string[]>} */
+const QUESTIONS = {
+  command: ["Run this command?", "Run once", "Always for this command"],
+  overwrite: ["Overwrite this file?", "Overwrite"],
+  edit: ["Make this edit?", "Apply"],
+  decision: ["Record this decision?", "Record"],
+  server: ["Use this MCP server?", "Until webide closes", "Always for this server"],
+  tool: ["Call this tool?", "Call once", "Always for this tool"],
+};
+/** @type {Record<string, string>} */
+const TONES = { "+": "good", "-": "bad" };
+
+/** @param {Card["approval"]} approval */
+function Reason({ kind, reason }) {
+  if (!reason || kind === "overwrite" || kind === "decision")
+    return reason && html`<p>${reason}</p>`;
+  const lines = reason
+    .split("\n")
+    .map((line) => html`<span class=${kind === "edit" && TONES[line[0]]}>${line + "\n"}</span>`);
+  return html`<pre class="reason" tabindex="0">${lines}</pre>`;
+}
+
 /** @param {{card: Card}} props */
 export function ApprovalCard({ card }) {
-  const { kind, subject, reason } = card.approval;
+  const { kind, subject } = card.approval;
   if (card.answer) {
     const [icon, label] = ANSWERED[card.answer];
     return html`<p class="aside answered">
@@ -22,14 +44,14 @@ export function ApprovalCard({ card }) {
 
   /** @param {Answer} answer */
   const reply = (answer) => () => send({ type: "answer_approval", id: card.id, answer });
-  const question = kind === "command" ? "Run this command?" : "Overwrite this file?";
+  const [question, yes, always] = QUESTIONS[kind];
   return html`<article class="card approval-card" aria-label=${question}>
     <h3><${Icon} name="shield-alert" class="warn" />${question}</h3>
     <pre>${subject}</pre>
-    ${reason && html`<p>${reason}</p>`}
+    <${Reason} ...${card.approval} />
     <div class="actions">
-      <button class="button small primary" onClick=${reply("once")}>${kind === "command" ? "Run once" : "Overwrite"}</button>
-      ${kind === "command" && html`<button class="button small" onClick=${reply("always")}>Always for this command</button>`}
+      <button class="button small primary" onClick=${reply("once")}>${yes}</button>
+      ${always && html`<button class="button small" onClick=${reply("always")}>${always}</button>`}
       <button class="button small" onClick=${reply("deny")}>Deny</button>
     </div>
   </article>`;

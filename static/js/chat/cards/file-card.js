@@ -49,7 +49,7 @@ function Body({ card, text, lines }) {
   }, [firstChange, text]);
   const language = card.state === "writing" ? null : languageOfFile(card.path);
   const style = { "--lines": lines, "--digits": Math.max(2, String(lines).length) };
-  return html`<pre class="file-body" ref=${ref} style=${style} tabindex="0" aria-label="Text of ${card.path}">
+  return html`<pre class="file-body" ref=${ref} style=${style} tabindex="0" role="group" aria-label="Text of ${card.path}">
     <${CodeLines} text=${text ?? ""} language=${language} />
   </pre>`;
 }
@@ -92,5 +92,5 @@ export function FileCard({ card, live }) {
 /** @param {{text: string}} props */
 function Edit({ text }) {
   const { ref } = useFollowEnd();
-  return html`<pre class="edit" ref=${ref} tabindex="0" aria-label="The edit so far"><${CodeLines} text=${text} /></pre>`;
+  return html`<pre class="edit" ref=${ref} tabindex="0" role="group" aria-label="The edit so far"><${CodeLines} text=${text} /></pre>`;
 }

@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import { TracebackFix } from "../../preview/fix-this.js";
 import { CodeLines } from "../../ui/code-lines.js";
 import { Icon, withCode } from "../../ui/controls.js";
 import { useFollowEnd } from "../../ui/follow-end.js";
@@ -13,6 +14,9 @@ const TOOLS = {
   list_directory: ["folder", "List"],
   search: ["search", "Search"],
   run_command: ["terminal", "Run"],
+  use_page: ["globe", "Try"],
+  use_tool: ["plug", "Call"],
+  propose_decision: ["book-open", "Propose"],
   write_todos: ["list-checks", "Plan"],
 };
 const BADGES = {
@@ -45,5 +49,6 @@ export function ToolCard({ card }) {
     </button>
     ${card.summary && html`<p class="summary">${withCode(card.summary)}</p>`}
     ${open && card.text && html`<${Output} text=${card.text} growing=${card.state === "running"} />`}
+    ${card.tool === "run_command" && card.state === "failed" && html`<${TracebackFix} text=${card.text} />`}
   </article>`;
 }

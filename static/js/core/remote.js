@@ -1,0 +1,24 @@
+import { signal } from "@preact/signals";
+import { hasStatus } from "./api.js";
+import { messageOf } from "./format.js";
+
+/**
+ * The latest answer to a question that is asked again and again. A slow one never replaces a newer.
+ * @template T @param {() => Promise<T>} ask
+ */
+export function remote(ask) {
+  const value = signal(/** @type {T | null} */ (null));
+  const problem = signal("");
+  let latest = 0;
+  async function refresh() {
+    const turn = (latest += 1);
+    try {
+      const answer = await ask();
+      if (turn === latest) [value.value, problem.value] = [answer, ""];
+    } catch (error) {
+      if (turn === latest && !hasStatus(error, 0))
+        [value.value, problem.value] = [null, messageOf(error)];
+    }
+  }
+  return { value, problem, refresh };
+}

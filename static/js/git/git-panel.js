@@ -1,0 +1,137 @@
+/** @import { Change, Status } from "./status.js" */
+import { signal } from "@preact/signals";
+import { get, post } from "../core/api.js";
+import { baseName, plural } from "../core/format.js";
+import { projectKey, remembered } from "../core/storage.js";
+import { openPane, saveAll } from "../editor/tabs.js";
+import { attempt } from "../ui/attempt.js";
+import { Icon, IconButton } from "../ui/controls.js";
+import { Diff } from "../ui/diff.js";
+import { Problem, askToConfirm, bound } from "../ui/forms.js";
+import { html } from "../ui/html.js";
+import { fuzzy, openPicker } from "../ui/picker.js";
+import { announce } from "../ui/toasts.js";
+import { GitMark, git } from "./status.js";
+
+const MAX_LISTED = 500;
+
+const message = remembered(projectKey("commit-message"), "");
+const suggesting = signal(false);
+
+/** @param {string} name @param {unknown} [body] */
+const change = (name, body) =>
+  saveAll()
+    .then(() => post(`git/${name}`, body))
+    .finally(git.refresh);
+
+export async function chooseBranch() {
+  /** @type {{branches: {name: string, current: boolean, remote: boolean}[]}} */
+  const { branches } = await get("git/branches");
+  /** @param {string} name @param {boolean} create */
+  const to = (name, create) => () => attempt(change("switch", { name, create }));
+  const known = fuzzy(
+    branches.map(({ name, current, remote }) => ({
+      label: name,
+      detail: current ? "current" : remote ? "remote" : "",
+      run: to(name, false),
+    })),
+  );
+  openPicker("Switch branch, or name a new one", async (query) => {
+    const isNew = query.trim() && !branches.some(({ name }) => name === query.trim());
+    return [
+      ...(await known(query)),
+      ...(isNew ? [{ label: `Create ${query.trim()}`, run: to(query.trim(), true) }] : []),
+    ];
+  });
+}
+
+/** @param {Change} change */
+async function showDiff({ path, staged }) {
+  const { before, after } = await get("git/diff", { path, staged: String(staged) });
+  const title = `${baseName(path)} (${staged ? "staged" : "changes"})`;
+  openPane({
+    id: "git-diff",
+    title,
+    icon: "file-diff",
+    Content: () => html`<${Diff} ...${{ path, before, after }} />`,
+  });
+}
+
+/** @param {string} path */
+const discard = (path) =>
+  askToConfirm({
+    title: "Discard these changes?",
+    message: `${path} goes back to what git has. The file as it is now is kept in Deleted items.`,
+    action: "Discard",
+    submit: () => change("discard", { paths: [path] }),
+  });
+
+async function suggest() {
+  const before = message.value;
+  suggesting.value = true;
+  const answer = await attempt(post("git/suggest"));
+  suggesting.value = false;
+  if (answer && message.value === before)
+    message.value = [before.trim(), answer.message].filter(Boolean).join("\n");
+}
+
+async function commit() {
+  await post("git/commit", { message: message.value }).finally(git.refresh);
+  message.value = "";
+  announce("Committed.");
+}
+
+/** @param {{changes: Change[], staged: boolean}} props */
+function Group({ changes, staged }) {
+  const [title, verb, icon] = staged
+    ? ["Staged", "Unstage", "minus"]
+    : ["Changes", "Stage", "plus"];
+  /** @param {string[] | null} paths */
+  const toggle = (paths) => () => attempt(change(verb.toLowerCase(), { paths }));
+  if (!changes.length) return null;
+  return html`<div class="item-row"><h3>${title}</h3><${IconButton} icon=${icon} label="${verb} all" onClick=${toggle(null)} /></div>
+    <ul class="items" aria-label=${title}>
+      ${changes.slice(0, MAX_LISTED).map(
+        (each) => html`<li class="item-row" key=${each.path}>
+          <button title=${each.path} onClick=${() => attempt(showDiff(each))}><span class="truncate">${each.path}</span></button>
+          ${!staged && html`<${IconButton} icon="undo-2" class="tool-button on-hover" label="Discard ${each.path}" onClick=${() => discard(each.path)} />`}
+          <${IconButton} icon=${icon} class="tool-button on-hover" label="${verb} ${each.path}" onClick=${toggle([each.path])} />
+          <${GitMark} kind=${each.kind} />
+        </li>`,
+      )}
+    </ul>`;
+}
+
+/** @param {Status} props */
+function Repository({ branch, ahead, behind, changes, total, staged_outside: outside }) {
+  const staged = changes.filter((each) => each.staged);
+  return html`<div class="field side-form">
+      <button class="quiet branch" aria-label="Branch: ${branch}" onClick=${() => attempt(chooseBranch())}>
+        <${Icon} name="git-branch" /><span class="truncate">${branch}</span>${ahead > 0 && ` ↑${ahead}`}${behind > 0 && ` ↓${behind}`}
+      </button>
+      <textarea aria-label="Commit message" placeholder="Commit message" rows="3" ...${bound(message)}></textarea>
+      <div class="actions">
+        <button class="button small primary" disabled=${!staged.length || !message.value.trim()} onClick=${() => attempt(commit())}>Commit</button>
+        <button class="button small" disabled=${!staged.length || suggesting.value} onClick=${suggest}><${Icon} name="sparkles" />${suggesting.value ? "Writing…" : "Suggest"}</button>
+      </div>
+    </div>
+    ${outside > 0 && html`<p class="hint">A commit also takes ${plural(outside, "staged change")} outside this folder.</p>`}
+    ${total === 0 && html`<p class="hint">Nothing has changed.</p>`}
+    <div class="rows">
+      <${Group} changes=${staged} staged /><${Group} changes=${changes.filter((each) => !each.staged)} />
+      ${total > MAX_LISTED && html`<p class="hint">${plural(total, "change")} in all. Only the first are listed.</p>`}
+    </div>`;
+}
+
+export function GitPanel() {
+  const status = git.value.value;
+  return html`<section class="side-view" aria-label="Git">
+    <header class="panel-header"><h2>Git</h2><${IconButton} icon="rotate-cw" label="Refresh" onClick=${git.refresh} /></header>
+    <${Problem} text=${git.problem.value} />
+    ${status?.state === "ready" ? html`<${Repository} ...${status} />` : html`<p class="hint">${status?.message}</p>`}
+    ${
+      status?.state === "no_repository" &&
+      html`<div class="side-form"><button class="button small" onClick=${() => attempt(change("init"))}>Start a repository</button></div>`
+    }
+  </section>`;
+}

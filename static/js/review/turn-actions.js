@@ -1,0 +1,62 @@
+// What can be done with a turn once it has ended: review it, undo it, or run its plan.
+
+/** @import { UserCard } from "../core/protocol.js" */
+/** @import { Turn } from "./turns.js" */
+import { ask, mode } from "../chat/outbox.js";
+import { cards, running } from "../core/conversation.js";
+import { attempt } from "../ui/attempt.js";
+import { Icon } from "../ui/controls.js";
+import { html } from "../ui/html.js";
+import { toast } from "../ui/toasts.js";
+import { openTurnDiff } from "./turn-diff.js";
+import { changeFiles, conversationRoute, turnOf } from "./turns.js";
+
+/** @param {Turn} turn @param {"undo" | "redo"} direction */
+const move = (turn, direction) =>
+  attempt(
+    changeFiles(conversationRoute(`turns/${turn.id}/${direction}`)).then(({ refusals }) =>
+      refusals.forEach(toast),
+    ),
+  );
+
+/** @param {UserCard} request */
+function runPlan(request) {
+  const last = cards.value
+    ?.map((slot) => slot.peek())
+    .findLast(({ kind }) => kind === "reply" || kind === "user");
+  const plan = last?.kind === "reply" ? last.text : "";
+  if (mode.value === "plan") mode.value = "apply";
+  // In full, because a compaction keeps only the start of a reply.
+  ask(`${request.text}\n\nCarry out this plan:\n${plan}`, request.references);
+}
+
+/** @param {{turn: Turn}} props */
+function CommandEffects({ turn: { changed_by_commands: paths, commands_complete: complete } }) {
+  if (!paths.length && complete) return null;
+  const named = paths.length
+    ? `Commands changed ${paths.join(", ")}${complete ? "" : ", and perhaps more"}.`
+    : "Commands may have changed files.";
+  return html`<p class="aside"><${Icon} name="terminal" /><span>${named} Undo does not touch what commands did.</span></p>`;
+}
+
+/** @param {{request: UserCard, last: boolean}} props */
+export function TurnActions({ request, last }) {
+  if (request.mode === "plan") {
+    return (
+      last &&
+      html`<div class="actions"><button class="button small primary" disabled=${running.value} onClick=${() => runPlan(request)}>
+      <${Icon} name="play" />Run this plan</button></div>`
+    );
+  }
+  const turn = turnOf(request.id);
+  if (!turn) return null;
+  const undone = turn.files.filter((file) => file.undone).length;
+  return html`${
+    turn.files.length > 0 &&
+    html`<div class="actions turn-actions">
+      <button class="button small" onClick=${() => openTurnDiff(turn.id)}><${Icon} name="file-diff" />Review</button>
+      ${undone < turn.files.length && html`<button class="button small" onClick=${() => move(turn, "undo")}><${Icon} name="undo-2" />Undo</button>`}
+      ${undone > 0 && html`<button class="button small" onClick=${() => move(turn, "redo")}><${Icon} name="redo-2" />Redo</button><span class="badge">Undone</span>`}
+    </div>`
+  }<${CommandEffects} turn=${turn} />`;
+}

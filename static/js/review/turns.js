@@ -1,0 +1,50 @@
+// What each turn of the open conversation did to the files.
+
+import { effect } from "@preact/signals";
+import { get, post } from "../core/api.js";
+import { conversationId } from "../core/conversation.js";
+import { remote } from "../core/remote.js";
+import { onTopic } from "../core/socket.js";
+import { saveAll } from "../editor/tabs.js";
+
+/**
+ * @typedef {object} Turn
+ * @property {number} id that of its request's card
+ * @property {{path: string, undone: boolean, rejected: number}[]} files
+ * @property {string[]} changed_by_commands
+ * @property {boolean} commands_complete
+ * @property {string | null} earlier_version
+ * @property {string | null} later_version
+ *
+ * @typedef {{id: number, path: string, ending: string | null}} Overlap
+ */
+
+/** @param {string} rest */
+export const conversationRoute = (rest) => `conversations/${conversationId.peek()}/${rest}`;
+
+export const review = remote(
+  async () =>
+    /** @type {{turns: Turn[], overlaps: Overlap[]} | null} */ (
+      conversationId.peek() && (await get(conversationRoute("turns")))
+    ),
+);
+
+/** @param {string | number} id */
+export const turnOf = (id) => review.value.value?.turns.find((turn) => turn.id === Number(id));
+
+/** Whether this turn or a later one has edits that still stand. @param {number} id */
+export const changesFrom = (id) =>
+  Boolean(
+    review.value.value?.turns.some(
+      (turn) => turn.id >= id && turn.files.some(({ undone }) => !undone),
+    ),
+  );
+
+/** The server works on the disk, so it must hold what the user sees. @param {string} route @param {unknown} [body] */
+export const changeFiles = (route, body) => saveAll().then(() => post(route, body));
+
+onTopic("turns", review.refresh);
+effect(() => {
+  review.value.value = null;
+  if (conversationId.value) review.refresh();
+});

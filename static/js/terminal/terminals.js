@@ -1,0 +1,63 @@
+// The project's terminals. The server owns them; a screen is made when one is first looked at.
+/** @import { Screen } from "./screen.js" */
+import { computed, signal } from "@preact/signals";
+import { get, post } from "../core/api.js";
+import { messageOf } from "../core/format.js";
+import { onTopic } from "../core/socket.js";
+import { projectKey, remembered } from "../core/storage.js";
+import { toast } from "../ui/toasts.js";
+
+/** null until the server has answered. */
+export const terminals = signal(/** @type {{id: string, name: string}[] | null} */ (null));
+export const chosenId = remembered(projectKey("terminal"), "", sessionStorage);
+export const activeId = computed(
+  () => (terminals.value?.find(({ id }) => id === chosenId.value) ?? terminals.value?.at(-1))?.id,
+);
+/** Asks the visible screen to take the keys. */
+export const wantsFocus = signal(false);
+export const focusTerminal = () => (wantsFocus.value = true);
+
+/** @type {Map<string, Screen>} */
+const screens = new Map();
+let latestRequest = 0;
+
+/** xterm.js is large, so it loads with the first screen. @param {string} id */
+export async function screenOf(id) {
+  const [{ Screen }] = await Promise.all([
+    import("./screen.js"),
+    document.fonts.load('12px "JetBrains Mono"'), // xterm.js measures its cells once.
+  ]);
+  if (!screens.has(id) && terminals.value?.some((each) => each.id === id))
+    screens.set(id, new Screen(id));
+  return screens.get(id);
+}
+
+async function refresh() {
+  const request = (latestRequest += 1);
+  /** @type {typeof terminals.value} */
+  const open = (await get("terminals").catch(() => null))?.terminals;
+  if (!open || request !== latestRequest) return;
+  for (const [id, screen] of screens) {
+    if (open.some((each) => each.id === id)) continue;
+    if (screen.element.contains(document.activeElement)) focusTerminal();
+    screen.close();
+    screens.delete(id);
+  }
+  terminals.value = open;
+}
+
+export async function openTerminal() {
+  try {
+    const { id } = await post("terminals");
+    chosenId.value = id;
+    await refresh();
+  } catch (error) {
+    toast(messageOf(error));
+  }
+}
+
+/** @param {string} id */
+export const closeTerminal = (id) =>
+  post(`terminals/${id}/close`).catch((error) => toast(messageOf(error)));
+
+onTopic("terminals", refresh);

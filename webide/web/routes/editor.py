@@ -1,0 +1,89 @@
+"""What the editor asks about text that may not be saved: faults, symbols, merges and help."""
+
+from threading import Event
+from typing import Annotated, Any
+
+from flask import Blueprint
+from pydantic import BaseModel, Field
+from pydantic_core import to_jsonable_python
+
+from webide.agent.aside import ready_backend
+from webide.agent.assisting import ghost_text, rewrite
+from webide.checks.syntax import check_syntax
+from webide.conversation.project import Project
+from webide.web.access import Access
+from webide.web.routes import body
+from webide.workspace.merge import merge
+from webide.workspace.outline import MAX_OUTLINE_CHARACTERS, outline
+
+Short = Annotated[str, Field(max_length=100_000)]
+
+
+class Text(BaseModel):
+    path: str
+    text: str = Field(max_length=MAX_OUTLINE_CHARACTERS)
+
+
+class Rivals(BaseModel):
+    base: str
+    mine: str
+    disk: str
+
+
+class Rewrite(BaseModel):
+    path: str
+    selected: Short
+    task: Short
+
+
+class Cursor(BaseModel):
+    before: Short
+    after: Short
+
+
+def register(api: Blueprint, project: Project, access: Access) -> None:
+    latest = {"rewrite": Event(), "ghost": Event()}
+
+    def supersede(kind: str) -> Event:
+        """Only the newest of a kind matters."""
+        latest[kind].set()
+        latest[kind] = Event()
+        return latest[kind]
+
+    project.closing.callback(lambda: list(map(supersede, latest)))
+
+    @api.post("/editor/check")
+    def check() -> Any:
+        asked = body(Text)
+        return {"problems": to_jsonable_python(check_syntax(asked.path, asked.text))}
+
+    @api.post("/editor/symbols")
+    def symbols() -> Any:
+        asked = body(Text)
+        return {"symbols": to_jsonable_python(outline(asked.path, asked.text))}
+
+    @api.post("/editor/merge")
+    def merged() -> Any:
+        asked = body(Rivals)
+        result = merge(asked.base, asked.disk, asked.mine)
+        return {"text": None if result.clashes else result.text()}
+
+    @api.post("/editor/rewrite")
+    def rewritten() -> Any:
+        asked, backend = body(Rewrite), ready_backend(project.backends)
+        about = asked.path, asked.selected, asked.task
+        return {"text": rewrite(backend, project.settings, *about, supersede("rewrite"))}
+
+    @api.post("/editor/stop-rewrite")
+    def stop() -> Any:
+        supersede("rewrite")
+        return {}
+
+    @api.post("/editor/ghost")
+    def ghost() -> Any:
+        asked, cancel = body(Cursor), supersede("ghost")
+        if project.busy or not project.settings.ghost_text:
+            return {"text": ""}
+        return {
+            "text": ghost_text(ready_backend(project.backends), asked.before, asked.after, cancel)
+        }

@@ -1,0 +1,91 @@
+"""The git panel."""
+
+from collections.abc import Callable
+from threading import Event, Lock
+from typing import Any
+
+from flask import Blueprint, request
+from pydantic import BaseModel, Field
+from pydantic_core import to_jsonable_python
+
+from webide.agent.aside import ready_backend
+from webide.agent.commit_message import suggest_message
+from webide.conversation.project import Project
+from webide.core.errors import Busy
+from webide.web.access import Access
+from webide.web.routes import body
+from webide.workspace.git import branches
+from webide.workspace.git.repository import Repository
+from webide.workspace.git.watching import GitWatcher
+from webide.workspace.trash import Trash
+
+
+class Chosen(BaseModel):
+    paths: list[str] | None  # null for every change.
+
+
+class Discard(BaseModel):
+    paths: list[str]
+
+
+class Commit(BaseModel):
+    message: str = Field(max_length=1_000_000)
+
+
+class Switch(BaseModel):
+    name: str = Field(min_length=1, max_length=250)
+    create: bool = False
+
+
+def register(api: Blueprint, project: Project, access: Access) -> None:
+    repository = Repository(project.workspace, Trash(project.workspace.root, project.state_folder))
+    watcher, closed = GitWatcher(lambda: project.announce("git")), Event()
+    project.closing.callback(watcher.close)
+    project.closing.callback(closed.set)
+
+    @api.get("/git")
+    def status() -> Any:
+        current = repository.status()
+        if current.state == "ready" and not closed.is_set():
+            watcher.follow(repository.folder())
+        return to_jsonable_python(current)
+
+    @api.get("/git/diff")
+    def diff() -> Any:
+        path, staged = request.args.get("path", ""), request.args.get("staged") == "true"
+        before, after = repository.compare(path, staged=staged)
+        return {"before": before, "after": after}
+
+    @api.get("/git/branches")
+    def list_branches() -> Any:
+        return {"branches": to_jsonable_python(branches.branches(repository.git))}
+
+    @api.post("/git/suggest")
+    def suggest() -> Any:
+        backend = ready_backend(project.backends)
+        return {"message": suggest_message(backend, project.settings, repository, closed)}
+
+    _register_changes(api, project, repository)
+
+
+def _register_changes(api: Blueprint, project: Project, repository: Repository) -> None:
+    one_at_a_time = Lock()  # Git fails, and does not wait, while another holds the index.
+
+    def switch(asked: Switch) -> None:
+        if project.busy and not asked.create:
+            raise Busy("The agent is working on these files. Stop it or let it finish first.")
+        (branches.create if asked.create else branches.switch)(repository.git, asked.name)
+
+    changes: dict[str, Callable[[], object]] = {
+        "init": repository.init,
+        "stage": lambda: repository.stage(body(Chosen).paths),
+        "unstage": lambda: repository.unstage(body(Chosen).paths),
+        "discard": lambda: repository.discard(body(Discard).paths),
+        "commit": lambda: repository.commit(body(Commit).message),
+        "switch": lambda: switch(body(Switch)),
+    }
+
+    @api.post(f"/git/<any({', '.join(changes)}):name>")
+    def change(name: str) -> Any:
+        with one_at_a_time:
+            return {"trashed": to_jsonable_python(changes[name]() or [])}

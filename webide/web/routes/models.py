@@ -1,0 +1,62 @@
+"""The model manager. Progress and the model in use travel on the socket, as the set-up status."""
+
+from typing import Any
+
+from flask import Blueprint
+from pydantic import BaseModel, Field
+
+from webide.conversation.project import Project
+from webide.core.errors import WebideError
+from webide.core.setup import ServerChoice
+from webide.engine.provider import ModelProvider
+from webide.web.access import Access
+from webide.web.routes import body
+
+
+class Named(BaseModel):
+    model: str = Field(min_length=1, max_length=4096)
+
+
+def register(api: Blueprint, project: Project, access: Access) -> None:
+    def provider() -> ModelProvider:
+        if not isinstance(project.backends, ModelProvider):
+            raise WebideError("This instance has one fixed model.")
+        project.backends.settings = project.settings
+        return project.backends
+
+    @api.get("/models/found")
+    def found() -> Any:
+        return {"found": [choice.model_dump() for choice in provider().library.found()]}
+
+    @api.post("/models/use")
+    def use() -> Any:
+        source = provider() if isinstance(project.backends, ModelProvider) else project.backends
+        source.choose(body(Named).model)
+        return {}
+
+    @api.post("/models/install")
+    def install() -> Any:
+        provider().transfers.start(body(Named).model)
+        return {}
+
+    @api.post("/models/cancel-install")
+    def cancel_install() -> Any:
+        provider().transfers.cancel()
+        return {}
+
+    @api.post("/models/remove")
+    def remove() -> Any:
+        provider().remove(body(Named).model)
+        return {}
+
+    @api.post("/models/server/list")
+    def list_server() -> Any:
+        from webide.engine.server import list_models
+
+        kind, models = list_models(provider().with_known_key(body(ServerChoice)))
+        return {"kind": kind, "models": models}
+
+    @api.post("/models/server/use")
+    def use_server() -> Any:
+        provider().connect(body(ServerChoice))
+        return {}

@@ -1,0 +1,41 @@
+"""From what the user sees, an error or an element, to the lines of source behind it."""
+
+from typing import Any
+
+from flask import Blueprint
+from pydantic import BaseModel, Field
+
+from webide.conversation.project import Project
+from webide.web.access import Access
+from webide.web.routes import body
+from webide.workspace.picking import Pick, look_up
+from webide.workspace.surroundings import lines_around
+from webide.workspace.tracebacks import last_traceback
+
+
+class Place(BaseModel):
+    path: str
+    line: int | None
+
+
+class Printed(BaseModel):
+    text: str = Field(max_length=50_000)
+
+
+def register(api: Blueprint, project: Project, access: Access) -> None:
+    workspace = project.workspace
+
+    @api.post("/places/around")
+    def around() -> Any:
+        place = body(Place)
+        text = workspace.peek(place.path)
+        return {"lines": lines_around(place.path, text, place.line) if place.line else None}
+
+    @api.post("/places/traceback")
+    def traceback() -> Any:
+        found = last_traceback(workspace.root, body(Printed).text)
+        return {"traceback": found and found.model_dump()}
+
+    @api.post("/places/element")
+    def element() -> Any:
+        return look_up(workspace, body(Pick)).model_dump()

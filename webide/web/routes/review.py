@@ -1,0 +1,81 @@
+"""A turn's diff, Undo and Redo, and conflicts. The topic `turns` says when to ask again."""
+
+from typing import Any
+
+from flask import Blueprint
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from webide.conversation import overlaps
+from webide.conversation.project import Project
+from webide.conversation.review import Review
+from webide.conversation.turn_diff import Verdict
+from webide.core.turns import Turn
+from webide.web.access import Access
+from webide.web.routes import body
+
+
+class Judge(BaseModel):
+    path: str
+    version: str
+    hunks: list[int]
+    verdict: Verdict
+
+
+class Settle(BaseModel):
+    choices: list[overlaps.Choice] | None
+
+
+def register(api: Blueprint, project: Project, access: Access) -> None:
+    def review(id: str) -> Review:
+        return Review(project.existing(id), project.workspace)
+
+    @api.get("/conversations/<id>/turns")
+    def turns(id: str) -> Any:
+        conversation = project.existing(id).conversation
+        with conversation.lock:
+            return {
+                "turns": list(map(_summary, conversation.turns.by_id.values())),
+                "overlaps": [
+                    {"id": seq, "ending": overlap.ending, **overlap.versions.model_dump()}
+                    for seq, overlap in conversation.turns.overlaps.items()
+                ],
+            }
+
+    @api.get("/conversations/<id>/turns/<int:turn>")
+    def diff(id: str, turn: int) -> Any:
+        return {"files": to_jsonable_python(review(id).files(turn))}
+
+    @api.post("/conversations/<id>/turns/<int:turn>/<any(undo, redo):direction>")
+    def undo_or_redo(id: str, turn: int, direction: str) -> Any:
+        return {"refusals": review(id).set_undone(turn, direction == "undo")}
+
+    @api.post("/conversations/<id>/turns/<int:turn>/judge")
+    def judge(id: str, turn: int) -> Any:
+        asked = body(Judge)
+        review(id).judge(turn, asked.path, asked.version, asked.hunks, asked.verdict)
+        return {}
+
+    @api.get("/conversations/<id>/overlaps/<int:overlap>")
+    def clashes(id: str, overlap: int) -> Any:
+        found = overlaps.clashes(project.existing(id), project.workspace, overlap)
+        return {"clashes": to_jsonable_python(found)}
+
+    @api.post("/conversations/<id>/overlaps/<int:overlap>")
+    def settle(id: str, overlap: int) -> Any:
+        overlaps.settle(project.existing(id), project.workspace, overlap, body(Settle).choices)
+        return {}
+
+
+def _summary(turn: Turn) -> dict[str, Any]:
+    reviews = map(turn.review_of, turn.paths)
+    return {
+        "id": turn.id,
+        "files": [
+            {"path": r.path, "undone": r.undone, "rejected": len(r.rejected)} for r in reviews
+        ],
+        "changed_by_commands": turn.changed_by_commands,
+        "commands_complete": turn.commands_complete,
+        "earlier_version": turn.earlier_version,
+        "later_version": turn.later_version,
+    }

@@ -1,0 +1,76 @@
+"""Project-wide search and replace."""
+
+from collections.abc import Callable, Iterable
+from threading import Event
+from typing import Any, TypeVar
+
+from flask import Blueprint
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from webide.conversation.project import Project
+from webide.core.errors import Conflict, WebideError
+from webide.core.outcome import FileChange
+from webide.web.access import Access
+from webide.web.routes import body
+from webide.workspace.pattern import Pattern, Query
+from webide.workspace.replacing import Target, find, replace
+
+Item = TypeVar("Item")
+
+
+class Replace(BaseModel):
+    query: Query
+    files: list[Target]
+
+
+class Replaced(BaseModel):
+    path: str
+    hash: str
+    previous_hash: str
+
+
+class Undo(BaseModel):
+    changes: list[Replaced]
+
+
+def register(api: Blueprint, project: Project, access: Access) -> None:
+    workspace = project.workspace
+    latest = Event()  # Each keystroke starts a search, and only the last one matters.
+
+    @api.post("/search")
+    def search() -> Any:
+        nonlocal latest
+        latest.set()
+        latest = cancel = Event()
+        return to_jsonable_python(find(workspace, Pattern(body(Query)), cancel))
+
+    @api.post("/search/replace")
+    def replace_matches() -> Any:
+        asked = body(Replace)
+        pattern = Pattern(asked.query)
+        return _each(asked.files, lambda target: replace(workspace, pattern, target))
+
+    @api.post("/search/undo")
+    def undo() -> Any:
+        def put_back(change: Replaced) -> FileChange:
+            try:
+                return workspace.restore(
+                    change.path, change.previous_hash, base=change.hash, author="user"
+                )
+            except Conflict:
+                message = f"{change.path} changed after the replace, so it was left alone."
+                raise Conflict(message) from None
+
+        return _each(body(Undo).changes, put_back)
+
+
+def _each(items: Iterable[Item], write: Callable[[Item], FileChange]) -> Any:
+    """One file's failure does not stop the others."""
+    changes, failures = [], []
+    for item in items:
+        try:
+            changes.append(write(item).model_dump(include={"path", "hash", "previous_hash"}))
+        except WebideError as error:
+            failures.append(str(error))
+    return {"changes": changes, "failures": failures}

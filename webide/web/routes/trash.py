@@ -1,0 +1,52 @@
+"""Deleting, and the list of deleted items."""
+
+from typing import Any
+
+from flask import Blueprint
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from webide.conversation.project import Project
+from webide.web.access import Access
+from webide.web.routes import body
+from webide.workspace.trash import Trash
+
+
+class Delete(BaseModel):
+    path: str
+
+
+class Restore(BaseModel):
+    id: str
+    replace: bool = False
+
+
+class Erase(BaseModel):
+    ids: list[str]
+
+
+def register(api: Blueprint, project: Project, access: Access) -> None:
+    trash = Trash(project.workspace.root, project.state_folder)
+
+    @api.get("/trash")
+    def items() -> Any:
+        return {"items": to_jsonable_python(trash.items())}
+
+    @api.post("/trash")
+    def delete() -> Any:
+        item = trash.put(body(Delete).path, "deleted")
+        project.announce("tree")
+        return to_jsonable_python(item)
+
+    @api.post("/trash/restore")
+    def restore() -> Any:
+        asked = body(Restore)
+        item = trash.restore(asked.id, replace=asked.replace)
+        project.announce("tree")
+        return to_jsonable_python(item)
+
+    @api.post("/trash/erase")
+    def erase() -> Any:
+        for id in body(Erase).ids:
+            trash.erase(id)
+        return {}
