@@ -88,7 +88,7 @@ def test_search_and_replace_across_files_keeps_their_bytes_and_can_be_undone(roo
     ide.button("Replace all").click()
     expect(panel).to_contain_text("0 results")
     assert (root / "a.txt").read_bytes() == b"\xef\xbb\xbfdog1\r\nCat2"
-    ide.button("Undo").click()
+    ide.button("Undo the last replace").click()
     ide.until(lambda: {name: (root / name).read_bytes() for name in files} == files)
 
 

@@ -15,6 +15,7 @@ import { Todos } from "./todos.js";
 import { Transcript } from "./transcript.js";
 
 const UNTITLED = "New conversation";
+const isLoaded = computed(() => cards.value !== null);
 const isEmpty = computed(() => cards.value?.length === 0);
 
 function Switcher() {
@@ -47,7 +48,7 @@ export const ChatPanel = () =>
         onClick=${(/** @type {Event} */ event) => openMenu(event, CONVERSATION_ACTIONS)} />
     </header>
     <${SetupCard} />
-    ${isEmpty.value ? html`<${Examples} />` : html`<${Transcript} key=${conversationId.value} />`}
+    ${isEmpty.value ? html`<${Examples} />` : html`<${Transcript} key=${isLoaded.value && conversationId.value} />`}
     <div class="trays"><${Todos} /><${Jobs} />${chatTrays.map((Tray) => html`<${Tray} />`)}</div>
     <${ActivityLine} />
     <${Composer} />

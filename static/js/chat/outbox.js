@@ -6,7 +6,7 @@ import { messageOf } from "../core/format.js";
 import { actions, slashCommands } from "../core/registry.js";
 import { connection, onNotice, send } from "../core/socket.js";
 import { projectKey, remembered } from "../core/storage.js";
-import { openFile, saveAll } from "../editor/tabs.js";
+import { requireSaved } from "../editor/tabs.js";
 
 export const COMPOSER_ID = "composer";
 
@@ -17,7 +17,11 @@ export const refusal = signal("");
 export const pending = signal(/** @type {{text: string, after: number} | null} */ (null));
 
 /** What the message being written is about. */
-export const attached = signal(/** @type {Reference[]} */ ([]));
+export const attached = remembered(
+  projectKey("attached"),
+  /** @type {Reference[]} */ ([]),
+  sessionStorage,
+);
 
 export const mode = remembered(projectKey("mode"), /** @type {Mode} */ ("apply"));
 
@@ -26,15 +30,12 @@ export const focusComposer = () => document.getElementById(COMPOSER_ID)?.focus()
 actions.push({ label: "Ask the agent", keys: "Mod-l", run: focusComposer });
 
 /** The agent reads the disk, so it must hold what the user sees. @returns whether it does */
-export async function saveFirst() {
+function saveFirst() {
   refusal.value = "";
-  const unsaved = await saveAll();
-  if (!unsaved) return true;
-  openFile(unsaved.path);
-  refusal.value = unsaved.conflict.value
-    ? `Not sent: first choose which version of ${unsaved.path} to keep.`
-    : `Not sent: ${unsaved.path} could not be saved.`;
-  return false;
+  return requireSaved().then(
+    () => true,
+    (error) => ((refusal.value = `Not sent. ${messageOf(error)}`), false),
+  );
 }
 
 export async function submit() {

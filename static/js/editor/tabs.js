@@ -43,6 +43,7 @@ export function addTab(path, backup) {
 
 /** Shows a file at the user's request. @param {string} path @param {Place | number | null} [place] */
 export function openFile(path, place) {
+  findBuffer(path)?.refresh();
   batch(() => {
     focusRequest.value = {
       buffer: addTab(path),
@@ -113,6 +114,19 @@ export async function saveAll() {
   return dirty[saved.indexOf(false)];
 }
 
+/** For whatever works on the disk, which must first hold what the user sees. */
+export async function requireSaved() {
+  const unsaved = await saveAll();
+  if (!unsaved) return;
+  openFile(unsaved.path);
+  const { path, conflict } = unsaved;
+  throw new Error(
+    conflict.value
+      ? `First choose which version of ${path} to keep.`
+      : `${path} could not be saved.`,
+  );
+}
+
 export async function restoreTabs() {
   /** @type {{paths: string[], active: string | null}} */
   const { paths, active } = load(localStorage, TABS_KEY) ?? { paths: [], active: null };
@@ -126,7 +140,9 @@ export async function restoreTabs() {
   });
 }
 
-onConnected(() => buffers.value.forEach((buffer) => buffer.refresh()));
+const refreshAll = () => buffers.value.forEach((buffer) => buffer.refresh());
+onConnected(refreshAll);
+addEventListener("focus", refreshAll); // Ignored folders are not watched.
 onNotice("files_changed", ({ paths }) => {
   for (const buffer of buffers.value) {
     if (paths.some((path) => isWithin(buffer.path, path))) buffer.refresh();

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { get, post } from "../core/api.js";
 import { baseName, plural } from "../core/format.js";
 import { projectKey, remembered } from "../core/storage.js";
-import { openPane, saveAll } from "../editor/tabs.js";
+import { openPane, requireSaved } from "../editor/tabs.js";
 import { attempt } from "../ui/attempt.js";
 import { Icon, IconButton } from "../ui/controls.js";
 import { Diff } from "../ui/diff.js";
@@ -20,7 +20,7 @@ const suggesting = signal(false);
 
 /** @param {string} name @param {unknown} [body] */
 const change = (name, body) =>
-  saveAll()
+  requireSaved()
     .then(() => post(`git/${name}`, body))
     .finally(git.refresh);
 
@@ -111,11 +111,11 @@ function Repository({ branch, ahead, behind, changes, total, staged_outside: out
       </button>
       <textarea aria-label="Commit message" placeholder="Commit message" rows="3" ...${bound(message)}></textarea>
       <div class="actions">
-        <button class="button small primary" disabled=${!staged.length || !message.value.trim()} onClick=${() => attempt(commit())}>Commit</button>
+        <button class="button small primary" disabled=${!message.value.trim()} onClick=${() => attempt(commit())}>Commit</button>
         <button class="button small" disabled=${!staged.length || suggesting.value} onClick=${suggest}><${Icon} name="sparkles" />${suggesting.value ? "Writing…" : "Suggest"}</button>
       </div>
     </div>
-    ${outside > 0 && html`<p class="hint">A commit also takes ${plural(outside, "staged change")} outside this folder.</p>`}
+    ${outside > 0 && html`<p class="hint">${plural(outside, "staged change")} outside this folder. Commit from a terminal, or unstage there.</p>`}
     ${total === 0 && html`<p class="hint">Nothing has changed.</p>`}
     <div class="rows">
       <${Group} changes=${staged} staged /><${Group} changes=${changes.filter((each) => !each.staged)} />

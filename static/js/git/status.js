@@ -44,3 +44,4 @@ export const GitMark = ({ kind }) =>
 const refreshSoon = throttle(git.refresh, INTERVAL_MS);
 onTopic("git", refreshSoon);
 onNotice("files_changed", refreshSoon);
+addEventListener("focus", refreshSoon);

@@ -5,7 +5,7 @@ import { ask } from "../chat/outbox.js";
 import { post } from "../core/api.js";
 import { running } from "../core/conversation.js";
 import { messageOf } from "../core/format.js";
-import { openFile, saveAll } from "../editor/tabs.js";
+import { openFile, requireSaved } from "../editor/tabs.js";
 import { Icon } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
@@ -18,7 +18,7 @@ const HAS_FRAME = /File ".*", line \d|^\s+at .*:\d|\.py:\d+: /m;
 /** What a page or a command printed is evidence, never the request itself. @param {Fault} fault */
 export async function fix({ path, line, evidence }) {
   try {
-    await saveAll(); // The line was counted in the text as it is shown.
+    await requireSaved(); // The line was counted in the text as it is shown.
     const { lines } = await post("places/around", { path, line });
     await ask("Fix this error.", [{ path, lines, evidence }]);
   } catch (error) {

@@ -3,7 +3,7 @@
 /** @import { UserCard } from "../core/protocol.js" */
 /** @import { Turn } from "./turns.js" */
 import { ask, mode } from "../chat/outbox.js";
-import { cards, running } from "../core/conversation.js";
+import { cards, run, running } from "../core/conversation.js";
 import { attempt } from "../ui/attempt.js";
 import { Icon } from "../ui/controls.js";
 import { html } from "../ui/html.js";
@@ -19,12 +19,15 @@ const move = (turn, direction) =>
     ),
   );
 
-/** @param {UserCard} request */
-function runPlan(request) {
-  const last = cards.value
-    ?.map((slot) => slot.peek())
-    .findLast(({ kind }) => kind === "reply" || kind === "user");
-  const plan = last?.kind === "reply" ? last.text : "";
+/** The last turn's reply, if it was finished. */
+function finishedPlan() {
+  const all = cards.value?.map((slot) => slot.peek()) ?? [];
+  const last = all.findLast(({ kind }) => kind === "reply" || kind === "user");
+  return last?.kind === "reply" && !run.value.can_resume ? last.text.trim() : "";
+}
+
+/** @param {UserCard} request @param {string} plan */
+function runPlan(request, plan) {
   if (mode.value === "plan") mode.value = "apply";
   // In full, because a compaction keeps only the start of a reply.
   ask(`${request.text}\n\nCarry out this plan:\n${plan}`, request.references);
@@ -42,9 +45,10 @@ function CommandEffects({ turn: { changed_by_commands: paths, commands_complete:
 /** @param {{request: UserCard, last: boolean}} props */
 export function TurnActions({ request, last }) {
   if (request.mode === "plan") {
+    const plan = last && finishedPlan();
     return (
-      last &&
-      html`<div class="actions"><button class="button small primary" disabled=${running.value} onClick=${() => runPlan(request)}>
+      plan &&
+      html`<div class="actions"><button class="button small primary" disabled=${running.value} onClick=${() => runPlan(request, plan)}>
       <${Icon} name="play" />Run this plan</button></div>`
     );
   }

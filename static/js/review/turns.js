@@ -5,7 +5,7 @@ import { get, post } from "../core/api.js";
 import { conversationId } from "../core/conversation.js";
 import { remote } from "../core/remote.js";
 import { onTopic } from "../core/socket.js";
-import { saveAll } from "../editor/tabs.js";
+import { requireSaved } from "../editor/tabs.js";
 
 /**
  * @typedef {object} Turn
@@ -41,7 +41,7 @@ export const changesFrom = (id) =>
   );
 
 /** The server works on the disk, so it must hold what the user sees. @param {string} route @param {unknown} [body] */
-export const changeFiles = (route, body) => saveAll().then(() => post(route, body));
+export const changeFiles = (route, body) => requireSaved().then(() => post(route, body));
 
 onTopic("turns", review.refresh);
 effect(() => {

@@ -7,7 +7,7 @@ import { FileIcon, IconButton } from "../ui/controls.js";
 import { Problem, bound } from "../ui/forms.js";
 import { html } from "../ui/html.js";
 import { rowStyle, useRowsInSight } from "../ui/in-sight.js";
-import { fields, replaceIn, results, switches } from "./searching.js";
+import { fields, replaceIn, replacements, results, switches, undoReplace } from "./searching.js";
 
 const SWITCHES = /** @type {const} */ ([
   ["match_case", "case-sensitive", "Match case"],
@@ -67,6 +67,7 @@ export function SearchPanel() {
         <${Input} label="Replace with" text=${fields.replacement} />
         <${IconButton} icon="replace-all" label="Replace all" disabled=${!count} onClick=${() => attempt(replaceIn(files))} />
       </div>
+      ${replacements.value.length > 0 && html`<button class="button small" onClick=${() => attempt(undoReplace())}>Undo the last replace</button>`}
       <details>
         <summary>Which files</summary>
         <${Input} label="Only these, as *.py" text=${fields.include} /><${Input} label="Not these" text=${fields.exclude} />

@@ -5,10 +5,10 @@ import { post } from "../core/api.js";
 import { plural } from "../core/format.js";
 import { remote } from "../core/remote.js";
 import { onNotice } from "../core/socket.js";
+import { projectKey, remembered } from "../core/storage.js";
 import { throttle } from "../core/timing.js";
-import { saveAll } from "../editor/tabs.js";
+import { requireSaved } from "../editor/tabs.js";
 import { sideView, treeShown } from "../shell/layout.js";
-import { attempt } from "../ui/attempt.js";
 import { announce, toast } from "../ui/toasts.js";
 
 /**
@@ -31,6 +31,13 @@ export const switches = {
   regex: signal(false),
 };
 
+/** The files of each replace, for Undo. */
+export const replacements = remembered(
+  projectKey("replacements"),
+  /** @type {unknown[]} */ ([]),
+  sessionStorage,
+);
+
 const currentQuery = () =>
   Object.fromEntries(
     Object.entries({ ...fields, ...switches }).map(([name, { value }]) => [name, value]),
@@ -52,13 +59,16 @@ export async function replaceIn(files) {
   }));
   const { changes, failures } = await post("search/replace", { query, files: targets });
   failures.forEach(toast);
-  const undo = () =>
-    attempt(
-      saveAll()
-        .then(() => post("search/undo", { changes }))
-        .then((undone) => undone.failures.forEach(toast)),
-    );
-  if (changes.length) announce(`Replaced in ${plural(changes.length, "file")}.`, undo);
+  if (!changes.length) return;
+  replacements.value = [...replacements.value, changes];
+  announce(`Replaced in ${plural(changes.length, "file")}.`);
+}
+
+export async function undoReplace() {
+  await requireSaved();
+  const { failures } = await post("search/undo", { changes: replacements.value.at(-1) });
+  replacements.value = replacements.value.slice(0, -1);
+  failures.forEach(toast);
 }
 
 const isShown = () => treeShown.value && sideView.value === "search";

@@ -3,10 +3,13 @@
 /** @import { Option } from "../ui/picker.js" */
 import { get, post } from "../core/api.js";
 import { baseName, parentOf } from "../core/format.js";
+import { jobs } from "../core/project.js";
 import { actions } from "../core/registry.js";
 import { activeBuffer, buffers, openFile } from "../editor/tabs.js";
+import { terminals } from "../terminal/terminals.js";
 import { attempt } from "../ui/attempt.js";
 import { FileIcon, Icon } from "../ui/controls.js";
+import { askToConfirm } from "../ui/forms.js";
 import { html } from "../ui/html.js";
 import { fuzzy, openPicker } from "../ui/picker.js";
 import { keyNames } from "./shortcuts.js";
@@ -59,16 +62,27 @@ export function openPalette(initial) {
   openPicker("Go to a file, > command or @ symbol", source, initial);
 }
 
+/** @param {string} path */
+function openFolder(path) {
+  const submit = () => post("folders/open", { path }).then(() => location.reload());
+  if (!terminals.value?.length && !jobs.value.some(({ running }) => running))
+    return attempt(submit());
+  askToConfirm({
+    title: "Open another folder?",
+    message: "This folder's terminals and jobs will end.",
+    action: "Open",
+    submit,
+  });
+}
+
 export function chooseFolder() {
-  /** @param {string} path */
-  const open = (path) => attempt(post("folders/open", { path }).then(() => location.reload()));
   openPicker("Open a folder: type its path", async (typed) => {
     /** @type {{folders: string[]}} */
     const { folders } = await get("folders", { typed });
     return folders.map((path) => ({
       label: path,
       icon: html`<${Icon} name="folder" />`,
-      run: () => open(path),
+      run: () => openFolder(path),
     }));
   });
 }

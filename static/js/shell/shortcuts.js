@@ -17,8 +17,11 @@ export function runShortcut(event) {
     event.altKey && "Alt",
     event.shiftKey && "Shift",
   ];
-  // On a Mac, Alt turns a letter into another character.
-  const key = event.altKey && IS_MAC ? event.code.replace("Key", "") : event.key;
+  // On a Mac, Option with a letter types a character, such as @. With Ctrl as well it does not.
+  if (IS_MAC && event.altKey && !event.ctrlKey && !event.metaKey && event.key.length === 1) return;
+  if (event.getModifierState("AltGraph") && !IS_MAC) return;
+  const isOtherScript = /^[^ -~]$/.test(event.key);
+  const key = isOtherScript ? event.code.replace("Key", "") : event.key;
   const keys = [...held.filter(Boolean), key].join("-").toLowerCase();
   const action = actions.find(
     (each) => each.keys?.toLowerCase() === keys && (each.when?.() ?? true),

@@ -51,6 +51,7 @@ const KEYS = {
 /** @param {KeyboardEvent} event */
 function onKeyDown(event) {
   const row = rows.value[focusedAt.value];
+  if (event.repeat && event.key === "Delete") return;
   if (!row || !Object.hasOwn(KEYS, event.key)) return;
   event.preventDefault();
   const next = KEYS[event.key](row, focusedAt.value);

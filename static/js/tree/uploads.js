@@ -15,6 +15,7 @@ const MAX_NAMED = 5;
 
 /** @param {FileSystemEntry} entry @param {string} folder @param {Upload[]} found */
 async function collect(entry, folder, found) {
+  if (entry.name === ".git") return; // Only git may write there.
   const path = joinPath(folder, entry.name);
   if (found.length >= MAX_FILES)
     throw new Error(`At most ${plural(MAX_FILES, "file")} can be dropped at once.`);

@@ -4,6 +4,7 @@
 import { signal } from "@preact/signals";
 import { post } from "../../core/api.js";
 import { openConversation, running } from "../../core/conversation.js";
+import { requireSaved } from "../../editor/tabs.js";
 import { changesFrom, conversationRoute, turnOf } from "../../review/turns.js";
 import { attempt } from "../../ui/attempt.js";
 import { IconButton } from "../../ui/controls.js";
@@ -11,15 +12,16 @@ import { openDialog } from "../../ui/dialog.js";
 import { DialogForm, Field } from "../../ui/forms.js";
 import { html } from "../../ui/html.js";
 import { toast } from "../../ui/toasts.js";
-import { saveFirst } from "../outbox.js";
+import { mode } from "../outbox.js";
 import { References } from "../references.js";
 
 /** @param {Card} card @param {string} text @param {boolean} undo */
 async function resend(card, text, undo) {
-  if (!(await saveFirst())) return;
+  await requireSaved();
   const { conversation, refusals } = await post(conversationRoute(`turns/${card.id}/resend`), {
     text,
     undo,
+    mode: mode.value,
   });
   refusals.forEach(toast);
   openConversation(conversation);
