@@ -1,7 +1,6 @@
 """`webide bench`: the engine's speed against stock llama-cpp-python, on this machine."""
 
 from contextlib import closing
-from pathlib import Path
 from threading import Event
 
 import click
@@ -34,15 +33,15 @@ def bench(as_json: bool, rounds: int, only: tuple[str, ...], settings: Settings)
     fixed = settings.model_copy(update={"context": WINDOW, "keep_cache": False})
     with closing(ModelProvider(fixed)) as provider:
         provider.subscribe(SetupNarrator().tell)
-        backend, location = provider.wait(Event()), provider.status().model.location
-        if not location:
+        backend, status = provider.wait(Event()), provider.status().model
+        if not status.location:
             raise WebideError("The benchmark needs a model on this machine. Give --model.")
         from webide.evals.speed.comparing import compare  # The engine may only just be built.
 
         def tell(key: str) -> None:
             click.echo(f"Timing {key}", err=True)
 
-        result = compare(backend, Path(location), rounds, only, tell)
+        result = compare(backend, status, rounds, only, tell)
     if as_json:
         click.echo(result.model_dump_json(indent=2))
         return

@@ -50,7 +50,13 @@ class Loader:
             if failures:
                 facts["Stepped down"] = f"Larger plans ran out of memory: {len(failures)}."
             unused = () if hardware.gpus else tuple(filter(None, [unused_gpu()]))
-            status = ready_status(backend.info, location=str(path), facts=facts, limits=unused)
+            status = ready_status(
+                backend.info,
+                location=str(path),
+                gpu_layers=plan.gpu_layers,
+                facts=facts,
+                limits=unused,
+            )
             gpu_memory = sum(gpu.free for gpu in hardware.gpus if not gpu.shares_ram)
             return Loaded(ProfiledBackend(backend, profile), status, gpu_memory)
         raise failures[-1]

@@ -41,6 +41,7 @@ class LocalBackend:
         while not result.running() and not wait([result], QUEUE_POLL_SECONDS).done:
             if cancel.is_set() and result.cancel():
                 return Completion("cancelled", 0, 0, 0, 0.0)
+            listener.on_reading(0, 0)  # Waiting for another pass is not silence.
         return result.result()
 
     def warm(self, prompt: Prompt) -> None:

@@ -134,6 +134,7 @@ class Scheduler:
         # Reading goes first, so that the lanes then write side by side.
         first = min(self._running, key=lambda each: not isinstance(each.want, Read))
         cache = first.slot.cache
+        self._running.sort(key=lambda each: each.slot.cache is cache)  # The other cache is next.
         try:
             if isinstance(first.want, Read):
                 self._read(first, first.want)

@@ -11,11 +11,18 @@ from webide.engine.chat_template import ChatTemplate
 
 
 class Stock:
-    def __init__(self, path: Path, window: int, threads: int | None, template: ChatTemplate):
+    def __init__(
+        self, path: Path, window: int, threads: int | None, layers: int, template: ChatTemplate
+    ) -> None:
         """Without `threads` it has the class's own defaults."""
         self._template = template
         self._llama = Llama(
-            str(path), n_ctx=window, n_threads=threads, n_threads_batch=threads, verbose=False
+            str(path),
+            n_ctx=window,
+            n_threads=threads,
+            n_threads_batch=threads,
+            n_gpu_layers=layers,
+            verbose=False,
         )
 
     def generate(self, request: Request, listener: Listener, cancel: Event) -> Completion:

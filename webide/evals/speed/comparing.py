@@ -15,6 +15,7 @@ import numpy as np
 from webide.context.budget import Budget
 from webide.core.backend import Backend
 from webide.core.record import Record
+from webide.core.setup import ModelStatus
 from webide.engine.llama_vocabulary import template_in
 from webide.engine.stock import Stock
 from webide.engine.threads import usable_cores
@@ -41,15 +42,20 @@ class Comparison(Record):
     medians: dict[str, Figure]
     stock_defaults_tokens_per_second: float
     memory_gigabytes_per_second: float
-    bandwidth_share: float | None  # Of decoding, if every weight is read once for each token.
+    bandwidth_share: float | None  # Of decoding on the CPU, which reads every weight for a token.
 
 
 def compare(
-    ours: Backend, path: Path, rounds: int, only: Sequence[str], tell: Callable[[str], None]
+    ours: Backend,
+    status: ModelStatus,
+    rounds: int,
+    only: Sequence[str],
+    tell: Callable[[str], None],
 ) -> Comparison:
+    path, layers = Path(status.location), status.gpu_layers
     budget, cores, template = Budget(WINDOW, ours), usable_cores(), template_in(path)
     speeds: dict[str, tuple[float, float]] = {}
-    with closing(Stock(path, WINDOW, cores, template)) as stock:
+    with closing(Stock(path, WINDOW, cores, layers, template)) as stock:
         for engine in (ours, stock):  # The weights may still be on the disk.
             Round(engine, budget, 6).time(Round(engine, budget, 6).essay(), 4)
         for key, (job, baseline) in _jobs(ours.info.lanes).items():
@@ -60,7 +66,7 @@ def compare(
                     for n in range(rounds)
                 ]
                 speeds[key] = median(a for a, _ in pairs), median(b for _, b in pairs)
-    with closing(Stock(path, WINDOW, None, template)) as stock:
+    with closing(Stock(path, WINDOW, None, 0, template)) as stock:
         defaults = median(workloads.decode(Round(stock, budget, n)) for n in range(rounds))
     bandwidth = _read_rate(cores)
     limit = bandwidth / sum(part.stat().st_size for part in parts_of(path))
@@ -72,7 +78,9 @@ def compare(
         medians={key: _figure(key, *pair) for key, pair in speeds.items()},
         stock_defaults_tokens_per_second=round(defaults, 1),
         memory_gigabytes_per_second=round(bandwidth / 1e9, 1),
-        bandwidth_share=round(speeds["decode"][0] / limit, 2) if "decode" in speeds else None,
+        bandwidth_share=round(speeds["decode"][0] / limit, 2)
+        if "decode" in speeds and not layers
+        else None,
     )
 
 

@@ -13,6 +13,7 @@ from webide.agent.prompting import render_messages, render_text
 from webide.context.budget import Budget, most
 from webide.context.continuation import Unfinished, continuation_prompt
 from webide.core.backend import Completion, Listener, Message, Prompt, Request, Sampling
+from webide.workspace.outline import open_constructs, outline
 
 WINDOW = 2048
 NEW_TOKENS = 64
@@ -94,20 +95,26 @@ def copy_edit(round: Round) -> float:
 
 
 def window_slide(round: Round) -> float:
-    """The pause is the time to the first token after the seam."""
-    system, asked = render_text("continuation"), ["Write the stock list as a long table."]
-    rows = [
-        f"| {n} | {TOPICS[n % 7]} | shelf {n * 7 % 31} | {n * 37 % 101} |\n" for n in range(400)
-    ]
+    """The pause at a file's second seam, as the agent makes it, with a new outline to read."""
+    system, asked = render_text("continuation"), ["Write orders.py, with a summary for each shop."]
+    head = "Action: write_file orders.py\n```python\n"
+    pieces = (_CODE.replace("summarise", f"shop_{round.number}_{n}") for n in range(60))
+    lines = "\n\n\n".join(pieces).splitlines(keepends=True)
 
-    def filled(count: int) -> Prompt:
-        return Prompt((Message("system", system), Message("user", asked[0])), "".join(rows[:count]))
+    def slid(text: str) -> Prompt:
+        names = [symbol.name for symbol in outline("orders.py", text)]
+        so_far = Unfinished(head, text, names, open_constructs("orders.py", text))
+        return continuation_prompt(system, asked, so_far, round.budget)
 
-    prompt = filled(most(len(rows), lambda count: round.budget.room_after(filled(count)) >= 16))
-    text = prompt.prefill + "|"
-    text += round.time(replace(prompt, prefill=text), 4).text
-    slid = continuation_prompt(system, asked, Unfinished("", text), round.budget)
-    return 1 / round.time(slid, 2, slides=True).first
+    seam = len(lines) // 3
+    after_first = slid("".join(lines[:seam]))
+
+    def grown(count: int) -> Prompt:
+        return replace(after_first, prefill=after_first.prefill + "".join(lines[seam:][:count]))
+
+    count = most(len(lines) - seam, lambda count: round.budget.room_after(grown(count)) >= 16)
+    text = "".join(lines[: seam + count]) + round.time(grown(count), 4, aside=True).text
+    return 1 / round.time(slid(text), 2, aside=True, slides=True).first
 
 
 def next_turn_after_aside(round: Round) -> float:
