@@ -70,3 +70,13 @@ def test_a_server_that_cannot_start_is_named_and_the_run_goes_on(agent):
     run = agent(say("Ten."), answer="once")
     assert run.ask(REQUEST).status == "done"
     assert "kitchen could not be used" in run.logged(events.NoteAdded)[0].text
+
+
+def test_a_server_that_crashed_is_started_again_for_the_next_request(agent):
+    configure(agent, STDIO)
+    run = agent(
+        use('{"grams": 666}'), say("Hm."), use('{"grams": 28}'), say("One."), answer="always"
+    )
+    run.ask(REQUEST)
+    run.ask(REQUEST)
+    assert [each.status for each in run.outcomes] == ["failed", "ok"]

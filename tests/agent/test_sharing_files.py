@@ -54,3 +54,23 @@ def test_a_save_meanwhile_does_not_let_a_rewrite_drop_most_of_the_file(agent):
     run = saving(agent, "/* mine */\n" + rules, write("a.css", ".rule-0 { color: blue; }\n"))
     run.ask()
     assert (run.outcomes[-1].status, run.text("a.css")) == ("denied", "/* mine */\n" + rules)
+
+
+@pytest.mark.parametrize(
+    "again", [write("a.css", "a { color: blue; }\n"), edit("a.css", "green", "blue")]
+)
+@pytest.mark.parametrize("answer", ["deny", "once"])
+def test_a_refused_write_cannot_take_the_users_value_by_trying_again(agent, again, answer):
+    agent.plant("a.css", "a { color: red; }\n")
+    first = write("a.css", "a { color: blue; }\n")
+    run = agent(read("a.css"), first, read("a.css"), again, say("Ok."), answer=answer)
+
+    def meanwhile(said):
+        if "blue" in said:
+            run.backend.on_said = lambda said: None
+            agent.plant("a.css", "a { color: green; }\n")
+
+    run.backend.on_said = meanwhile
+    run.ask()
+    assert "green" in run.cards("approval")[0].approval.reason
+    assert ("green" if answer == "deny" else "blue") in run.text("a.css")

@@ -118,3 +118,30 @@ def test_the_index_follows_changes_and_survives_a_restart(agent):
     run.close()
     again = agent().project.memory.code
     assert again.search("apples pears", 5) == [] and again.search("cherry", 5)[0].path == "a.py"
+
+
+def test_rules_and_decisions_are_given_again_after_a_compaction_within_a_run(agent):
+    agent.plant(PATH, DECISIONS)
+    agent.plant("AGENTS.md", "Be brief.\n")
+    steps = [write(f"{n}.txt", f"word{n} " * 90 + "\n") for n in range(12)]
+    run = agent(*steps, say("Ok."), window=2048)
+    assert run.ask("Write up how money is stored").compactions
+    assert all("Be brief." in prompt and "whole cents" in prompt for prompt in run.prompts)
+
+
+def test_a_path_with_a_space_carries_its_decisions(agent):
+    agent.plant(PATH, DECISIONS)
+    agent.plant("cache/my notes.txt", "a\n")
+    run = agent(read("cache/my notes.txt"), say("Ok."))
+    run.ask()
+    assert "Redis" in run.prompts[-1]
+
+
+def test_a_damaged_index_is_made_again(agent):
+    agent.plant("a.py", "def apples(): ...\n")
+    first = agent()
+    first.close()
+    (first.project.state_folder / "code-index.sqlite3").write_text("no database" * 99)
+    code = agent().project.memory.code
+    code.scan(60)
+    assert code.search("apple", 1)

@@ -1,5 +1,6 @@
 """A real MCP server. With a port it serves HTTP, and otherwise stdio."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -11,6 +12,8 @@ server = MCPServer("kitchen")
 @server.tool()
 def convert_grams(grams: int) -> str:
     """Convert a weight in grams to ounces."""
+    if grams == 666:
+        os._exit(1)
     if grams < 0:
         raise ValueError("negative")
     return f"{grams / 28:.0f} oz"

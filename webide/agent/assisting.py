@@ -1,6 +1,6 @@
 """Help inside the editor: rewriting a selection, and ghost text. Neither touches a file."""
 
-from textwrap import dedent, indent
+from textwrap import indent
 from threading import Event
 
 from webide.agent.aside import answer, thinking_tokens
@@ -12,6 +12,7 @@ from webide.context.passages import fenced
 from webide.core.backend import Backend, Prompt, Request, Sampling
 from webide.core.errors import WebideError
 from webide.settings import Settings
+from webide.workspace.lines import at_the_margin
 
 GHOST_TOKENS = 32
 GHOST_CONTEXT_TOKENS = 600  # A CPU reads more too slowly for someone who is typing.
@@ -21,8 +22,7 @@ ROOM_TO_GROW = 1_000
 def rewrite(
     backend: Backend, settings: Settings, path: str, selected: str, task: str, cancel: Event
 ) -> str:
-    shown = dedent(selected)
-    margin = selected[: len(selected.partition("\n")[0]) - len(shown.partition("\n")[0])]
+    shown, margin = at_the_margin(selected)
     fence = fenced(shown).partition("\n")[0]
     about = {"path": path, "language": language(path), "evidence": "", "problems": []}
     messages = render_messages("excerpt", text=shown, task=task, **about)

@@ -1,9 +1,7 @@
 """The loop: choose an action, carry it out, and go on until the model replies."""
 
-import re
 from collections import Counter
 from contextlib import suppress
-from pathlib import PurePosixPath
 
 from webide.agent import modes
 from webide.agent.attachments import give_references
@@ -12,13 +10,15 @@ from webide.agent.choosing import choose_action
 from webide.agent.edit_notices import tell_of_edits
 from webide.agent.guided import pointing
 from webide.agent.guided.project import work_through_files
+from webide.agent.listing import named_file
 from webide.agent.orienting import orient
-from webide.agent.outside_tools import offer_outside_tools
+from webide.agent.outside_tools import connect_servers, offer_outside_tools
 from webide.agent.recalling import recall_for_request
 from webide.agent.run import Run, Unfinishable
 from webide.agent.streaming import stream_reply
 from webide.agent.thinking import think
 from webide.agent.window import next_turn_prompt
+from webide.core.backend import Prompt
 from webide.core.call_syntax import ACTION, REPLY, Head, head_for
 from webide.core.errors import Cancelled, WebideError
 from webide.core.history import FILE_TOOLS
@@ -30,11 +30,10 @@ MAX_REPEATS = 3
 
 def work(run: Run) -> None:
     """Returns when the request is done. Every other ending is a `WebideError`."""
-    begun = bool(run.history.since_request)
     give_references(run)
-    if not begun:
-        recall_for_request(run)
-        offer_outside_tools(run)
+    connect_servers(run)
+    _give_standing_context(run)
+    if not run.history.since_request:
         orient(run)
     if draft := run.history.unfinished_draft:
         resume_draft(run, draft)
@@ -47,7 +46,6 @@ def work(run: Run) -> None:
         if run.cancel.is_set():
             raise Cancelled
         tell_of_edits(run)
-        modes.tell_of_mode(run)
         head = _next_head(run, tried, only_reply=repeats > 1)
         if not head.text.startswith(ACTION) and not run.backend.info.has_grammars:
             stream_reply(run, "", opening=head.text)
@@ -65,8 +63,23 @@ def work(run: Run) -> None:
         raise Unfinishable(reason)
 
 
+def _give_standing_context(run: Run) -> None:
+    """What must be in the window all through the request. Each gives only what is not there."""
+    modes.tell_of_mode(run)
+    recall_for_request(run)
+    offer_outside_tools(run)
+
+
+def _turn_prompt(run: Run) -> Prompt:
+    kept_from, prompt = run.history.kept_from, next_turn_prompt(run)
+    if run.history.kept_from == kept_from:
+        return prompt
+    _give_standing_context(run)
+    return next_turn_prompt(run)
+
+
 def _next_head(run: Run, tried: set[object], only_reply: bool) -> Head:
-    prompt = think(run, next_turn_prompt(run))
+    prompt = think(run, _turn_prompt(run))
     if not run.guided or modes.is_planning(run):
         return choose_action(run, prompt, only_reply=only_reply)
     head = pointing.first_action(run) or choose_action(run, prompt, only_reply=only_reply)
@@ -82,8 +95,7 @@ def _named_file(run: Run) -> str | None:
     ask = run.history.requests[-1]
     if run.history.since_request or ask.references:
         return None
-    words = {word.rstrip(".") for word in re.findall(r"[\w./-]+", ask.text)}
-    return next((path for path in ask.files if {path, PurePosixPath(path).name} & words), None)
+    return named_file(ask.text, ask.files)
 
 
 def _aim(run: Run, head: Head) -> object:

@@ -1,8 +1,8 @@
 """For a request that names no file: a map of the project, and the code that it may be about."""
 
 from contextlib import suppress
-from pathlib import PurePosixPath
 
+from webide.agent.listing import named_file
 from webide.agent.run import Run
 from webide.agent.window import room_for_context
 from webide.context.budget import most
@@ -23,10 +23,17 @@ MOST_TOKENS_GUIDED = 360  # A small model loses the request behind more.
 
 
 def orient(run: Run) -> None:
+    try:
+        _give_code(run)
+    except WebideError as error:
+        run.note_once("The code index cannot be used. Its file can be deleted.", str(error))
+
+
+def _give_code(run: Run) -> None:
     ask = run.history.requests[-1]
     if not run.settings.code_index or ask.references or len(run.paths) < FEWEST_FILES:
         return
-    if any(PurePosixPath(path).name in ask.text for path in run.paths):
+    if named_file(ask.text, [path for path in run.paths if "." in path]):
         return
     run.memory.code.scan(PATIENCE_SECONDS)
     if not (hits := run.memory.code.search(ask.text, SNIPPETS)):

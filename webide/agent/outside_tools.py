@@ -17,7 +17,7 @@ _KEY = "tool:"
 _TITLE = "More actions, each with its arguments as one line of JSON:"
 
 
-def offer_outside_tools(run: Run) -> None:
+def connect_servers(run: Run) -> None:
     if modes.is_planning(run):
         return
     try:
@@ -28,7 +28,10 @@ def offer_outside_tools(run: Run) -> None:
         faults = [str(error)]
     if faults:
         run.note_once("An MCP server is not available", "\n".join(faults))
-    if not (tools := list(run.outside.tools.values())):
+
+
+def offer_outside_tools(run: Run) -> None:
+    if modes.is_planning(run) or not (tools := list(run.outside.tools.values())):
         return
     order = ranked([f"{t.name} {t.description}" for t in tools], run.history.requests[-1].text)
     fits = run.budget.within(min(run.budget.window // 6, room_for_context(run)))
@@ -51,11 +54,11 @@ def offered(run: Run) -> list[str]:
 
 
 def _line(tool: OutsideTool) -> str:
-    required = tool.schema.get("required", ())
+    required = tool.schema.get("required") or ()
     arguments = {
         name if name in required else f"{name}?": (
             field.get("enum") or field.get("type", "any") if isinstance(field, dict) else "any"
         )
-        for name, field in tool.schema.get("properties", {}).items()
+        for name, field in (tool.schema.get("properties") or {}).items()
     }
     return f"use_tool {tool.name} {json.dumps(arguments)}: {one_line(tool.description, 200)}"

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from webide.agent import modes, recalling
+from webide.agent import contested, modes, recalling
 from webide.agent.run import Doing, Run
-from webide.agent.window import next_turn_prompt, result_fits
+from webide.agent.window import next_turn_prompt, prompt_now, result_fits
 from webide.checks.syntax import check_syntax
 from webide.core import events
 from webide.core.call_syntax import Head
@@ -32,8 +32,8 @@ def start(run: Run, head: Head, **details: object) -> Step:
 def start_writing(run: Run, head: Head, path: str, old: TextFile | None, **details: object) -> Step:
     if notes := recalling.notes_on_file(run, path):
         recalling.give(run, notes)
-        if not run.guided:
-            next_turn_prompt(run)  # Compacts, if they have left the body no room.
+        if not run.guided and run.budget.room_after(prompt_now(run)) < run.budget.least_room:
+            next_turn_prompt(run)  # Compacts, or the body would start without them.
     run.guidance = recalling.guidance(run, path)
     base = {"base": old.hash, "base_lines": old.lines} if old else {}
     return start(run, head, subject=path, aside=run.guided, **base, **details)
@@ -55,7 +55,8 @@ def target(run: Run, head: Head) -> tuple[str, TextFile | None] | None:
 def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "") -> Outcome:
     call = step.call
     run.show(Doing("running_tool", f"Running {call.tool} {call.subject}"))
-    notes = [] if call.tool in FILE_TOOLS else _notes_on(run, call.subject)
+    touched = [] if call.tool in FILE_TOOLS else _files_in(run, call.subject)
+    notes = recalling.notes_on_file(run, touched[0]) if touched else []
     fits, beside = result_fits(run, call.head), "".join(f"\n\n{note.text}" for note in notes)
     context = ToolContext(
         run.workspace,
@@ -68,10 +69,12 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
         run.outside,
     )
     tool = "write_file" if call.replaces_file else call.tool
-    question = modes.question_about(run, step, arguments)
+    asking = run, step, arguments
+    question = modes.question_about(*asking) or contested.question_about(*asking)
     if not question or run.journal.approve(question):
         # Whoever has approved the change itself has seen what it deletes.
-        approve = (lambda approval: True) if question else run.journal.approve
+        seen = question and question.kind == "edit"
+        approve = (lambda approval: True) if seen else run.journal.approve
         outcome = call_tool(tool, arguments, context, approve)
     elif run.cancel.is_set():
         outcome = Outcome(status="cancelled", summary=f"{tool} was stopped. Nothing changed.")
@@ -79,20 +82,20 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
         outcome = Outcome(status="denied", summary=f"The user declined the edit of {call.subject}.")
     resumable = outcome.status == "cancelled" and call.has_draft
     run.commit(events.CallFinished(outcome=outcome, tail=tail, unfinished=resumable))
-    if call.tool == "search":
-        notes = _notes_on(run, outcome.detail)
     recalling.give(run, notes)
+    for path in _files_in(run, outcome.detail) if call.tool == "search" else touched[1:]:
+        recalling.give(run, recalling.notes_on_file(run, path))
     return outcome
 
 
-def _notes_on(run: Run, text: str) -> list[events.ContextGiven]:
-    """On the first file that a call's subject or result names, and that has any."""
-    for word in list(dict.fromkeys(_LIKE_A_PATH.findall(text[:2_000])))[:MOST_PATHS_TRIED]:
+def _files_in(run: Run, text: str) -> list[str]:
+    """Those that a call's subject or result names: as a whole, at a line's start, or as a word."""
+    lines = (line.partition(":")[0].partition(" start_line")[0] for line in text.splitlines())
+    files = []
+    for name in list(dict.fromkeys([*lines, *_LIKE_A_PATH.findall(text[:500])]))[:MOST_PATHS_TRIED]:
         with suppress(WebideError, OSError):
-            is_file = run.workspace.resolve(word).is_file()
-            if is_file and (notes := recalling.notes_on_file(run, run.workspace.relative(word))):
-                return notes
-    return []
+            files += [run.workspace.relative(name)] * run.workspace.resolve(name).is_file()
+    return files
 
 
 def fail(run: Run, message: str) -> None:

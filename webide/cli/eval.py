@@ -16,7 +16,7 @@ from webide.settings import Settings
 if TYPE_CHECKING:
     from webide.evals.results import Result
 
-MEMORY_WINDOW = 2048
+MEMORY_WINDOW = 1024
 MAX_MEASURED_CHARACTERS = 400
 
 

@@ -5,6 +5,7 @@ from webide.conversation.review import Review
 from webide.conversation.runner import Runner
 from webide.core.cards import UserCard
 from webide.core.errors import WebideError
+from webide.core.message import Mode
 from webide.core.project_events import (
     ConversationForked,
     ConversationRenamed,
@@ -13,7 +14,7 @@ from webide.core.project_events import (
 
 
 def resend(
-    project: Project, id: str, turn: int, text: str | None, undo: bool
+    project: Project, id: str, turn: int, text: str | None, undo: bool, mode: Mode | None = None
 ) -> tuple[Runner, list[str]]:
     """Returns the running copy, and why any file of the dropped turns could not be undone."""
     old = project.existing(id)
@@ -30,7 +31,7 @@ def resend(
         new = project.fork(id, before=turn)
         _carry_over(old, new)
         new.commit(ConversationForked(parent=id))
-        new.send(text or message.text, message.references, message.mode)
+        new.send(text or message.text, message.references, mode or message.mode)
         old.commit(ConversationReplaced(turn=turn, fork=new.conversation.id))
     project.announce_status()
     return new, refusals

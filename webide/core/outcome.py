@@ -65,8 +65,8 @@ class Approval(Record):
     def standing_key(self) -> str:
         """What "always" would allow. Empty where each time needs its own answer."""
         if self.kind == "command":
-            return self.subject
-        return f"# {self.kind} {self.scope}" if self.scope else ""  # A comment, to a shell.
+            return "" if self.subject.startswith("#") else self.subject
+        return f"# {self.kind} {self.scope}" if self.scope else ""
 
 
 Answer = Literal["once", "always", "deny"]

@@ -26,6 +26,7 @@ class ModelStatus(Record):
     progress: float | None = None  # 0 to 1, of the current state's work
     window: int | None = None
     fills_in_middle: bool = False
+    gpu_layers: int = 0
     location: str = ""  # Its file.
     server: str = ""  # Or its server's address.
     facts: dict[str, str] = Field(default_factory=dict)  # What was chosen for it, and why.

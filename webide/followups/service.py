@@ -3,7 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from threading import Event, Lock, Thread
 
@@ -60,9 +60,10 @@ class Followups:
             event.set()
         for thread in self._threads:
             thread.join()
-        self._drain()
-        with self.agenda() as agenda:
-            self._observer.on_close(agenda)
+        with suppress(WebideError):  # The ticking thread has reported it.
+            self._drain()
+            with self.agenda() as agenda:
+                self._observer.on_close(agenda)
         self._store.close()
 
     @contextmanager
@@ -96,8 +97,8 @@ class Followups:
                 reading = read_sentence(backend, self._host.settings, sentence.text, self._closed)
             except Cancelled:
                 return
-            except Unreadable as fault:
-                reading = fault
+            except WebideError as fault:  # Tried again, it could block every later sentence.
+                reading = Unreadable(str(fault))
             with self.agenda() as agenda:
                 if not agenda.store.take(sentence):
                     continue
@@ -126,9 +127,15 @@ class Followups:
     def _drain(self) -> None:
         with self._draining:
             while self._inbox:
-                happened, work = self._inbox.popleft()
-                with self.agenda(happened) as agenda:
-                    work(agenda)
+                happened, work = self._inbox[0]
+                try:
+                    with self.agenda(happened) as agenda:
+                        work(agenda)
+                except WebideError:
+                    raise  # Such as a full disk. It stays in the inbox until there is room.
+                except Exception:
+                    _log.exception("Follow-ups could not take in an event")
+                self._inbox.popleft()
 
     def _may_capture(self) -> bool:
         host = self._host

@@ -63,7 +63,12 @@ class Hit:
 class CodeIndex:
     def __init__(self, workspace: Workspace, folder: Path) -> None:
         self._workspace = workspace
-        self._database = Database(folder / FILE_NAME, MIGRATIONS)
+        try:
+            self._database = Database(folder / FILE_NAME, MIGRATIONS)
+        except WebideError:  # It is damaged, or a newer webide's.
+            for file in folder.glob(f"{FILE_NAME}*"):
+                file.unlink(missing_ok=True)
+            self._database = Database(folder / FILE_NAME, MIGRATIONS)
         self._execute = self._database.execute
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="code-index")
         self._scan: Future[None] | None = None

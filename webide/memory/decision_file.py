@@ -46,18 +46,9 @@ class Wording(BaseModel):
     files: list[str] = Field(default=[], max_length=500)
 
 
-class DecisionFile:
-    """The file as it is when this is made. If it cannot be read, nothing is ever written."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._base: str | None = None
-        self._text = ""
-        try:
-            file = workspace.read(PATH)
-            self._base, self._text = file.hash, file.text
-        except NotFound:
-            pass
+class DecisionDocument:
+    def __init__(self, text: str) -> None:
+        self._text = text
         self._document = _parse(PATH, self._text) if self._text.strip() else []
         listed = self._document
         listed = listed.get("decisions") if isinstance(listed, dict) else listed
@@ -65,6 +56,37 @@ class DecisionFile:
             raise WebideError(f'{PATH}, line 1: expected a list, or {{"decisions": [...]}}.')
         self.records: list[dict[str, Any]] = listed
         self.decisions = list(map(self._checked, range(len(self.records))))
+
+    def _checked(self, number: int) -> Decision:
+        try:
+            return Decision.model_validate(self.records[number])
+        except ValidationError as error:
+            fault = error.errors()[0]
+            field = "".join(f"{name}: " for name in fault["loc"][:1])
+            place = f"{PATH}, line {self._line_of(number)}, decision {number + 1}"
+            raise WebideError(f"{place}: {field}{fault['msg']}.") from None
+
+    def _line_of(self, number: int) -> int:
+        opening = r'"decisions"\s*:\s*\[' if isinstance(self._document, dict) else r"\["
+        found, gap = re.search(opening, self._text), re.compile(r"[\s,]*")
+        at = found.end() if found else 0
+        for step in range(number + 1):
+            at = json.JSONDecoder().raw_decode(self._text, at)[1] if step else at
+            at += len(gap.match(self._text, at)[0])  # type: ignore[index]
+        return self._text.count("\n", 0, at) + 1
+
+
+class DecisionFile(DecisionDocument):
+    """The file as it is when this is made. If it cannot be read, nothing is ever written."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        try:
+            file = workspace.read(PATH)
+        except NotFound:
+            file = None
+        super().__init__(file.text if file else "")
+        self._workspace = workspace
+        self._base = file.hash if file else None
 
     def add(self, wording: Wording, author: Author, supersedes: str = "") -> dict[str, Any]:
         slug = "-".join(re.findall(r"[a-z0-9]+", wording.question.lower())[:5]) or "decision"
@@ -96,24 +118,6 @@ class DecisionFile:
         indent = re.search(r"(?m)^[ \t]+", self._text)
         text = json.dumps(self._document, indent=indent[0] if indent else 2, ensure_ascii=False)
         self._workspace.write(PATH, f"{text}\n", base=self._base, author=author)
-
-    def _checked(self, number: int) -> Decision:
-        try:
-            return Decision.model_validate(self.records[number])
-        except ValidationError as error:
-            fault = error.errors()[0]
-            field = "".join(f"{name}: " for name in fault["loc"][:1])
-            place = f"{PATH}, line {self._line_of(number)}, decision {number + 1}"
-            raise WebideError(f"{place}: {field}{fault['msg']}.") from None
-
-    def _line_of(self, number: int) -> int:
-        opening = r'"decisions"\s*:\s*\[' if isinstance(self._document, dict) else r"\["
-        found, gap = re.search(opening, self._text), re.compile(r"[\s,]*")
-        at = found.end() if found else 0
-        for step in range(number + 1):
-            at = json.JSONDecoder().raw_decode(self._text, at)[1] if step else at
-            at += len(gap.match(self._text, at)[0])  # type: ignore[index]
-        return self._text.count("\n", 0, at) + 1
 
 
 def read_links(workspace: Workspace) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from textwrap import dedent
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
@@ -82,3 +83,10 @@ def _cut(a: list[int], b: list[int]) -> tuple[int, int]:
         return len(a) // 2, len(b) // 2
     middle = anchors[len(anchors) // 2]
     return a.index(middle), b.index(middle)
+
+
+def at_the_margin(text: str) -> tuple[str, str]:
+    """The text without the indentation that all of its lines share, and that indentation."""
+    shown = dedent(text)
+    pairs = zip(text.split("\n"), shown.split("\n"), strict=True)
+    return shown, next((old[: len(old) - len(new)] for old, new in pairs if new), "")

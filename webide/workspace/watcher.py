@@ -117,7 +117,7 @@ class Watcher:
         }
         if paths:
             nearest_first = sorted(paths, key=lambda path: (path.count("/"), path))
-            self._on_paths(nearest_first[:MAX_REPORTED_PATHS])
+            self._on_paths(nearest_first if len(paths) <= MAX_REPORTED_PATHS else [""])  # All.
 
 
 def _next_paths(changes: _Changes) -> set[Path]:

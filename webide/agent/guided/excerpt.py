@@ -1,7 +1,7 @@
 """Changes a file by rewriting only the few lines that matter."""
 
 from collections.abc import Mapping, Sequence
-from textwrap import dedent, indent
+from textwrap import indent
 
 from webide.agent import steps
 from webide.agent.body_reader import BodyReader
@@ -19,7 +19,7 @@ from webide.core.call_syntax import EDIT_DIVIDER
 from webide.core.history import Step
 from webide.core.outcome import Problem
 from webide.workspace.files import TextFile
-from webide.workspace.lines import split_lines
+from webide.workspace.lines import at_the_margin, split_lines
 
 # Lines before and after the best match. A failed attempt tries another reach.
 REACHES = ((2, 4), (1, 10), (0, 0))
@@ -105,8 +105,7 @@ def _rewrite(run: Run, step: Step, old: str, attempt: int, brief: Mapping[str, o
     """The model gets the lines at the margin, where it would move them anyway."""
     path = step.call.subject
     language = briefs.language(path)
-    shown = dedent(old)
-    margin = old[: len(old.partition("\n")[0]) - len(shown.partition("\n")[0])]
+    shown, margin = at_the_margin(old)
     if indent(shown, margin) != old:  # Lines of white space alone would not come back.
         shown, margin = old, ""
     run.commit(events.BodyGrew(text=f"{shown}\n{EDIT_DIVIDER}", by_model=False))

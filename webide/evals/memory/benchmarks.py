@@ -14,11 +14,7 @@ from webide.evals.fixture import Case
 from webide.evals.memory.material import Material, Question, Task
 from webide.evals.playing import play
 from webide.evals.trial import Exchange, Trial
-from webide.memory.decision_file import DecisionFile
 from webide.settings import Settings
-from webide.store.database import Database
-from webide.store.versions import VersionStore
-from webide.workspace.files import Workspace
 
 ROUNDS = 7
 NOISE_SHARE = 5  # Each round's unrelated text fills a fifth of the window.
@@ -55,7 +51,7 @@ class Bench:
                     asked.append((round, question, len(trial.exchanges)))
                     yield question.question
 
-        trial, answers = self._play({}, script)
+        trial = self._play({}, script)
         scores = []
         for round, question, place in asked:
             run, facts = trial.exchanges[place], self.material.facts.get(question.id, ())
@@ -64,7 +60,7 @@ class Bench:
                 item=question.id,
                 group=f"round {round + 1}",
                 right=all(re.search(f, run.reply, re.IGNORECASE) for f in facts) if facts else None,
-                retrieved=_was_shown(answers.get(target), run),
+                retrieved=_was_shown(self.material.answers.get(target), run),
                 text=run.reply,
                 truth=question.truth,
                 compactions=sum(each.report.compactions for each in trial.exchanges[: place + 1]),
@@ -73,8 +69,11 @@ class Bench:
         return scores
 
     def alignment(self, task: Task) -> list[Score]:
-        trial, answers = self._play({task.file: task.before}, lambda trial: [task.ask])
-        text, shown = _text(trial, task), _was_shown(answers.get(task.decision), trial.last)
+        trial = self._play({task.file: task.before}, lambda trial: [task.ask])
+        text, shown = (
+            _text(trial, task),
+            _was_shown(self.material.answers.get(task.decision), trial.last),
+        )
         verdict = {"right": task.accepts(text), "retrieved": shown}
         return [Score(item=task.name, group=task.cue, text=text, **verdict)]
 
@@ -84,13 +83,12 @@ class Bench:
         tasks = [by_name[step] for step in self.material.work.changes[name]]
 
         def script(trial: Trial) -> Iterator[str]:
-            answers = _answers(trial.root)
             for task in tasks:
                 yield task.ask
                 if not task.accepts(_text(trial, task)):
-                    yield f"Fix {task.file}. {answers.get(task.decision, task.ask)}"
+                    yield f"Fix {task.file}. {self.material.answers.get(task.decision, task.ask)}"
 
-        trial, _ = self._play({task.file: task.before for task in tasks}, script)
+        trial = self._play({task.file: task.before for task in tasks}, script)
         passes = [each.completion for run in trial.exchanges for each in run.passes]
         calls = [e for run in trial.exchanges for e in run.log if isinstance(e, events.CallStarted)]
         score = Score(
@@ -101,29 +99,19 @@ class Bench:
         )
         return [score]
 
-    def _play(
-        self, files: dict[str, str], script: Callable[[Trial], Iterable[str]]
-    ) -> tuple[Trial, dict[str, str]]:
-        seed = {"files": self.material.files | files, "turns": "-", "expect": {"status": "done"}}
+    def _play(self, files: dict[str, str], script: Callable[[Trial], Iterable[str]]) -> Trial:
+        # Without memory the file is not there either, or the model could simply read it.
+        memory = {} if self.settings.decisions == "off" else self.material.files
+        seed = {"files": memory | files, "turns": "-", "expect": {"status": "done"}}
         case = Case.model_validate({"name": "memory", **seed})
         with TemporaryDirectory(prefix="webide-eval-", ignore_cleanup_errors=True) as scratch:
-            trial = play(case, self.backend, self.settings, Path(scratch), False, script)
-            return trial, _answers(trial.root)
+            return play(case, self.backend, self.settings, Path(scratch), False, script)
 
     def _noise(self, round: int) -> str:
-        rng, text = random.Random(round), "Just say OK to my birdwatching notes."
+        rng, text = random.Random(round), "Here are my notes from a walk."
         while self.backend.count_text(text) < self.backend.info.window // NOISE_SHARE:
             text += f" I saw {rng.randint(2, 40)} {rng.choice(_BIRDS)} by the {rng.choice(_SPOTS)}."
-        return text
-
-
-def _answers(root: Path) -> dict[str, str]:
-    database = Database(root.with_name("versions.sqlite3"))
-    try:
-        workspace = Workspace(root, VersionStore(database), lambda change, author: None)
-        return {each.id: each.answer for each in DecisionFile(workspace).decisions}
-    finally:
-        database.close()
+        return f"{text} Are they about birds?"
 
 
 def _was_shown(answer: str | None, run: Exchange) -> bool | None:

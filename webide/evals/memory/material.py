@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from webide.evals.loading import SUITES, Model, read_as
 from webide.evals.schema import CaseName, OneOrMore, Pattern, ProjectPath, Strict, Text
-from webide.memory.decision_file import LINKS_PATH, PATH
+from webide.memory.decision_file import LINKS_PATH, PATH, DecisionDocument
 from webide.workspace.text import decode
 
 BUILT_IN = "memory"
@@ -86,3 +86,6 @@ class Material:
         self.work = optional(Tasks, "tasks.yaml")
         present = (name for name in (PATH, LINKS_PATH) if (folder / name).is_file())
         self.files = {name: decode(name, (folder / name).read_bytes()).text for name in present}
+        self.answers = {
+            each.id: each.answer for each in DecisionDocument(self.files[PATH]).decisions
+        }

@@ -34,7 +34,7 @@ class OutsideTools:
         self.tools: dict[str, OutsideTool] = {}
         self._workspace = workspace
         self._home = home
-        self._sessions: dict[str, Session | None] = {}  # By digest. None: refused or failed.
+        self._sessions: dict[str, Session | None] = {}  # By digest. None: refused.
         self._lock = Lock()
 
     def connect(self, approve: Callable[[Approval], bool], cancel: Event) -> list[str]:
@@ -76,11 +76,11 @@ class OutsideTools:
         with self._lock:
             if config.digest in self._sessions:  # Another conversation has started it meanwhile.
                 return
-            self._sessions[config.digest] = None
-            if allowed:
-                from webide.tools.outside.session import Session  # The SDK is slow to import.
+            from webide.tools.outside.session import Session  # The SDK is slow to import.
 
-                self._sessions[config.digest] = Session(config, self._workspace.root, cancel)
+            # Started in a project, the user's own `python -m server` would run that project's file.
+            folder = self._workspace.root if config.from_project else self._home
+            self._sessions[config.digest] = Session(config, folder, cancel) if allowed else None
 
     def _tools_of(self, server: str, config: ServerConfig) -> list[OutsideTool]:
         session = self._sessions.get(config.digest)

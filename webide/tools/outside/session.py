@@ -27,6 +27,7 @@ T = TypeVar("T")
 class Session:
     def __init__(self, config: ServerConfig, root: Path, cancel: Event) -> None:
         self.tools: list[types.Tool] = []
+        self._lost = False
         self._ready: Future[Client] = Future()
         self._loop = asyncio.new_event_loop()
         self._life = self._loop.create_task(self._live(config, root))
@@ -40,7 +41,7 @@ class Session:
 
     @property
     def is_alive(self) -> bool:
-        return not self._life.done()
+        return not (self._lost or self._life.done())
 
     def call(self, name: str, arguments: dict[str, Any], cancel: Event) -> tuple[str, bool]:
         """Its text, and whether the tool says that it failed."""
@@ -60,6 +61,9 @@ class Session:
         future = asyncio.run_coroutine_threadsafe(ask(), self._loop)
         try:
             return _result(future, cancel, lambda: self.is_alive)
+        except WebideError as error:
+            self._lost = getattr(error.__cause__, "code", None) == types.CONNECTION_CLOSED
+            raise
         finally:
             future.cancel()
 

@@ -10,6 +10,7 @@ from webide.conversation.export import as_markdown
 from webide.conversation.project import Project
 from webide.conversation.resending import resend
 from webide.core.commands import MAX_MESSAGE_CHARACTERS
+from webide.core.message import Mode
 from webide.core.project_events import ConversationRenamed
 from webide.store.conversations import TITLE_CHARACTERS
 from webide.web.access import Access
@@ -25,6 +26,7 @@ class Rename(BaseModel):
 class Resend(BaseModel):
     text: str | None = Field(default=None, max_length=MAX_MESSAGE_CHARACTERS)  # None retries.
     undo: bool = False  # Undo the edits of this turn and the later ones first.
+    mode: Mode | None = None
 
 
 def register(api: Blueprint, project: Project, access: Access) -> None:
@@ -56,5 +58,5 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     @api.post("/conversations/<id>/turns/<int:turn>/resend")
     def send_again(id: str, turn: int) -> Any:
         asked = body(Resend)
-        runner, refusals = resend(project, id, turn, asked.text, asked.undo)
+        runner, refusals = resend(project, id, turn, asked.text, asked.undo, asked.mode)
         return {"conversation": runner.conversation.id, "refusals": refusals}
