@@ -19,6 +19,9 @@ class Ide:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def panel(self, name):
+        return self.page.get_by_role("navigation", name="Panels").get_by_title(name)
+
     def menu_item(self, name):
         return self.page.get_by_role("menuitem", name=name, exact=True)
 

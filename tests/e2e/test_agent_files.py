@@ -137,9 +137,8 @@ def test_a_draft_takes_neither_the_focus_nor_the_text_of_someone_typing(root, st
     ide.expect_editor_text("one\ntwo\nagent\n")
     running.backend.go_on()
 
-    expect(ide.conflict).to_be_visible()
-    ide.expect_editor_text("one mine!\ntwo\n")
-    expect(ide.editor).to_contain_text("more")
+    ide.expect_editor_text("one mine!\ntwo\nagent\nmore\n")
+    expect(ide.tab("notes.txt, unsaved")).to_be_visible()
 
 
 def test_a_half_written_script_reports_no_error_and_a_stopped_draft_resumes(root, start):

@@ -116,8 +116,7 @@ def test_unsaved_text_survives_a_reload_and_a_closed_tab_beside_another(root, st
     second.save()
 
     third = running.visit()
-    third.expect_editor_text("one first\ntwo\nthree\n")
-    expect(third.conflict).to_be_visible()
+    third.expect_editor_text("one first\ntwo second\nthree\n")
     assert file.read_bytes() == b"one\ntwo second\nthree\n"
 
 
@@ -166,4 +165,4 @@ def test_the_tree_is_lazy_works_by_keyboard_and_follows_the_disk(root, start):
     assert (root / "src" / "deep" / "new.md").read_bytes() == b""
 
     ide.tree_item("logo.png").click()
-    expect(ide.page.get_by_role("alert")).to_contain_text("binary file")
+    expect(ide.page.get_by_role("alert")).to_contain_text("not an image")

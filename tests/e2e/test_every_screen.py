@@ -28,7 +28,7 @@ def screens(ide):
     ide.button("Run once").click()
     ide.button("Review").click()
     ide.send(f"/remind {MARKUP} tomorrow")
-    ide.button("Git").click()
+    ide.panel("Git").click()
     expect(ide.page.locator(".hunk")).to_be_visible()
     yield "review-git"
     ide.button("Search").click()
@@ -41,7 +41,7 @@ def screens(ide):
     ide.page.locator(".side-card summary").click()
     ide.tab(NAME).click()
     yield "decisions"
-    ide.button("Follow-ups").click()
+    ide.panel("Follow-ups").click()
     ide.press("Mod+p")
     expect(ide.option("planted")).to_be_visible()
     yield "followups-palette"

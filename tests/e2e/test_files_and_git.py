@@ -98,7 +98,7 @@ def test_status_diff_stage_suggested_message_commit_and_branches(root, start):
     (root / "a.txt").write_text("two\n")
     ide = start(" Count to two").visit()
     expect(ide.tree_item("a.txt")).to_have_attribute("title", "a.txt: modified")
-    ide.button("Git").click()
+    ide.panel("Git").click()
     ide.button("a.txt").click()
     expect(ide.page.locator(".cm-deletedChunk")).to_have_text("one")
     ide.button("Stage all").click()

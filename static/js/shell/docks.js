@@ -49,7 +49,7 @@ export function Rail() {
       (view) => html`<button
         class="tool-button"
         title=${view.label}
-        aria-label=${view.label}
+        aria-label=${view.badge?.value ? `${view.label}, ${view.badge.value}` : view.label}
         aria-pressed=${view === open}
         onClick=${() => (view === open ? (treeShown.value = false) : showSideView(view.id))}
       >
