@@ -8,7 +8,7 @@ from webide.agent.attachments import give_references
 from webide.agent.calling import perform, resume_draft
 from webide.agent.choosing import choose_action
 from webide.agent.edit_notices import tell_of_edits
-from webide.agent.guided import pointing
+from webide.agent.guided import namesake, pointing
 from webide.agent.guided.project import work_through_files
 from webide.agent.listing import named_file
 from webide.agent.orienting import orient
@@ -83,6 +83,7 @@ def _next_head(run: Run, tried: set[object], only_reply: bool) -> Head:
     if not run.guided or modes.is_planning(run):
         return choose_action(run, prompt, only_reply=only_reply)
     head = pointing.first_action(run) or choose_action(run, prompt, only_reply=only_reply)
+    head = namesake.meant(run, head)
     if _is_spent(run, head, tried):
         return choose_action(run, prompt, only_reply=True)
     if head.tool == REPLY and (path := _named_file(run)):

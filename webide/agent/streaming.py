@@ -18,7 +18,7 @@ MAX_BARREN_PASSES = 3
 
 
 class Overrun(Unfinishable):
-    """A body used up its budget of tokens."""
+    """A body used up its budget of tokens, or goes round in circles."""
 
 
 @dataclass
@@ -32,6 +32,7 @@ class Turn:
     repetition_penalty: float = 0.0
     aside: bool = False
     max_tokens: int | None = None  # For one attempt, where it is less than a file's budget.
+    is_lost: Callable[[str], bool] | None = None  # Asked of the body, whenever a line ends.
 
     def grow(self, text: str) -> None:
         self.prompt = replace(self.prompt, prefill=self.prompt.prefill + text)
@@ -122,11 +123,13 @@ def stream_body(run: Run, step: Step, turn: Turn, reader: BodyReader, start: int
 def _run_passes(
     run: Run, step: Step, turn: Turn, reader: BodyReader, head: str, start: int
 ) -> None:
-    path = step.call.subject
+    path, lost = step.call.subject, False
 
     def on_text(text: str) -> bool:
+        nonlocal lost
         _keep(run, reader.feed(text))
-        return reader.closed
+        lost = bool(turn.is_lost and "\n" in text and turn.is_lost(step.body[start:]))
+        return reader.closed or lost
 
     def so_far() -> Unfinished:
         text = step.body[start:] + reader.held
@@ -144,6 +147,8 @@ def _run_passes(
             # Made to go on from here, a model starts a second page.
             _keep(run, reader.close(), by_model=False)
             return
+        if lost:
+            raise Overrun(f"{path} defines the same thing again and again.")
         if run.generated_tokens >= limit:
             raise Overrun(
                 f"{path} used its budget of {budget:,} tokens. Resume, or raise {setting}."

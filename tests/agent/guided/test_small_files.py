@@ -54,11 +54,11 @@ def test_a_save_during_a_rewrite_survives_and_the_change_is_made_on_top_of_it(ag
         return fenced("ONE\ntwo\n")
 
     edit = choose("edit_file", "a.txt")
-    run = guided(edit, while_the_user_saves, edit, fenced("MINE\ntwo\n"), say("Done."))
+    run = guided(edit, while_the_user_saves, edit, fenced("mine\nTWO\n"), say("Done."))
     assert run.ask().status == "done"
     assert [outcome.status for outcome in run.outcomes] == ["failed", "ok"]
     assert "mine\ntwo" in run.prompts[3]
-    assert run.text("a.txt") == "MINE\ntwo\n"
+    assert run.text("a.txt") == "mine\nTWO\n"
 
 
 def test_the_user_is_shown_their_own_lines_when_a_change_replaces_them(agent, guided):
@@ -99,6 +99,24 @@ def test_a_rewrite_that_runs_away_is_cut_short_and_tried_again(agent, guided):
     report = run.ask()
     assert (report.status, run.text("a.txt")) == ("done", "two\n")
     assert report.generated_tokens < 100
+
+
+def test_a_new_file_that_keeps_redefining_a_name_is_cut_short_and_tried_again(guided):
+    again = "def twice(x):\n    return 2 * x\n\n\n"
+    run = guided(choose("write_file", "a.py"), again * 200, fenced(again[:-2]), say("Done."))
+    report = run.ask()
+    assert (report.status, run.text("a.py")) == ("done", again[:-2])
+    assert report.generated_tokens < 150
+
+
+@pytest.mark.parametrize(("aim", "written"), [(" change", "src/a.txt"), (" create", "a.txt")])
+def test_a_bare_name_means_the_file_in_its_folder_unless_a_new_one_is_wanted(
+    agent, guided, aim, written
+):
+    agent.plant("src/a.txt", "one\n")
+    run = guided(choose("write_file", "a.txt"), aim, fenced("two\n"), say("Done."))
+    report = run.ask("Put two in a.txt")
+    assert (list(report.files), run.text(written)) == ([written], "two\n")
 
 
 STYLED = "<head>\n  <style>\n    a {}\n  </style>\n</head>\n<body>\n  <p>Mine</p>\n</body>\n"

@@ -1,5 +1,7 @@
 """Writes a small file, or a new version of one, in a single turn."""
 
+from functools import partial
+
 from rapidfuzz import fuzz
 
 from webide.agent import steps
@@ -14,11 +16,14 @@ from webide.core import events
 from webide.core.backend import Prompt
 from webide.core.history import Step
 from webide.core.outcome import Problem
+from webide.workspace.outline import outline
 
 # Past this, copying the file takes longer than anyone wants to wait for one change.
 MAX_REWRITTEN_TOKENS = 1_500
 # A line this much like one that is gone, in percent, is its new version.
 REWORDED = 60
+CODE = ("python", "javascript")
+MOST_REDEFINITIONS = 2  # A typed overload takes two.
 # Faults that spoil a page. The rest are reported, and not worth writing it again.
 WORTH_RETRYING = ("script_error", "empty_selector")
 # It ends inside a style element, where a small model would else link to files that do not exist.
@@ -108,7 +113,14 @@ def _turn(run: Run, path: str, old: str, task: str, problems: list[Problem], att
         repetition_penalty=0.8 if not old and briefs.too_long(path) in problems else 0.0,
         aside=True,
         max_tokens=tokens,
+        is_lost=partial(_goes_in_circles, path) if not old and language in CODE else None,
     )
+
+
+def _goes_in_circles(path: str, text: str) -> bool:
+    """Each new definition of a name only replaces the last, so the file has stopped growing."""
+    names = [each.name for each in outline(path, text) if each.kind in ("function", "class")]
+    return len(names) - len(set(names)) > MOST_REDEFINITIONS
 
 
 def _faults(run: Run, path: str, old: str, new: str) -> list[Problem]:
