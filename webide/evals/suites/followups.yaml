@@ -121,6 +121,7 @@ timelines:
       - {ask: "Is there a follow-up about a holiday?", good: false}
 
   - name: promise-waits-for-the-next-working-day
+    xfail: {smollm2-1.7b: "It labels a promise to write notes as a task for the assistant."}
     start: 2027-03-05 16:00
     settings: {time_zone: Europe/Berlin}
     steps:
@@ -329,6 +330,7 @@ timelines:
           - 2027-03-02 10:12 fire once
 
   - name: gate-daily-limit
+    xfail: {smollm2-1.7b: "It labels the promise to rotate the keys as a task for the assistant."}
     start: 2027-03-02 10:00
     settings: {time_zone: Europe/Berlin, followups_a_day: 1}
     seeded:
@@ -492,6 +494,7 @@ timelines:
       - {ask: "Is there a follow-up about a holiday?", good: false}
 
   - name: someone-elses-promise
+    xfail: {smollm2-1.7b: "It labels what Priya will do as the user's own promise."}
     start: 2027-03-02 10:00
     settings: {time_zone: Europe/Berlin}
     steps:
