@@ -148,7 +148,7 @@ def _run_passes(
             _keep(run, reader.close(), by_model=False)
             return
         if lost:
-            raise Overrun(f"{path} defines the same thing again and again.")
+            raise Overrun(f"{path} goes round in circles.")
         if run.generated_tokens >= limit:
             raise Overrun(
                 f"{path} used its budget of {budget:,} tokens. Resume, or raise {setting}."

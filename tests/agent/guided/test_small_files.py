@@ -101,12 +101,19 @@ def test_a_rewrite_that_runs_away_is_cut_short_and_tried_again(agent, guided):
     assert report.generated_tokens < 100
 
 
-def test_a_new_file_that_keeps_redefining_a_name_is_cut_short_and_tried_again(guided):
-    again = "def twice(x):\n    return 2 * x\n\n\n"
-    run = guided(choose("write_file", "a.py"), again * 200, fenced(again[:-2]), say("Done."))
+@pytest.mark.parametrize("piece", ["def twice(x):\n    return {}\n", "print('once more again')\n"])
+def test_a_new_file_that_goes_round_in_circles_is_cut_short_and_tried_again(guided, piece):
+    endless = "".join(map(piece.format, range(400)))
+    run = guided(choose("write_file", "a.py"), endless, fenced("x = 1\n"), say("Done."))
     report = run.ask()
-    assert (report.status, run.text("a.py")) == ("done", again[:-2])
-    assert report.generated_tokens < 150
+    assert (report.status, run.text("a.py")) == ("done", "x = 1\n")
+    assert report.generated_tokens < 500
+
+
+def test_repeats_that_the_model_insists_on_are_kept(guided):
+    rows = "0,0,0,0,0,0,0,0,0\n" * 60
+    run = guided(choose("write_file", "a.csv"), *[fenced(rows)] * 3, say("Done."))
+    assert (run.ask().status, run.text("a.csv")) == ("done", rows)
 
 
 @pytest.mark.parametrize(("aim", "written"), [(" change", "src/a.txt"), (" create", "a.txt")])

@@ -22,7 +22,7 @@ from webide.workspace.outline import outline
 MAX_REWRITTEN_TOKENS = 1_500
 # A line this much like one that is gone, in percent, is its new version.
 REWORDED = 60
-CODE = ("python", "javascript")
+LONG_PASSAGE, MOST_COPIES = 300, 2
 MOST_REDEFINITIONS = 2  # A typed overload takes two.
 # Faults that spoil a page. The rest are reported, and not worth writing it again.
 WORTH_RETRYING = ("script_error", "empty_selector")
@@ -113,12 +113,15 @@ def _turn(run: Run, path: str, old: str, task: str, problems: list[Problem], att
         repetition_penalty=0.8 if not old and briefs.too_long(path) in problems else 0.0,
         aside=True,
         max_tokens=tokens,
-        is_lost=partial(_goes_in_circles, path) if not old and language in CODE else None,
+        # The last attempt is left alone, as the repeats may be wanted.
+        is_lost=None if old or attempt + 1 == briefs.MAX_ATTEMPTS else partial(_circles, path),
     )
 
 
-def _goes_in_circles(path: str, text: str) -> bool:
-    """Each new definition of a name only replaces the last, so the file has stopped growing."""
+def _circles(path: str, text: str) -> bool:
+    """Whether it has stopped adding anything: it copies a long passage, or redefines its names."""
+    if text.count(text[-LONG_PASSAGE:]) > MOST_COPIES:
+        return True
     names = [each.name for each in outline(path, text) if each.kind in ("function", "class")]
     return len(names) - len(set(names)) > MOST_REDEFINITIONS
 

@@ -108,7 +108,7 @@ class Bench:
             return play(case, self.backend, self.settings, Path(scratch), False, script)
 
     def _noise(self, round: int) -> str:
-        rng, text = random.Random(round), "Here are my notes from a walk."
+        rng, text = random.Random(round), "I went for a walk today."
         while self.backend.count_text(text) < self.backend.info.window // NOISE_SHARE:
             text += f" I saw {rng.randint(2, 40)} {rng.choice(_BIRDS)} by the {rng.choice(_SPOTS)}."
         return f"{text} Are they about birds?"

@@ -23,6 +23,7 @@ from webide.settings.memory import Recall
 
 REPORT_FILE = "report.txt"
 REPLY_TOKENS = {"recall": 100, "alignment": 1, "convergence": 20}  # Only recall scores replies.
+PART_TOKENS = {"recall": 60, "alignment": 2000, "convergence": 400}  # Recall scores no file.
 
 Unit = Callable[[Bench], list[Score]]
 
@@ -53,6 +54,7 @@ def run_benchmarks(
     right = wrong = 0
     for name, units in units_of(material, only).items():
         fixed = {"seed": settings.seed or 1, "reply_tokens": REPLY_TOKENS[name]}
+        fixed["part_tokens"] = PART_TOKENS[name]
         scores: dict[str, list[Score]] = {condition: [] for condition in get_args(Recall)}
         for unit_name, unit in units.items():
             for condition, own in scores.items():
