@@ -45,7 +45,8 @@ def test_a_clean_tab_follows_the_disk_and_keeps_cursor_and_undo(root, start):
     ide.type_after("two", "!")
     ide.save()
 
-    file.write_bytes(b"zero\none\ntwo!\nthree\nfour\n")
+    (root.parent / "whole").write_bytes(b"zero\none\ntwo!\nthree\nfour\n")
+    (root.parent / "whole").replace(file)  # Written in place, it is empty for a moment.
     ide.expect_editor_text("zero\none\ntwo!\nthree\nfour\n")
     expect(ide.page.locator(".editor-status")).to_contain_text("Ln 3, Col 5")
     ide.page.keyboard.press("ControlOrMeta+z")

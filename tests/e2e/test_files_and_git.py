@@ -29,6 +29,7 @@ def test_new_rename_move_delete_restore_upload_and_download(root, start):
     moved = root / "my döcs" / "b.txt"
     assert moved.read_text() == "unsaved a\n"
 
+    expect(ide.page.locator("[role=treeitem][title='b.txt']")).to_have_count(0)
     ide.tree_item("b.txt").click(button="right")
     ide.menu_item("Delete").click()
     expect(ide.tree_item("b.txt")).to_have_count(0)
@@ -110,6 +111,7 @@ def test_status_diff_stage_suggested_message_commit_and_branches(root, start):
     for current, typed, option in (("main", "idea", "Create idea"), ("idea", "mai", "main")):
         ide.button(f"Branch: {current}").click()
         ide.dialog.get_by_role("combobox").fill(typed)
+        expect(ide.option(f"Create {typed}")).to_be_visible()
         ide.option(option).click()
     expect(ide.button("Branch: main")).to_be_visible()
     assert git(root, "branch", "--format=%(refname:short)").split() == ["idea", "main"]

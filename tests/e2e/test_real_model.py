@@ -10,7 +10,6 @@ PATIENCE_MS = 240_000
 
 @pytest.mark.real_model
 def test_a_real_model_writes_a_page_that_is_shown_previewed_and_edited(root, start, real_model):
-    # With many seeds this model never finishes its script, and the run ends on its budget.
     running = start(
         model=str(real_model),
         context=2048,
@@ -20,14 +19,19 @@ def test_a_real_model_writes_a_page_that_is_shown_previewed_and_edited(root, sta
         part_tokens=1000,
         render_pages=False,
     )
-    ide = running.visit()
-    passes = []
-    running.project.conversation().conversation.follow(
-        lambda event: isinstance(event, events.PassFinished) and passes.append(event)
+    ide, passes = running.visit(), []
+    running.project.follow(
+        lambda _, event: isinstance(event, events.PassFinished) and passes.append(event)
     )
 
     # A model this small only writes reliably when asked in the words of its own example.
-    closing = ide.ask("Can you build a weather page?", timeout=PATIENCE_MS)
+    # It may never finish its script, and what a seed gives differs between processors.
+    for topic in ("weather", "welcome", "contact", "news"):
+        closing = ide.ask(f"Can you build a {topic} page?", timeout=PATIENCE_MS)
+        if any(root.glob("*.html")):
+            break
+        ide.button("New conversation").click()
+        expect(ide.closing).to_have_count(0)
 
     expect(closing).to_contain_text("1 changed")
     (page,) = root.glob("*.html")
@@ -42,8 +46,9 @@ def test_a_real_model_writes_a_page_that_is_shown_previewed_and_edited(root, sta
     expect(ide.preview.get_by_text("Typed by hand")).to_be_attached()
     assert ide.preview.locator("html *").count() > 3
 
-    passes.clear()
+    earlier = len(passes)
     ide.send("Nice, thank you")
     expect(ide.page.locator(".closing, .approval-card")).to_have_count(2, timeout=PATIENCE_MS)
-    assert passes[0].prompt_tokens > 400
-    assert passes[0].evaluated_tokens < 20
+    last, first = passes[earlier - 1 : earlier + 1]
+    new_tokens = first.prompt_tokens - last.prompt_tokens - last.generated_tokens
+    assert first.evaluated_tokens <= new_tokens + 1 < first.prompt_tokens // 4

@@ -84,10 +84,11 @@ def test_a_prefill_is_continued_up_to_the_limit(backend):
 def test_the_listener_and_stop_end_a_pass_and_the_next_is_sound(backend):
     request, cancel = Request(PROMPT, 900), Event()
     assert backend.generate(request, Listener(lambda text: True), Event()).reason == "complete"
-    done = backend.generate(request, Listener(lambda text: cancel.set()), cancel)
-    assert (done.reason, done.generated_tokens) == ("cancelled", 1)
+    heard = []
+    done = backend.generate(request, Listener(lambda t: heard.append(t) or cancel.set()), cancel)
+    assert (done.reason, len(heard)) == ("cancelled", 1)
     assert generate(backend, PROMPT, cancel=cancel)[0] == ""
-    assert generate(backend, replace(PROMPT, prefill=f"{COUNTING} 7, 8,"))[0].startswith(" 9,")
+    assert generate(backend, PROMPT)[0].startswith(" 7,")
 
 
 def test_the_window_is_never_passed_and_a_closed_backend_says_so(backend):

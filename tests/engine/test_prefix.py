@@ -41,7 +41,7 @@ def guesses_while_copying(tokens, copied, odds):
 def test_more_is_guessed_the_longer_the_model_has_copied():
     guesses = guesses_while_copying(list(range(50)), range(17), Odds(COSTS))
     assert (guesses[1], guesses[15][:3]) == ([], [16, 17, 18])
-    assert 0 < len(guesses[6]) < len(guesses[15])
+    assert 0 < len(guesses[3]) < len(guesses[15])
 
 
 def test_guessing_turns_itself_off_where_it_does_not_pay():

@@ -135,7 +135,7 @@ def test_parts_side_by_side_say_what_they_say_alone_in_fewer_steps(runtime, back
 def test_a_slid_window_reads_only_the_gap_and_counts_on(backend):
     numbers = [f"{number}\n" for number in range(100, 190)]
     text = "".join(numbers) + "19"
-    text += generate(backend, ask("Count on.", text), 2)[0]
+    text += generate(backend, ask("Count on.", text), 3)[0]
     slid = ask("Count on, from the middle.", text[200:])
     said, done = generate(backend, slid, 3, slides=True)
     assert (said, text[-4:]) == ("191", "190\n")

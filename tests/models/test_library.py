@@ -1,6 +1,7 @@
 import pytest
 
 from webide.models import catalog
+from webide.models.choice import LastChoice
 from webide.models.library import Library
 from webide.settings import Settings
 
@@ -35,12 +36,11 @@ def test_installed_models_are_ranked_by_fit_then_merit(tmp_path):
 @pytest.mark.parametrize("stored", ["", "[]", '{"version": 2, "file": "a.gguf"}'])
 def test_an_unreadable_or_newer_choice_is_ignored(tmp_path, stored):
     (tmp_path / "model-choice.json").write_text(stored)
-    assert Library(Settings(home=tmp_path)).remembered() is None
+    assert LastChoice(Settings(home=tmp_path)).read() is None
 
 
 def test_the_choice_survives_moving_the_home_folder(tmp_path):
-    library = Library(Settings(home=tmp_path / "old"))
-    library.remember(library.path("mine"))
-    (tmp_path / "old").rename(tmp_path / "new")
-    moved = Library(Settings(home=tmp_path / "new"))
-    assert moved.remembered() == moved.path("mine")
+    old, new = Settings(home=tmp_path / "old"), Settings(home=tmp_path / "new")
+    LastChoice(old).write(Library(old).path("mine"))
+    old.home.rename(new.home)
+    assert LastChoice(new).read() == Library(new).path("mine")

@@ -146,7 +146,7 @@ def test_a_page_behaves_as_in_a_tab_and_reports_to_the_ide(server, stand_in, web
     } in heard
     entries = [entry for m in heard if m["type"] == "console" for entry in m["entries"]]
     assert {(e["file"], e["line"], e["message"]) for e in entries if e["level"] == "error"} == {
-        ("index.html", None, "Could not load gone.png"),
+        ("index.html", 3, "Could not load gone.png"),
         ("index.html", 6, "Uncaught ReferenceError: boom is not defined"),
         ("js/main.js", 3, 'Noted {"word":"hi"}'),
         ("js/main.js", 4, "Unhandled rejection: Error: late"),
