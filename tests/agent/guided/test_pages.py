@@ -61,6 +61,19 @@ def test_a_page_keeps_the_script_that_works_and_counts_only_the_models_text(guid
     assert report.model_characters == len("".join([*sections, lookup, working]))
 
 
+def test_a_known_behaviour_that_fails_is_asked_for_again_in_plain_words(guided):
+    kinds = ("header", "footer", "sidebar")
+    plan = [" sections", " interactions", *(f" {kind}\nMenu label: {kind}" for kind in kinds)]
+    sections = [f"\n</{LAYOUTS[kind].tag}>" for kind in kinds]
+    lookup = "const all = document.querySelectorAll('section');\n"
+    scripts = (lookup, fenced("all.forEach(\n"), lookup, fenced("all.item(0);\n"))
+    run = guided(START, *plan, " reveal", *LOOK, *sections, *scripts, say("Ok."))
+    report = run.ask("A page\n1. First\n2. Second\n3. Third\nIt must:\n- shimmer on scroll")
+    assert (report.status, report.parts) == ("done", 4)
+    assert "shimmer" in run.prompts[-4] and "shimmer" not in run.prompts[-2]
+    assert BEHAVIOURS["reveal"].description in run.prompts[-2]
+
+
 def test_a_section_larger_than_the_window_is_written_item_by_item(guided):
     names = [f"Item {number}" for number in range(12)]
     answers = {

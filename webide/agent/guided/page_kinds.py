@@ -83,6 +83,6 @@ BEHAVIOURS = {
     ),
     "calculate": Behaviour("work out a result", ("widget",), ("*#_ input", "#_-status")),
     "scroll": Behaviour("links glide to their section", (), ('*a[href^="#"]',)),
-    "reveal": Behaviour("animate things as they come into view", (), ("*section",)),
+    "reveal": Behaviour("make things visible as they come into view", (), ("*section",)),
     "other": Behaviour("anything else"),
 }

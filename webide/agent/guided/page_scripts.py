@@ -27,6 +27,9 @@ def write_script(run: Run, step: Step, sheet: Sheet, part: Part, problems: list[
         known = _elements_near(step.body, part, sections)
         elements = _as_many_as_fit(run, [f"{selector} ({tag})" for selector, tag in known.items()])
         grammar = lookups_grammar([*known, "html"])
+    if problems and part.kind != "other":
+        # Told of its mistake, a small model makes it again. Plain words keep it near the example.
+        part, problems = part.model_copy(update={"text": BEHAVIOURS[part.kind].description}), []
     messages = render_messages("page_script", part=part, elements=elements, problems=problems[:2])
 
     def prompt() -> Prompt:
