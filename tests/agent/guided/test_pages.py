@@ -70,8 +70,9 @@ def test_a_known_behaviour_that_fails_is_asked_for_again_in_plain_words(guided):
     run = guided(START, *plan, " reveal", *LOOK, *sections, *scripts, say("Ok."))
     report = run.ask("A page\n1. First\n2. Second\n3. Third\nIt must:\n- shimmer on scroll")
     assert (report.status, report.parts) == ("done", 4)
-    assert "shimmer" in run.prompts[-4] and "shimmer" not in run.prompts[-2]
-    assert BEHAVIOURS["reveal"].description in run.prompts[-2]
+    first, *_, last = (prompt for prompt in run.prompts if "Elements:" in prompt)
+    assert "shimmer" in first and "shimmer" not in last
+    assert BEHAVIOURS["reveal"].description in last
 
 
 def test_a_section_larger_than_the_window_is_written_item_by_item(guided):
