@@ -132,6 +132,18 @@ def test_parts_side_by_side_say_what_they_say_alone_in_fewer_steps(runtime, back
     assert max(sizes) == 4
 
 
+@pytest.mark.parametrize("parallel", [False, True])
+def test_a_side_call_that_comes_again_reads_only_what_is_new(backend, parallel):
+    first, other = (ask(f"{word} " * 80 + "Count on.", COUNTING) for word in ("one", "two"))
+    options = {"aside": True, "parallel": parallel}
+    expected, cold = generate(backend, first, **options)
+    for slot in [backend._scheduler._main, *backend._scheduler._open_lanes()]:
+        slot.keep(0)
+    generate(backend, other, **options)
+    said, warm = generate(backend, first, **options)
+    assert (said, warm.evaluated_tokens) == (expected, 1) and cold.evaluated_tokens > 80
+
+
 def test_a_slid_window_reads_only_the_gap_and_counts_on(backend):
     numbers = [f"{number}\n" for number in range(100, 190)]
     text = "".join(numbers) + "19"

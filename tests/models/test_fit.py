@@ -122,6 +122,16 @@ def test_stepping_down_always_asks_for_less_and_ends_on_the_cpu():
         assert (plans[-1].gpu_layers, plans[-1].window) == (0, wishes.window or 1024)
 
 
+def test_copies_of_prompts_get_spare_ram_only():
+    shape = model("llama", 1, 24, 2048, 32, 32)
+    roomy, tight, on_gpu = (
+        next(fit.plans(shape, each, Wishes(window=2048)))
+        for each in (machine(64), machine(2), machine(64, 24))
+    )
+    assert roomy.shelf_tokens == fit.LARGEST_SHELF // (24 * 2 * 2048 * 2)
+    assert tight.shelf_tokens == on_gpu.shelf_tokens == 0
+
+
 def test_the_explanation_says_what_was_given_up_and_why():
     def words(shape, hardware):
         return explain(shape, fit.choose(shape, hardware, Wishes()), hardware, Wishes())

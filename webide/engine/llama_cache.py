@@ -114,18 +114,19 @@ class LlamaCache:
         pointer = llama.llama_get_logits_ith(self._open(), row)
         return np.ctypeslib.as_array(pointer, (self._vocabulary.size,))
 
-    def save(self) -> Restore:
-        length, size = self._length(0), llama.llama_state_seq_get_size(self._open(), 0)
+    def save(self, sequence: int) -> Restore:
+        length = self._length(sequence)
+        size = llama.llama_state_seq_get_size(self._open(), sequence)
         if not length or size > psutil.virtual_memory().available // 2:
-            return lambda: self.truncate(0, 0)
+            return lambda into: self.truncate(into, 0)
         memory = np.empty(size, np.uint8)  # Unlike a ctypes array, it is not zeroed first.
         state = np.ctypeslib.as_ctypes(memory)
-        llama.llama_state_seq_get_data(self._open(), state, size, 0)
+        llama.llama_state_seq_get_data(self._open(), state, size, sequence)
 
-        def restore() -> int:
-            self.truncate(0, 0)
-            restored = llama.llama_state_seq_set_data(self._open(), state, size, 0)
-            return length if restored else self.truncate(0, 0)
+        def restore(into: int) -> int:
+            self.truncate(into, 0)
+            restored = llama.llama_state_seq_set_data(self._open(), state, size, into)
+            return length if restored else self.truncate(into, 0)
 
         return restore
 

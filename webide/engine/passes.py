@@ -3,13 +3,14 @@
 import codecs
 import time
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
 from webide.core.backend import Completion, Listener, Request, StopReason
 from webide.core.errors import ContextLost, WebideError
 from webide.engine.lookup import Lookup, Odds
 from webide.engine.runtime import Runtime, Sampler
+from webide.engine.shelf import Shelf
 from webide.engine.slot import Copy, Gap, Slot
 from webide.engine.thoughts import ThoughtEnd
 
@@ -63,17 +64,24 @@ class Pass:
         seconds = time.monotonic() - self._started
         return Completion(reason, self._prompt_tokens, self._evaluated, self._generated, seconds)
 
-    def steps(self, slot: Slot) -> Steps:
+    def steps(self, slot: Slot, shelf: Shelf) -> Steps:
         self._started = time.monotonic()
         request, prompt = self.request, self.request.prompt
         if len(self.wanted) >= slot.cache.window:
             self._prompt_tokens = len(self.wanted)
             return "window"
-        gap = slot.slide(self.wanted) if request.slides else None
-        healed = b"" if gap else slot.load(self.wanted, bool(prompt.prefill))
-        self._prompt_tokens = len(slot.tokens)
+        uses_shelf = request.aside and self._runtime.can_rewind and not request.slides
         try:
+            if uses_shelf:
+                with suppress(ContextLost):
+                    yield Read([])  # Waits for lanes that are reading, perhaps this same prompt.
+                shelf.lend(slot, self.wanted)
+            gap = slot.slide(self.wanted) if request.slides else None
+            healed = b"" if gap else slot.load(self.wanted, bool(prompt.prefill))
+            self._prompt_tokens = len(slot.tokens)
             yield from self._read_prompt(slot, gap)
+            if uses_shelf:
+                shelf.keep(slot, self._evaluated)
             if not request.max_tokens:
                 return "limit"
             with closing(slot.cache.sampler(request, slot.tokens, healed)) as sampler:
@@ -89,7 +97,7 @@ class Pass:
                 history = len(slot.tokens) - self._turn_tokens - TURN_OPENING
                 if history > slot.cached:
                     yield from self._read(slot, history)
-                    slot.checkpoint = Copy(slot.tokens[:history], slot.cache.save())
+                    slot.checkpoint = Copy(slot.tokens[:history], slot.cache.save(slot.number))
             yield from self._read(slot, len(slot.tokens))
         except ContextLost as error:
             yield from self._recover(slot, error)

@@ -7,7 +7,7 @@ from typing import Protocol
 from webide.core.backend import ModelInfo, Request
 from webide.engine.chat_template import ChatTemplate
 
-Restore = Callable[[], int]  # Puts a copy of a cache back, and says how many tokens it has.
+Restore = Callable[[int], int]  # Puts a copy in that sequence, and says how many tokens it has.
 
 
 class Sampler(Protocol):
@@ -43,9 +43,9 @@ class Cache(Protocol):
     def rebuild(self) -> None:
         """Replaces the context with an empty one."""
 
-    # The rest are for a cache of one sequence.
+    def save(self, sequence: int) -> Restore: ...
 
-    def save(self) -> Restore: ...
+    # The rest are for a cache of one sequence.
 
     def lift(self, start: int, to: int) -> bool:
         """Takes out the tokens from `start` on, and moves them to `to`. False if unable."""
@@ -65,6 +65,7 @@ class Runtime(Protocol):
     cache: Cache
     can_rewind: bool  # Whether tokens that were evaluated can be dropped cheaply.
     reading_step: int
+    shelf_tokens: int  # How much there is room to keep in copies of side calls' prompts.
     batch_costs: Mapping[int, float]  # The time for a batch of each size, where one token takes 1.
 
     def tokenize(self, text: str) -> list[int]:

@@ -11,6 +11,7 @@ from webide.core.backend import Completion
 from webide.core.errors import ContextLost
 from webide.engine.passes import Advance, Interrupted, Pass, Read, Steps
 from webide.engine.runtime import Cache, Runtime
+from webide.engine.shelf import Shelf
 from webide.engine.slot import Copy, Slot
 
 FEWEST_TO_STORE = 64
@@ -37,6 +38,7 @@ class Scheduler:
         self._main = Slot(runtime.cache, 0, runtime.piece)
         self._lanes: list[Slot] | None = None
         self._parked: Copy | None = None  # The conversation's cache, while asides use its slot.
+        self._shelf = Shelf(runtime.shelf_tokens)
         self._queue_lock = Lock()
         self._queue: list[Job] = []
         self._running: list[_Running] = []
@@ -92,7 +94,7 @@ class Scheduler:
                 if job not in self._queue or not job.result.set_running_or_notify_cancel():
                     continue
                 self._queue.remove(job)
-            running = _Running(job, slot, job.work.steps(slot))
+            running = _Running(job, slot, job.work.steps(slot, self._shelf))
             self._running.append(running)
             if slot is self._main and not job.work.stopped():
                 self._switch(job.work.request.aside)
@@ -145,7 +147,9 @@ class Scheduler:
 
     def _read(self, reader: _Running, want: Read) -> None:
         stopped, slot = reader.job.work.stopped, reader.slot
-        if not stopped() and slot.cache.read(slot.number, want.tokens, stopped):
+        if not stopped() and (
+            not want.tokens or slot.cache.read(slot.number, want.tokens, stopped)
+        ):
             self._resume(reader, lambda steps: steps.send((-1, [])))
         else:
             self._resume(reader, lambda steps: steps.throw(Interrupted()))

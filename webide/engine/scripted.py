@@ -29,6 +29,7 @@ class ScriptedRuntime:
     """It is its own cache, of one sequence."""
 
     reading_step = 128
+    shelf_tokens = 4096
 
     def __init__(self, info: ModelInfo, seconds_per_token: float, seconds_per_read: float) -> None:
         self.info = info
@@ -84,10 +85,10 @@ class ScriptedRuntime:
         if self._length + self._lifted > self.info.window:
             raise WebideError("The scripted model's window overflowed.")
 
-    def save(self) -> Restore:
+    def save(self, sequence: int) -> Restore:
         length = self._length
 
-        def restore() -> int:
+        def restore(into: int) -> int:
             self._length = length
             return length
 

@@ -11,7 +11,7 @@ Piece = Callable[[int], bytes]
 FEWEST_TO_SLIDE = 32  # Moving the cache costs about as much as reading this many.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Copy:
     tokens: list[int]
     restore: Restore
@@ -35,14 +35,17 @@ class Slot:
         self._piece = piece
 
     def shared_with(self, wanted: Sequence[int]) -> int:
-        return min(self.cached, align(self.tokens, wanted, self._piece)[1])
+        return min(self.cached, self.overlap(self.tokens, wanted))
+
+    def overlap(self, held: Sequence[int], wanted: Sequence[int]) -> int:
+        return align(held, wanted, self._piece)[1]
 
     def copy(self) -> Copy:
         self.keep(self.cached)
-        return Copy(list(self.tokens), self.cache.save())
+        return Copy(list(self.tokens), self.cache.save(self.number))
 
     def restore(self, copy: Copy) -> None:
-        self.tokens, self.cached = list(copy.tokens), copy.restore()
+        self.tokens, self.cached = list(copy.tokens), copy.restore(self.number)
 
     def keep(self, length: int) -> None:
         self.cached = self.cache.truncate(self.number, length)
@@ -64,7 +67,7 @@ class Slot:
         if (earlier := self.checkpoint) and not self.cached:
             count = len(earlier.tokens)
             if count < len(tokens) and tokens[:count] == earlier.tokens:
-                self.cached = earlier.restore()
+                self.cached = earlier.restore(self.number)
         self.tokens = tokens
         return healed
 
