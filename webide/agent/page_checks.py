@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from webide.checks.steps import Step
 from webide.core.errors import Cancelled, WebideError
@@ -13,6 +13,8 @@ from webide.settings import Settings
 
 if TYPE_CHECKING:
     from webide.checks.page import PageChecker
+
+T = TypeVar("T")
 
 
 class PageChecks:
@@ -27,17 +29,30 @@ class PageChecks:
         self._available = settings.render_pages
 
     def check(self, path: str, text: str) -> list[Problem]:
+        found = self._look(lambda at: at.check(self._root, path, text, cancel=self._cancel))
+        return found or []
+
+    def try_behaviour(
+        self, path: str, text: str, kind: str, selectors: Sequence[str]
+    ) -> str | None:
+        return self._look(
+            lambda at: at.try_behaviour(
+                self._root, path, text, kind, selectors, cancel=self._cancel
+            )
+        )
+
+    def _look(self, work: Callable[["PageChecker"], T]) -> T | None:
         """Without a working browser it finds nothing, and the user is told so once."""
         if not self._available:
-            return []
+            return None
         try:
-            return self._browser().check(self._root, path, text, cancel=self._cancel)
+            return work(self._browser())
         except Cancelled:
             raise
         except WebideError as error:
             self._available = False
             self._tell(NoteAdded(title="Pages are checked for syntax only", text=str(error)))
-            return []
+            return None
 
     def drive(self, path: str, steps: Sequence[Step]) -> str:
         return self._browser().drive(self._root, path, steps, cancel=self._cancel)

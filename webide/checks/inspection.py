@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +74,18 @@ async def measure_page(visit: Visit, screenshots: Path | None) -> Measurement:
         background=contrast["background"],
         screenshots=tuple(files),
     )
+
+
+async def try_behaviour(visit: Visit, kind: str, selectors: Sequence[str]) -> str | None:
+    """What failed to happen. On a phone, because only there does a menu fold away."""
+    await visit.bounded(visit.page.set_viewport_size(PHONE))
+    try:
+        await visit.load()
+        behaviour = {"kind": kind, "selectors": selectors}
+        failure: str | None = await visit.call("behaviours", "failure", behaviour)
+    except Frozen:
+        return FROZEN
+    return failure
 
 
 async def _load_and_scroll(visit: Visit) -> None:

@@ -18,7 +18,7 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 from webide.checks.browser import browser_advice, find_browser
 from webide.checks.driving import drive_page
 from webide.checks.html import is_template
-from webide.checks.inspection import FROZEN, Measurement, find_problems, measure_page
+from webide.checks.inspection import FROZEN, Measurement, find_problems, measure_page, try_behaviour
 from webide.checks.site import Site
 from webide.checks.steps import MAX_STEPS, Step
 from webide.checks.visit import Frozen, Visit, open_visit
@@ -71,6 +71,20 @@ class PageChecker:
         if is_template(site.text):
             return []
         return self._run(self._visit(site, find_problems), cancel)
+
+    def try_behaviour(
+        self,
+        root: Path,
+        path: str,
+        text: str,
+        kind: str,
+        selectors: Sequence[str],
+        *,
+        cancel: threading.Event | None = None,
+    ) -> str | None:
+        """What goes wrong when a behaviour of in_page/behaviours.js is used."""
+        work = partial(try_behaviour, kind=kind, selectors=selectors)
+        return self._run(self._visit(Site(root, path, text), work), cancel)
 
     def measure(
         self, root: Path, path: str, text: str | None = None, *, screenshots: Path | None = None

@@ -29,7 +29,7 @@ def shape(kind, id, needs=(), items=("One", "$2 <two>")):
     return render_text(
         f"shapes/{kind}",
         **{"part": part, "id": id, "links": {id: part}, "needs": set(needs), "items": items},
-        **{"rows": 4, "featured": "One", "has_code": True},
+        **{"rows": 4, "featured": "One", "has_code": True, "kinds": {"hero"}},
         subject=page_sections.Subject("A & B", "letters"),
     )
 
@@ -61,7 +61,7 @@ def test_a_page_keeps_the_script_that_works_and_counts_only_the_models_text(guid
     assert report.model_characters == len("".join([*sections, lookup, working]))
 
 
-def test_a_known_behaviour_that_fails_is_asked_for_again_in_plain_words(guided):
+def test_a_known_behaviour_that_fails_is_asked_for_again_in_its_examples_words(guided):
     kinds = ("header", "footer", "sidebar")
     plan = [" sections", " interactions", *(f" {kind}\nMenu label: {kind}" for kind in kinds)]
     sections = [f"\n</{LAYOUTS[kind].tag}>" for kind in kinds]
@@ -72,7 +72,7 @@ def test_a_known_behaviour_that_fails_is_asked_for_again_in_plain_words(guided):
     assert (report.status, report.parts) == ("done", 4)
     first, *_, last = (prompt for prompt in run.prompts if "Elements:" in prompt)
     assert "shimmer" in first and "shimmer" not in last
-    assert BEHAVIOURS["reveal"].description in last
+    assert last.count("Behaviour: Sections animate") == 2
 
 
 def test_a_section_larger_than_the_window_is_written_item_by_item(guided):
@@ -102,30 +102,58 @@ def test_a_section_larger_than_the_window_is_written_item_by_item(guided):
     assert "<h2>Top</h2>" in last and "Item 10:" in last and "Item 0:" not in last
 
 
-def test_each_behaviours_example_runs_on_each_layout_that_can_host_it(tmp_path):
-    parts = [filled("table", "beside", ())]
-    for kind, behaviour in BEHAVIOURS.items():
-        example = render_text(f"behaviours/{kind}").partition("\n\n")[2].removesuffix("```")
-        names = re.findall(r"^const (\w+) = document", render_text(f"behaviours/{kind}"), re.M)
-        for host in behaviour.hosts or ["text"] * bool(behaviour.lookups):
-            id = f"{kind}-{host}"
-            calls = (
-                f"querySelector{'All' * each.startswith('*')}('{each.lstrip('*')}')"
-                for each in behaviour.lookups
-            )
-            lookups = "".join(
-                f"const {n} = document.{c};" for n, c in zip(names, calls, strict=True)
-            )
-            lookups = lookups.replace("#_", f"#{id}").replace("#+", "#beside")
-            parts += [
-                filled(host, id, [kind]),
-                f'<script type="module">{lookups}{example}</script>',
-            ]
-    text = f"<!DOCTYPE html><html><body>{''.join(parts)}</body></html>"
-    assert check_syntax("p.html", text) == []
-    with PageChecker(Settings()) as checker:
-        found = checker.check(tmp_path, "p.html", text)
-    assert [each for each in found if each.kind in ("script_error", "empty_selector")] == []
+def page_with(kind, host, script):
+    """A host section on a long page, with the example's lookups before `script`."""
+    names = re.findall(r"^const (\w+) = document", render_text(f"behaviours/{kind}"), re.M)
+    lookups = [
+        each.replace("#_", "#host").replace("#+", "#beside") for each in BEHAVIOURS[kind].lookups
+    ]
+    consts = "".join(
+        f"const {name} = document.querySelector{'All' * (each[0] == '*')}('{each.lstrip('*')}');"
+        for name, each in zip(names, lookups, strict=True)
+    )
+    rows = iter("cadbhegf")
+    markup = re.sub("<td>host", lambda _: f"<td>{next(rows)}", filled(host, "host", [kind]))
+    opening = render_text("page_opening", title="T", theme="dark", hue=9, saturation=90, font="")
+    return (
+        f'{opening}</head><body><a href="#beside">Down</a>{markup}<hr style="height: 200vh">'
+        f'{filled("table", "beside", ())}<script type="module">{consts}{script}</script>'
+        "</body></html>"
+    ), [each.lstrip("*") for each in lookups]
+
+
+@pytest.fixture(scope="module")
+def checker():
+    with PageChecker(Settings()) as made:
+        yield made
+
+
+@pytest.mark.parametrize("kind", [kind for kind, each in BEHAVIOURS.items() if each.lookups])
+def test_a_behaviours_example_passes_its_trial_on_each_host_and_a_dud_fails(
+    kind, checker, tmp_path
+):
+    example = render_text(f"behaviours/{kind}").partition("\n\n")[2].removesuffix("```")
+    for host in BEHAVIOURS[kind].hosts or ["text"]:
+        text, selectors = page_with(kind, host, example)
+        assert check_syntax("p.html", text) == []
+        assert checker.try_behaviour(tmp_path, "p.html", text, kind, selectors) is None, host
+    # Links and answers work without a script, so the dud gets in their way.
+    text, _ = page_with(kind, host, "addEventListener('click', (e) => e.preventDefault());")
+    assert checker.try_behaviour(tmp_path, "p.html", text, kind, selectors)
+
+
+def test_a_script_that_runs_and_does_nothing_is_tried_again_and_then_reported(guided):
+    kinds = ("header", "footer", "sidebar")
+    plan = [" sections", " interactions", *(f" {kind}\nMenu label: {kind}" for kind in kinds)]
+    sections = ['\n<button id="header-theme">Go</button></header>', "\n</footer>", "\n</aside>"]
+    idle = ("const b = document.querySelector('#header-theme');\n", fenced("b.focus();\n"))
+    run = guided(START, *plan, " theme", *LOOK, *sections, *idle * 3, say("Ok."), render_pages=True)
+    report = run.ask("A page\n1. First\n2. Second\n3. Third\nIt must:\n- go dark")
+    assert report.status == "incomplete"
+    assert [each.message for each in report.problems] == [
+        "go dark: The button does not change the theme."
+    ]
+    assert run.text("p.html").count("b.focus()") == 1
 
 
 def test_a_name_in_a_shape_stays_text():
@@ -141,9 +169,14 @@ def test_llama_cpp_accepts_every_grammar(real_model):
     ]
     grammars = {
         *(TODO_GRAMMAR, addition.KIND_GRAMMAR, excerpt.HINT_GRAMMAR, planning.SECTIONS_GRAMMAR),
-        *(page.THEME_GRAMMAR, page_grammar.STYLE_GRAMMAR, page_grammar.lookups_grammar(["#a b"])),
+        *(
+            page.THEME_GRAMMAR,
+            *page_grammar.STYLE_GRAMMARS.values(),
+            page_grammar.lookups_grammar(["#a b"]),
+        ),
         *(page_sections.SUBJECT_GRAMMAR, page_sections.COUNT_GRAMMAR),
         *(page_sections.CHAPTERS_GRAMMAR, page_grammar.list_grammar(2, 12)),
+        page_grammar.list_grammar(2, 4, are_names=True),
         page_grammar.lookups_in_order_grammar(["#a", '*a[href^="#"]']),
         *(each for text in shapes for each in page_grammar.markup_grammars(text, "é", anchors)),
     }

@@ -1,10 +1,10 @@
 """A web page: its look, then each section's markup, then a script for each behaviour."""
 
 from webide.agent.guided import briefs
-from webide.agent.guided.page_grammar import STYLE_GRAMMAR
+from webide.agent.guided.page_grammar import STYLE_GRAMMARS
 from webide.agent.guided.page_kinds import BEHAVIOURS, LAYOUTS
 from webide.agent.guided.page_plan import plan_page, section_part
-from webide.agent.guided.page_scripts import write_script
+from webide.agent.guided.page_scripts import script_faults, write_script
 from webide.agent.guided.page_sections import SectionWriter
 from webide.agent.guided.parts import PartWriter
 from webide.agent.guided.sheet import Sheet
@@ -70,21 +70,18 @@ class PageWriter(PartWriter):
         elif part.kind in BEHAVIOURS:
             write_script(self.run, self.step, sheet, part, problems)
         else:
-            sheet.supply("<style>\n")
-            prompt = Prompt(render_messages("page_style", part=part), sheet.text)
-            sheet.write(prompt, 0.3, grammar=STYLE_GRAMMAR)
-            sheet.supply("\n")
+            for layer, grammar in STYLE_GRAMMARS.items():
+                sheet.supply("<style>\n")
+                prompt = Prompt(render_messages("page_style", part=part, layer=layer), "<style>\n")
+                sheet.write(prompt, 0.3, grammar=grammar)
+                sheet.supply("\n")
 
     def faults(self, part: Part) -> list[Problem]:
         page = self.step.body + self._body_opening() + CLOSING
         if (problems := check_syntax(self.path, page)) or part.kind not in BEHAVIOURS:
             return problems
         self.run.show(Doing("checking", f"Checking {self.path}: {part.text}"))
-        return [
-            problem
-            for problem in self.run.pages.check(self.path, page)
-            if problem.kind not in ("contrast", "overflow", "dead_anchor")  # The markup's doing.
-        ]
+        return script_faults(self.run, self.step, part, page)
 
     def close(self) -> None:
         self.supply(self._body_opening() + CLOSING)

@@ -13,11 +13,12 @@ word-1 ::= [^<>&\n .!?]
 short ::= word (" " word){0,5} [.!?]?
 label ::= word (" " word){0,17} [.!?]?
 sentence ::= word (" " word){1,44} [.!?]
+question ::= word (" " word){2,17} "?"
 text ::= sentence (" " sentence)?
 blurb ::= sentence (" " sentence){1,2}
 passage ::= sentence (" " sentence){2,4}
 paragraph ::= sentence (" " sentence){3,6}
-figure ::= [^<>\n 0-9]{0,3} [0-9] [^<>\n ]{0,10}
+figure ::= [^<>\n 0-9a-zA-Z]{0,2} [0-9] [^<>\n ]{0,10}
 icon ::= [\U0001F300-\U0001FAFF\u2600-\u27BF\u2B50\u23F0-\u23F3] [\uFE0F]?
 value ::= [^"<>\n]{1,60}
 code ::= [^<\n]+ ("\n" [^<\n]*){0,11}
@@ -64,8 +65,11 @@ def _sequence(shape: str) -> str:
     return " ".join(terms)
 
 
-def list_grammar(fewest: int, most: int) -> str:
-    return rf'root ::= ("\n- " [^\n<>: ] [^\n<>:]{{1,90}}){{{fewest},{most}}}'
+def list_grammar(fewest: int, most: int, are_names: bool = False) -> str:
+    """In a name no word is in lower case, so it ends before the line goes on to describe it."""
+    word = r"[^\n<>: a-z] [^\n<>: ]{0,20}"
+    item = f'{word} (" " {word})? (" " {word})?' if are_names else r"[^\n<>: ] [^\n<>:]{1,90}"
+    return f'root ::= ("\\n- " item){{{fewest},{most}}}\nitem ::= {item}'
 
 
 def lookups_grammar(selectors: Sequence[str]) -> str:
@@ -81,8 +85,15 @@ def lookups_in_order_grammar(selectors: Sequence[str]) -> str:
 
 
 # Effects only: nothing here can move a box or hide text.
-STYLE_GRAMMAR = r"""
-root ::= cards cards-hover? icons? buttons buttons-hover? headings? links? fields? bar? "</style>"
+_STYLE_RULES = r"""
+surfaces ::= cards cards-hover? icons? buttons buttons-hover? headings? links? bar?
+highlights ::= featured figures? icons-hover? fields? drop? pulse?
+featured ::= ".card.featured {\n" background shadow? border? "}\n"
+figures ::= ".number, .highlights strong {\n" weight? halo "}\n"
+icons-hover ::= ".card:hover .icon, article:hover .icon {\n" move shadow? "}\n"
+drop ::= ".panel.active {\n" background? move? shadow border? "}\n"
+pulse ::= keyframes ".hero .button:first-child {\n  animation: pulse " [2-5] "s ease infinite;\n}\n"
+keyframes ::= "@keyframes pulse {\n  50% {\n  " shadow "  }\n}\n"
 cards ::= ".card, .panel {\n" background? radius blur? shadow? transition? "}\n"
 cards-hover ::= ".card:hover, .panel:hover {\n" move? shadow? border? "}\n"
 icons ::= ".icon, .badge {\n" background? radius shadow? transition? "}\n"
@@ -106,3 +117,7 @@ weight ::= "  font-weight: " [6-9] "00;\n"
 length ::= "0" | pixels
 pixels ::= ([1-2] [0-9] | [4-9] | "30") "px"
 """
+# In two passes, because one example and one answer of them all would not fit the smallest window.
+STYLE_GRAMMARS = {
+    layer: f'root ::= {layer} "</style>"{_STYLE_RULES}' for layer in ("surfaces", "highlights")
+}

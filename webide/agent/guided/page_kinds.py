@@ -1,7 +1,8 @@
 """The kinds of section and of behaviour that a guided model chooses from.
 
 A layout has a shape in prompts/shapes and an example in prompts/examples. A behaviour has an
-example in prompts/behaviours. The examples are about a plant nursery.
+example in prompts/behaviours. The examples are about a plant nursery, but a stock one shows
+no words of its topic, because a small model copies them. Its trial is in checks/in_page.
 """
 
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ class Items:
     noun: str
     usual: int
     most: int = 12
+    are_names: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ LAYOUTS = {
     "sidebar": Layout("a side menu", tag="aside", once=True),
     "hero": Layout("the big opening headline", once=True),
     "cards": Layout("several features, services, people or items", Items("cards", 3)),
-    "pricing": Layout("plans or offers with prices", Items("plans", 0, 4)),
+    "pricing": Layout("plans or offers with prices", Items("plans", 0, 4, are_names=True)),
     "stats": Layout("summary figures", Items("figures", 4)),
     "chart": Layout("a graph", Items("bars", 0)),
     "table": Layout("rows of data", Items("columns", 0, 7)),
@@ -57,6 +59,7 @@ class Behaviour:
     # What its script looks up. `#_` is the host, and a leading `*` looks up every match.
     lookups: tuple[str, ...] = ()
     beside: str = ""  # A layout that must be there too, which `#+` stands for.
+    is_stock: bool = True  # Its example does the job on any page.
 
 
 BEHAVIOURS = {
@@ -74,15 +77,21 @@ BEHAVIOURS = {
         ("#_-search", "#_ [data-items]"),
     ),
     "sort": Behaviour("sort a table", ("table",), ("*#_ th", "#_ tbody")),
-    "append": Behaviour("a form adds to a table", ("form",), ("#_ form", "#+ tbody"), "table"),
-    "submit": Behaviour("a form checks and confirms", ("form",), ("#_ form", "#_-status")),
+    "add": Behaviour(
+        "a form adds a row to a table or list", ("form",), ("#_ form", "#+ tbody"), "table"
+    ),
+    "confirm": Behaviour(
+        "a form is checked and says thank you", ("form",), ("#_ form", "#_-status")
+    ),
     "expand": Behaviour("open one answer at a time", ("questions",), ("*#_ details",)),
     "files": Behaviour("choose or drop files", ("widget",), ("#_-panel", "#_ input", "#_-status")),
     "progress": Behaviour(
         "a bar fills over time", ("widget",), ("#_-button", "#_ input", "#_ progress", "#_-note")
     ),
-    "calculate": Behaviour("work out a result", ("widget",), ("*#_ input", "#_-status")),
+    "calculate": Behaviour(
+        "work out a result", ("widget",), ("*#_ input", "#_-status"), is_stock=False
+    ),
     "scroll": Behaviour("links glide to their section", (), ('*a[href^="#"]',)),
     "reveal": Behaviour("make things visible as they come into view", (), ("*section",)),
-    "other": Behaviour("anything else"),
+    "other": Behaviour("anything else", is_stock=False),
 }

@@ -7,7 +7,8 @@ from webide.agent.guided.page_kinds import BEHAVIOURS, LAYOUTS
 from webide.agent.guided.page_plan import anchor, sections_echoed
 from webide.agent.guided.page_selectors import selectors_by_section
 from webide.agent.guided.sheet import Sheet
-from webide.agent.prompting import render_messages
+from webide.agent.guided.trials import WRONG_RESULT
+from webide.agent.prompting import render_messages, render_text
 from webide.agent.run import Run
 from webide.context.budget import most
 from webide.core.backend import Prompt
@@ -15,11 +16,12 @@ from webide.core.history import Step
 from webide.core.outcome import Part, Problem
 
 OPENING = '<script type="module">\n'
+_MARKUPS_FAULTS = ("contrast", "overflow", "dead_anchor")
 _SCRIPT_END = re.compile(r"^```|</script", re.MULTILINE)
 
 
 def write_script(run: Run, step: Step, sheet: Sheet, part: Part, problems: list[Problem]) -> None:
-    sections = [each for each in step.plan or () if each.kind in LAYOUTS]
+    sections = _sections(step)
     if lookups := _lookups(part, sections):
         elements = [lookup.removeprefix("*") for lookup in lookups]
         grammar = lookups_in_order_grammar(lookups)
@@ -27,9 +29,9 @@ def write_script(run: Run, step: Step, sheet: Sheet, part: Part, problems: list[
         known = _elements_near(step.body, part, sections)
         elements = _as_many_as_fit(run, [f"{selector} ({tag})" for selector, tag in known.items()])
         grammar = lookups_grammar([*known, "html"])
-    if problems and part.kind != "other":
-        # Told of its mistake, a small model makes it again. Plain words keep it near the example.
-        part, problems = part.model_copy(update={"text": BEHAVIOURS[part.kind].description}), []
+    if problems and BEHAVIOURS[part.kind].is_stock:
+        # Told of its mistake, a small model makes it again. The example's words keep it near that.
+        part, problems = part.model_copy(update={"text": _example_words(part.kind)}), []
     messages = render_messages("page_script", part=part, elements=elements, problems=problems[:2])
 
     def prompt() -> Prompt:
@@ -43,6 +45,21 @@ def write_script(run: Run, step: Step, sheet: Sheet, part: Part, problems: list[
     sheet.supply("</script>\n" if sheet.text.endswith("\n") else "\n</script>\n")
 
 
+def script_faults(run: Run, step: Step, part: Part, page: str) -> list[Problem]:
+    """Its errors, or else what it fails to do when it is used."""
+    path = step.call.subject
+    if errors := [each for each in run.pages.check(path, page) if each.kind not in _MARKUPS_FAULTS]:
+        return errors
+    selectors = [each.removeprefix("*") for each in _lookups(part, _sections(step))]
+    if selectors and (failure := run.pages.try_behaviour(path, page, part.kind, selectors)):
+        return [Problem(path=path, kind=WRONG_RESULT, message=f"{part.text}: {failure}")]
+    return []
+
+
+def _sections(step: Step) -> list[Part]:
+    return [each for each in step.plan or () if each.kind in LAYOUTS]
+
+
 def _lookups(part: Part, sections: list[Part]) -> list[str]:
     behaviour = BEHAVIOURS[part.kind]
     beside = next((anchor(each) for each in sections if each.kind == behaviour.beside), "")
@@ -50,6 +67,10 @@ def _lookups(part: Part, sections: list[Part]) -> list[str]:
         lookup.replace("#_", f"#{anchor(part)}").replace("#+", f"#{beside}")
         for lookup in behaviour.lookups
     ]
+
+
+def _example_words(kind: str) -> str:
+    return render_text(f"behaviours/{kind}").partition("Behaviour: ")[2].partition("\n")[0]
 
 
 def _elements_near(page: str, part: Part, sections: list[Part]) -> dict[str, str]:

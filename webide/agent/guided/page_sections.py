@@ -56,6 +56,7 @@ class SectionWriter:
             "id": id,
             "subject": self.subject(),
             "links": links,
+            "kinds": {each.kind for each in self.planned},
             "needs": {each.kind for each in hosted},
             **self._contents(part, hosted),
         }
@@ -109,7 +110,7 @@ class SectionWriter:
 
     def _names(self, part: Part, items: Items) -> list[str]:
         count = min(self._count(part) or items.usual, items.most) if items.usual else 0
-        grammar = list_grammar(count or 2, count or items.most)
+        grammar = list_grammar(count or 2, count or items.most, items.are_names)
         values = {"subject": self.subject(), "line": part.text, "noun": items.noun, "count": count}
         return _listed(self._ask("page_items", grammar, "Here they are:", **values)) or [part.name]
 

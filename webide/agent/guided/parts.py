@@ -156,7 +156,7 @@ def _write_part(run: Run, step: Step, writer: PartWriter, lanes: _Lanes, part: P
             problems = writer.faults(part)
         except TooLong:
             problems = [briefs.too_long(writer.path)]
-        # A function that runs and gives a wrong result harms no other, so its last try stays.
+        # A part that runs and gives a wrong result harms no other, so its last try stays.
         if kept := all(is_last and problem.kind == WRONG_RESULT for problem in problems):
             break
         verdict = "Leaving out" if is_last else "Writing again"

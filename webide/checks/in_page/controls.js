@@ -37,7 +37,7 @@ export async function useChosen() {
   await new Promise((resolve) => setTimeout(resolve, 10));
 }
 
-function fillFields() {
+export function fillFields() {
   for (const field of /** @type {HTMLInputElement[]} */ (all("input, textarea"))) {
     if (field.type === "checkbox" && field.required) field.checked = true;
     const sample = SAMPLES[field.type];
