@@ -29,7 +29,7 @@ def shape(kind, id, needs=(), items=("One", "$2 <two>")):
     return render_text(
         f"shapes/{kind}",
         **{"part": part, "id": id, "links": {id: part}, "needs": set(needs), "items": items},
-        **{"rows": 4, "featured": "One", "has_code": True, "kinds": {"hero"}},
+        **{"rows": 4, "featured": "One", "coded": ["One"], "kinds": {"hero"}}, questions=["Why?"],
         subject=page_sections.Subject("A & B", "letters"),
     )
 
@@ -79,7 +79,7 @@ def test_a_section_larger_than_the_window_is_written_item_by_item(guided):
     names = [f"Item {number}" for number in range(12)]
     answers = {
         "These are:": " sections",
-        "Layout:": " cards\nMenu label: Goods",
+        "Layout:": " steps\nMenu label: Goods",
         "Theme:": LOOK[0],
         "Name:": LOOK[1],
         "How many:": " 12",

@@ -13,7 +13,6 @@ word-1 ::= [^<>&\n .!?]
 short ::= word (" " word){0,5} [.!?]?
 label ::= word (" " word){0,17} [.!?]?
 sentence ::= word (" " word){1,44} [.!?]
-question ::= word (" " word){2,17} "?"
 text ::= sentence (" " sentence)?
 blurb ::= sentence (" " sentence){1,2}
 passage ::= sentence (" " sentence){2,4}

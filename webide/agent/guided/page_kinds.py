@@ -24,6 +24,7 @@ class Layout:
     items: Items | None = None
     tag: str = "section"
     once: bool = False
+    apart: bool = False  # An item does not see those before it, which a small model would copy.
 
     @property
     def is_content(self) -> bool:
@@ -35,17 +36,17 @@ LAYOUTS = {
     "header": Layout("the top bar with navigation", tag="header", once=True),
     "sidebar": Layout("a side menu", tag="aside", once=True),
     "hero": Layout("the big opening headline", once=True),
-    "cards": Layout("several features, services, people or items", Items("cards", 3)),
+    "cards": Layout("several features, services, people or items", Items("cards", 3), apart=True),
     "pricing": Layout("plans or offers with prices", Items("plans", 0, 4, are_names=True)),
     "stats": Layout("summary figures", Items("figures", 4)),
     "chart": Layout("a graph", Items("bars", 0)),
     "table": Layout("rows of data", Items("columns", 0, 7)),
     "form": Layout("fields to fill in", Items("fields", 0, 8)),
     "widget": Layout("one interactive box, zone or tool"),
-    "questions": Layout("questions with answers", Items("questions", 4)),
-    "quotes": Layout("reviews and testimonials", Items("people", 3, 6)),
+    "questions": Layout("questions with answers", Items("questions", 4), apart=True),
+    "quotes": Layout("reviews and testimonials", Items("people", 3, 6), apart=True),
     "steps": Layout("a process, timeline or checklist", Items("steps", 4)),
-    "text": Layout("a story or explanation to read", Items("main points", 0, 6)),
+    "text": Layout("a story or explanation to read", Items("main points", 0, 6), apart=True),
     "footer": Layout("the bottom of the page", tag="footer", once=True),
     "contents": Layout(tag="nav"),
     "chapter": Layout(),
@@ -66,7 +67,7 @@ BEHAVIOURS = {
     "menu": Behaviour("open and close the menu", ("header",), ("#_ .menu", "#_ nav")),
     "theme": Behaviour("switch light and dark", ("header", "sidebar", "hero"), ("#_-theme",)),
     "tabs": Behaviour(
-        "switch between tabs", ("pricing", "cards"), ("*#_ [data-tab]", "*#_ [data-pane]")
+        "switch between tabs or billing periods", ("pricing", "cards"), ("*#_ [data-tab]", "*#_ [data-pane]")
     ),
     "slides": Behaviour(
         "step through slides", ("quotes", "cards"), ("*#_ .card", "#_-previous", "#_-next")

@@ -56,8 +56,11 @@ def sections_echoed(line: str, sections: Sequence[Part]) -> list[Part]:
 
 def _script_part(run: Run, line: str, sections: Sequence[Part]) -> Part:
     homes = {kind: _homes(each, line, sections) for kind, each in BEHAVIOURS.items()}
-    grammar = f'root ::= " " {one_of([kind for kind in homes if homes[kind]])}'
-    answer = briefs.ask(run, "page_behaviour", grammar, "Kind:", line=line, kinds=BEHAVIOURS)
+    offered = one_of([kind for kind in homes if homes[kind]])
+    # Asked for the kind at once, a small model takes it from any word of the line.
+    grammar = rf'root ::= " " [^\n]{{2,30}} "\nKind: " {offered}'
+    said = briefs.ask(run, "page_behaviour", grammar, "Thing:", line=line, kinds=BEHAVIOURS)
+    answer = said.rpartition(" ")[2]
     kind = answer if homes.get(answer) else "other"
     return Part(kind=kind, text=line, name=homes[kind][0].name)
 

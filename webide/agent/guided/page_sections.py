@@ -17,10 +17,14 @@ from webide.core.history import Step
 from webide.core.outcome import Part, Problem
 
 MAX_COUNT = 30
+BUYERS_ASK = "Things people ask about paying"
 SUBJECT_GRAMMAR = r'root ::= " " [^\n<>"`]{2,60} "\nAbout: " [^\n<>`]{2,120}'
 COUNT_GRAMMAR = 'root ::= " " ("unsaid" | [1-9] [0-9]?)'
 CHAPTERS_GRAMMAR = r"""
-root ::= " " ("yes" | "no") "\nSubheadings:" ("\n- " [A-Z] [^\n<>]{2,40}){1,4}
+root ::= " computing" wanted (piece ("prose" | "code")){2,5} | other wanted (piece "prose"){2,5}
+other ::= " " ("cooking" | "crafts" | "history" | "science" | "business" | "health" | "life")
+wanted ::= "\nEvery chapter: " [^\n]{2,200}
+piece ::= "\n- " [A-Z] [^\n<>:]{2,40} ": "
 """
 
 
@@ -72,7 +76,7 @@ class SectionWriter:
         pieces: list[str] = []
         elsewhere = [each for each in links if each != id] or [id]
         for grammar in markup_grammars(render_text(f"shapes/{part.kind}", **values), id, elsewhere):
-            prompt = self._prompt(messages, opening, pieces)
+            prompt = self._prompt(messages, opening, pieces[:1] if layout.apart else pieces)
             pieces.append(sheet.write(prompt, 0.5, grammar=grammar, repetition_penalty=0.8))
         sheet.supply("\n")
 
@@ -92,8 +96,10 @@ class SectionWriter:
         """What the model has said of a section before any of its markup."""
         if part.kind == "chapter":
             request = briefs.background(self._run)
-            answer = self._ask("page_chapters", CHAPTERS_GRAMMAR, "Code:", request=request)
-            return {"has_code": answer.startswith("yes"), "items": _listed(answer)}
+            answer = self._ask("page_chapters", CHAPTERS_GRAMMAR, "Field:", request=request)
+            # The first piece is the main text, which needs no subheading.
+            pieces = dict(each.rpartition(": ")[::2] for each in _listed(answer)[1:])
+            return {"items": list(pieces), "coded": [k for k, v in pieces.items() if v == "code"]}
         # A form that adds to a table has that table's columns.
         besides = {BEHAVIOURS[each.kind].beside for each in hosted}
         source = next((each for each in self.planned if each.kind in besides), part)
@@ -106,13 +112,18 @@ class SectionWriter:
             grammar = f'root ::= " " {one_of(names)}'
             values = {"line": part.text, "names": names}
             contents["featured"] = self._ask("page_featured", grammar, "Stands out:", **values)
+            has_own = any(each.kind == "questions" for each in self.planned)
+            contents["questions"] = [] if has_own else self._items(BUYERS_ASK, Items("questions", 3), 3)
         return contents
 
     def _names(self, part: Part, items: Items) -> list[str]:
         count = min(self._count(part) or items.usual, items.most) if items.usual else 0
+        return self._items(part.text, items, count) or [part.name]
+
+    def _items(self, line: str, items: Items, count: int) -> list[str]:
         grammar = list_grammar(count or 2, count or items.most, items.are_names)
-        values = {"subject": self.subject(), "line": part.text, "noun": items.noun, "count": count}
-        return _listed(self._ask("page_items", grammar, "Here they are:", **values)) or [part.name]
+        values = {"subject": self.subject(), "line": line, "noun": items.noun, "count": count}
+        return _listed(self._ask("page_items", grammar, "Here they are:", **values))
 
     def _count(self, part: Part) -> int:
         answer = self._ask("page_count", COUNT_GRAMMAR, "How many:", line=part.text)
