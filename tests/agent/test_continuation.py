@@ -3,6 +3,7 @@ import random
 import pytest
 
 from tests.support import samples
+from tests.support.agent import Script
 from tests.support.replies import read, say, write
 from webide.core import events
 
@@ -133,3 +134,23 @@ def test_without_the_extensions_a_full_window_ends_the_run(agent):
     report = agent(write("a.html", samples.page(100)), window=1024, extend_window=False).ask()
     assert report.status == "incomplete"
     assert report.reason.startswith("The window is full.")
+
+
+@pytest.mark.parametrize("rut", ["8/V/" * 50 + "\n", "<p>Once more, with feeling.</p>\n" * 31])
+@pytest.mark.parametrize(("parameters", "jolts"), [(10**9, 1), (10**10, 0)])
+def test_only_a_small_model_is_jolted_out_of_a_rut_and_nothing_is_cut(
+    agent, rut, parameters, jolts
+):
+    text = f"Start\n{rut}End\n"
+    backend = Script([write("a.txt", text), say("Done.")], parameters=parameters)
+    run = agent(backend=backend, strategy="stream")
+    report = run.ask()
+    assert (report.status, report.continuations, run.text("a.txt")) == ("done", 0, text)
+    assert sum(each.sampling.repetition_penalty > 0 for each, _ in backend.passes) == jolts
+
+
+def test_a_rut_that_no_jolt_ends_stops_the_run_with_its_draft(agent):
+    backend = Script([write("a.txt", "ha" * 20_000)], parameters=10**9)
+    report = agent(backend=backend, strategy="stream").ask()
+    assert report.status == "incomplete" and "goes round in circles" in report.reason
+    assert report.generated_tokens < 600

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from webide.agent.body_reader import BodyReader
 from webide.agent.prompting import render_text
 from webide.agent.run import Doing, Run, Unfinishable
+from webide.agent.ruts import copies_a_passage, stutters
 from webide.agent.window import prompt_now
 from webide.context.continuation import Unfinished, continuation_prompt
 from webide.core import events
@@ -15,6 +16,9 @@ from webide.core.history import Step
 from webide.workspace.outline import is_closed_document, open_constructs, outline
 
 MAX_BARREN_PASSES = 3
+MAX_RUTS = 8
+# A few tokens sampled against repeats take a model out of a rut. More would spoil its code.
+JOLT_TOKENS, JOLT_TEMPERATURE, JOLT_PENALTY = 48, 0.8, 2.0
 
 
 class Overrun(Unfinishable):
@@ -33,6 +37,7 @@ class Turn:
     aside: bool = False
     max_tokens: int | None = None  # For one attempt, where it is less than a file's budget.
     is_lost: Callable[[str], bool] | None = None  # Asked of the body, whenever a line ends.
+    falls_into_ruts: bool = False
 
     def grow(self, text: str) -> None:
         self.prompt = replace(self.prompt, prefill=self.prompt.prefill + text)
@@ -44,6 +49,7 @@ class Turn:
         so_far: Callable[[], Unfinished],
         after: StopReason | None,
         max_tokens: int,
+        jolt: bool = False,
     ) -> StopReason:
         full = after == "window" or run.budget.room_after(self.prompt) < run.budget.least_room
         if full:
@@ -62,9 +68,9 @@ class Turn:
             self.prompt,
             self.doing,
             listen,
-            max_tokens=max_tokens,
-            temperature=self.temperature,
-            repetition_penalty=self.repetition_penalty,
+            max_tokens=min(max_tokens, JOLT_TOKENS) if jolt else max_tokens,
+            temperature=JOLT_TEMPERATURE if jolt else self.temperature,
+            repetition_penalty=JOLT_PENALTY if jolt else self.repetition_penalty,
             must_continue=after in (None, "ended"),
             aside=self.aside,
             slides=full and after is not None,
@@ -123,13 +129,18 @@ def stream_body(run: Run, step: Step, turn: Turn, reader: BodyReader, start: int
 def _run_passes(
     run: Run, step: Step, turn: Turn, reader: BodyReader, head: str, start: int
 ) -> None:
-    path, lost = step.call.subject, False
+    path = step.call.subject
+    lost = in_rut = jolt = False
 
     def on_text(text: str) -> bool:
-        nonlocal lost
+        nonlocal lost, in_rut
         _keep(run, reader.feed(text))
-        lost = bool(turn.is_lost and "\n" in text and turn.is_lost(step.body[start:]))
-        return reader.closed or lost
+        body, ends_line = step.body[start:], "\n" in text
+        if turn.is_lost:
+            lost = turn.is_lost(body) if ends_line else stutters(body)
+        if turn.falls_into_ruts and not jolt:
+            in_rut = copies_a_passage(body) if ends_line else stutters(body)
+        return reader.closed or lost or in_rut
 
     def so_far() -> Unfinished:
         text = step.body[start:] + reader.held
@@ -141,13 +152,14 @@ def _run_passes(
         budget, setting = turn.max_tokens, "WEBIDE_PART_TOKENS"
     limit = run.generated_tokens + budget
     reason: StopReason | None = None
-    barren = 0
+    barren = ruts = 0
     while not reader.closed:
         if not start and _ends_with_its_document(step):
             # Made to go on from here, a model starts a second page.
             _keep(run, reader.close(), by_model=False)
             return
-        if lost:
+        jolt, in_rut, ruts = in_rut, False, ruts + in_rut
+        if lost or ruts > MAX_RUTS:
             raise Overrun(f"{path} goes round in circles.")
         if run.generated_tokens >= limit:
             raise Overrun(
@@ -155,10 +167,10 @@ def _run_passes(
             )
         if barren == MAX_BARREN_PASSES:
             raise Unfinishable(f"{path} did not grow in {barren} passes.")
-        if reason:
+        if reason in ("window", "ended"):
             run.commit(events.BodyContinued(after=reason))
         size = len(step.body + reader.held)
-        reason = turn.run_pass(run, on_text, so_far, reason, limit - run.generated_tokens)
+        reason = turn.run_pass(run, on_text, so_far, reason, limit - run.generated_tokens, jolt)
         if reason == "ended":
             _keep(run, reader.end_turn())
         barren = 0 if (step.body + reader.held)[size:].strip() else barren + 1

@@ -29,7 +29,8 @@ def shape(kind, id, needs=(), items=("One", "$2 <two>")):
     return render_text(
         f"shapes/{kind}",
         **{"part": part, "id": id, "links": {id: part}, "needs": set(needs), "items": items},
-        **{"rows": 4, "featured": "One", "coded": ["One"], "kinds": {"hero"}}, questions=["Why?"],
+        **{"rows": 4, "featured": "One", "coded": ["One"], "kinds": {"hero"}},
+        questions=["Why?"],
         subject=page_sections.Subject("A & B", "letters"),
     )
 

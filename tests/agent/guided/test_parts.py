@@ -72,7 +72,8 @@ def test_listed_files_are_worked_through_and_each_sees_the_ones_before(guided):
     run = guided(choose("write_file", "a.py"), fenced("A = 41\n"), fenced("B = 2\n"), say("Done."))
     report = run.ask("Make two files:\n1. a.py with a constant\n2. lib/b.py that uses it")
     assert (report.status, report.files) == ("done", ("a.py", "lib/b.py"))
-    assert "A = 41" in run.prompts[2] and "with a constant" not in run.prompts[2]
+    assert "lib/b.py" not in run.prompts[1] and "A = 41" in run.prompts[2]
+    assert run.text("a.py") == '"""a.py with a constant"""\nA = 41\n'
     assert {todo.status for todo in run.state.history.todos} == {"done"}
 
 
@@ -120,11 +121,11 @@ def test_an_example_that_the_request_does_not_hold_is_not_tried(guided, made_up)
 
 def test_a_listed_file_gets_the_imports_that_it_forgot(guided):
     first = fenced("from math import pi\nA = 41\n")
-    second = fenced('"""Doc."""\nB = A + pi + len(os.sep)\n')
+    second = fenced("B = A + pi + len(os.sep)\n")
     run = guided(choose("write_file", "a.py"), first, second, say("Done."))
     assert run.ask("Make two files:\n1. a.py with a constant\n2. b.py using it").status == "done"
     assert run.text("b.py").startswith(
-        '"""Doc."""\nfrom a import A\nfrom math import pi\nimport os\n'
+        '"""b.py using it"""\nfrom a import A\nfrom math import pi\nimport os\n'
     )
 
 
@@ -133,4 +134,15 @@ def test_an_import_that_the_other_file_cannot_supply_is_written_again(guided):
     run = guided(choose("write_file", "a.py"), fenced("A = 41\n"), *tries, say("Done."))
     assert run.ask("Make two files:\n1. a.py with a constant\n2. b.py using it").status == "done"
     assert "a has no `C`. It has A." in run.prompts[3]
-    assert run.text("b.py") == "from a import A\n"
+    assert run.text("b.py").endswith("\nfrom a import A\n")
+
+
+def test_a_listed_module_without_its_function_is_led_to_it(guided):
+    tries = fenced("app = 1\n"), "\nimport os\n\ndef make", fenced("():\n    return os.sep\n")
+    run = guided(choose("write_file", "a.py"), *tries, fenced("B = 2\n"), say("Done."))
+    assert run.ask('Two files:\n1. a.py with make(), for "C:\\new"\n2. b.py').status == "done"
+    assert "make() is missing." in run.prompts[2]
+    assert run.backend.passes[2][0].grammar.endswith('"def make"')
+    names = {}
+    exec(run.text("a.py"), names)
+    assert names["make"]() and names["__doc__"].endswith("'C:\\new'")

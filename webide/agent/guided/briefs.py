@@ -72,6 +72,10 @@ def unchanged(path: str) -> Problem:
 
 def ask(run: Run, name: str, grammar: str, prefill: str = "", **values: object) -> str:
     """The model's most likely answer to a short question."""
+    return answer(run, Prompt(render_messages(name, **values), prefill), grammar).strip()
+
+
+def answer(run: Run, prompt: Prompt, grammar: str) -> str:
     said: list[str] = []
 
     def on_text(text: str) -> bool:
@@ -79,7 +83,7 @@ def ask(run: Run, name: str, grammar: str, prefill: str = "", **values: object) 
         return False
 
     run.generate(
-        Prompt(render_messages(name, **values), prefill),
+        prompt,
         Doing("thinking", "Planning"),
         on_text,
         max_tokens=run.settings.part_tokens,
@@ -87,7 +91,7 @@ def ask(run: Run, name: str, grammar: str, prefill: str = "", **values: object) 
         grammar=grammar,
         aside=True,
     )
-    return "".join(said).strip()
+    return "".join(said)
 
 
 def reject(run: Run, step: Step, keep: int, title: str, problems: Sequence[Problem]) -> None:

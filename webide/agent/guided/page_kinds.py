@@ -67,7 +67,9 @@ BEHAVIOURS = {
     "menu": Behaviour("open and close the menu", ("header",), ("#_ .menu", "#_ nav")),
     "theme": Behaviour("switch light and dark", ("header", "sidebar", "hero"), ("#_-theme",)),
     "tabs": Behaviour(
-        "switch between tabs or billing periods", ("pricing", "cards"), ("*#_ [data-tab]", "*#_ [data-pane]")
+        "switch between tabs or billing periods",
+        ("pricing", "cards"),
+        ("*#_ [data-tab]", "*#_ [data-pane]"),
     ),
     "slides": Behaviour(
         "step through slides", ("quotes", "cards"), ("*#_ .card", "#_-previous", "#_-next")

@@ -113,7 +113,9 @@ class SectionWriter:
             values = {"line": part.text, "names": names}
             contents["featured"] = self._ask("page_featured", grammar, "Stands out:", **values)
             has_own = any(each.kind == "questions" for each in self.planned)
-            contents["questions"] = [] if has_own else self._items(BUYERS_ASK, Items("questions", 3), 3)
+            contents["questions"] = (
+                [] if has_own else self._items(BUYERS_ASK, Items("questions", 3), 3)
+            )
         return contents
 
     def _names(self, part: Part, items: Items) -> list[str]:

@@ -5,6 +5,7 @@ import re
 from webide.agent import steps
 from webide.agent.guided import briefs, todos
 from webide.agent.guided.excerpt import revise_excerpt
+from webide.agent.guided.listed_module import ListedModule
 from webide.agent.guided.whole import fits_twice, write_whole
 from webide.agent.run import Run
 from webide.context.request import layout_of
@@ -42,10 +43,12 @@ def has_files_left(run: Run) -> bool:
 
 def finish_file(run: Run, step: Step) -> None:
     path = step.call.subject
-    item = next((text for text in todos.open_todos(run) if path in _path_in(text)), path)
+    item = next((text for text in todos.open_todos(run) if _path_in(text).endswith(path)), path)
     task = f"{briefs.background(run)}\nWrite only this file, with nothing more than this: {item}"
     if step.call.has_draft:
-        write_whole(run, step, task)
+        lines = {_path_in(each): each for each in _listed_files(run)} | {path: item}
+        is_new_module = path.endswith(".py") and not step.call.base_lines
+        write_whole(run, step, task, ListedModule(run, path, lines) if is_new_module else None)
     else:
         revise_excerpt(run, step, run.workspace.read(path), item)
     written = step.outcome and step.outcome.status == "ok"

@@ -7,10 +7,12 @@ from rapidfuzz import fuzz
 from webide.agent import steps
 from webide.agent.body_reader import BodyReader
 from webide.agent.guided import addition, briefs, imports, todos
+from webide.agent.guided.listed_module import MISSING_FUNCTION, ListedModule
 from webide.agent.guided.references import references
 from webide.agent.literals import fence_ends_file
 from webide.agent.prompting import render_messages
 from webide.agent.run import Doing, Run
+from webide.agent.ruts import copies_a_passage
 from webide.agent.streaming import Overrun, Turn, stream_body
 from webide.core import events
 from webide.core.backend import Prompt
@@ -22,7 +24,6 @@ from webide.workspace.outline import outline
 MAX_REWRITTEN_TOKENS = 1_500
 # A line this much like one that is gone, in percent, is its new version.
 REWORDED = 60
-LONG_PASSAGE, MOST_COPIES = 300, 2
 MOST_REDEFINITIONS = 2  # A typed overload takes two.
 # Faults that spoil a page. The rest are reported, and not worth writing it again.
 WORTH_RETRYING = ("script_error", "empty_selector")
@@ -43,7 +44,7 @@ def fits_twice(run: Run, text: str) -> bool:
     return len(text) < 20 * tokens and run.budget.fits(text, tokens)
 
 
-def write_whole(run: Run, step: Step, task: str) -> None:
+def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = None) -> None:
     path = step.call.subject
     old = run.workspace.version_text(step.call.base) if step.call.base else ""
     problems: list[Problem] = []
@@ -53,6 +54,10 @@ def write_whole(run: Run, step: Step, task: str) -> None:
         if steps.is_page(path) and not (old or step.body or ".css" in briefs.request(run)):
             run.commit(events.BodyGrew(text=PAGE_OPENING, by_model=False))
         turn = _turn(run, path, old, task, problems, attempt)
+        if listed:
+            turn.prompt = listed.prompt(problems)
+            if not step.body:
+                listed.open(turn.prompt, problems)
         reader = BodyReader("```", lambda body: fence_ends_file(path, body), step.body)
         try:
             stream_body(run, step, turn, reader)
@@ -65,6 +70,8 @@ def write_whole(run: Run, step: Step, task: str) -> None:
         if not old:
             imports.add_forgotten(run, step)
         problems = _faults(run, path, old, step.body)
+        if listed and not any(problem.kind == "syntax" for problem in problems):
+            problems = [*listed.faults(step.body), *problems]
         if not problems and attempt == 0:  # After that, the model may be right to insist.
             problems = _dropped_hand_edits(run, path, old, step.body)
         if not problems:
@@ -78,7 +85,7 @@ def write_whole(run: Run, step: Step, task: str) -> None:
         steps.fail(run, f"{path} was left as it was. {problems[0].message}")
         return
     steps.execute(run, step, {"path": path, "content": _ending_like(old, step.body)})
-    steps.check_written(run, step)
+    steps.check_written(run, step, [each for each in problems if each.kind == MISSING_FUNCTION])
 
 
 def _ending_like(old: str, new: str) -> str:
@@ -120,7 +127,7 @@ def _turn(run: Run, path: str, old: str, task: str, problems: list[Problem], att
 
 def _circles(path: str, text: str) -> bool:
     """Whether it has stopped adding anything: it copies a long passage, or redefines its names."""
-    if text.count(text[-LONG_PASSAGE:]) > MOST_COPIES:
+    if copies_a_passage(text):
         return True
     names = [each.name for each in outline(path, text) if each.kind in ("function", "class")]
     return len(names) - len(set(names)) > MOST_REDEFINITIONS
