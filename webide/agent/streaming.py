@@ -12,11 +12,12 @@ from webide.context.continuation import Unfinished, continuation_prompt
 from webide.core import events
 from webide.core.backend import Prompt, StopReason
 from webide.core.errors import WebideError
-from webide.core.history import Step
+from webide.core.history import FILE_TOOLS, Step
 from webide.workspace.outline import is_closed_document, open_constructs, outline
 
 MAX_BARREN_PASSES = 3
 MAX_RUTS = 8
+ONE_PARAGRAPH = r"root ::= [^\n]{1,600}"
 # A few tokens sampled against repeats take a model out of a rut. More would spoil its code.
 JOLT_TOKENS, JOLT_TEMPERATURE, JOLT_PENALTY = 48, 0.8, 2.0
 
@@ -38,6 +39,8 @@ class Turn:
     max_tokens: int | None = None  # For one attempt, where it is less than a file's budget.
     is_lost: Callable[[str], bool] | None = None  # Asked of the body, whenever a line ends.
     falls_into_ruts: bool = False
+    grammar: str | None = None
+    ends_unfenced: bool = False  # An end of text closes the body, if nothing in it is open.
 
     def grow(self, text: str) -> None:
         self.prompt = replace(self.prompt, prefill=self.prompt.prefill + text)
@@ -71,6 +74,7 @@ class Turn:
             max_tokens=min(max_tokens, JOLT_TOKENS) if jolt else max_tokens,
             temperature=JOLT_TEMPERATURE if jolt else self.temperature,
             repetition_penalty=JOLT_PENALTY if jolt else self.repetition_penalty,
+            grammar=self.grammar,
             must_continue=after in (None, "ended"),
             aside=self.aside,
             slides=full and after is not None,
@@ -86,6 +90,8 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
     turn = conversation_turn(run, head, Doing("replying", "Replying"))
     run.guidance = ""
     turn.repetition_penalty = 0.4 if run.guided else 0.0
+    if run.guided and _has_just_written(run):
+        turn.grammar = ONE_PARAGRAPH  # Or it writes the file again, into the chat.
     run.commit(events.ReplyStarted(head=head))
     said: list[str] = []
 
@@ -109,6 +115,11 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
         reason = turn.run_pass(run, on_text, lambda: Unfinished(head, "".join(said)), reason, left)
         if reason != "ended" and len(said) == pieces:
             raise Unfinishable("The window has no room left for the reply. Raise --context.")
+
+
+def _has_just_written(run: Run) -> bool:
+    last = next(reversed(run.history.since_request), None)
+    return isinstance(last, Step) and last.call.tool in FILE_TOOLS
 
 
 def stream_body(run: Run, step: Step, turn: Turn, reader: BodyReader, start: int = 0) -> None:
@@ -154,8 +165,9 @@ def _run_passes(
     reason: StopReason | None = None
     barren = ruts = 0
     while not reader.closed:
-        if not start and _ends_with_its_document(step):
-            # Made to go on from here, a model starts a second page.
+        is_whole = turn.ends_unfenced and reason == "ended" and not open_constructs(path, step.body)
+        if is_whole or (not start and _ends_with_its_document(step)):
+            # Made to go on from here, a model writes filler or a second page.
             _keep(run, reader.close(), by_model=False)
             return
         jolt, in_rut, ruts = in_rut, False, ruts + in_rut

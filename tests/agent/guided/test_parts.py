@@ -146,3 +146,22 @@ def test_a_listed_module_without_its_function_is_led_to_it(guided):
     names = {}
     exec(run.text("a.py"), names)
     assert names["make"]() and names["__doc__"].endswith("'C:\\new'")
+
+
+@pytest.mark.parametrize(
+    ("text", "loads"),
+    [
+        ("from a import A\nB = int(A, base=2, size=1)\n", False),
+        ("from a.a import A\n", False),
+        ("import a_library_from_elsewhere\n", True),
+        ("print(input())\n", True),
+    ],
+)
+def test_a_listed_module_that_fails_to_load_is_reported_after_one_approval(guided, text, loads):
+    tries = [fenced(text)] * (1 if loads else 3)
+    run = guided(choose("write_file", "a.py"), fenced("A = 1\n"), *tries, say("Ok."), answer="once")
+    report = run.ask("Two files:\n1. a.py with a constant\n2. b.py")
+    assert report.status == ("done" if loads else "incomplete")
+    assert [each.message[:19] for each in report.problems] == ["Importing it raised"] * (not loads)
+    assert len(run.logged(events.ApprovalRequested)) == 1
+    assert sorted(each.name for each in run.root.glob("[!.]*")) == ["a.py", "b.py"]

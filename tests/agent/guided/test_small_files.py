@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.replies import choose, fenced, say
+from webide.agent.streaming import ONE_PARAGRAPH
 from webide.core import events
 
 PAGE = "<h1>Hi</h1>\n<p>Mine</p>\n"
@@ -108,6 +109,20 @@ def test_a_new_file_that_goes_round_in_circles_is_cut_short_and_tried_again(guid
     report = run.ask()
     assert (report.status, run.text("a.py")) == ("done", "x = 1\n")
     assert report.generated_tokens < 500
+
+
+def test_markdown_that_ends_without_its_outer_fence_is_whole(guided):
+    text = "# Use\n\n```bash\nmake\n```\n\nThat is all."
+    run = guided(choose("write_file", "a.md"), text, say("Done."))
+    assert (run.ask().status, run.text("a.md")) == ("done", f"{text}\n")
+
+
+def test_the_reply_after_a_write_is_one_paragraph_and_an_answer_is_free(guided):
+    run = guided(choose("write_file", "a.txt"), fenced("Hi\n"), say("Done."), say("Because."))
+    run.ask()
+    assert run.backend.passes[-1][0].grammar == ONE_PARAGRAPH
+    run.ask("Why?")
+    assert run.backend.passes[-1][0].grammar is None
 
 
 def test_repeats_that_the_model_insists_on_are_kept(guided):

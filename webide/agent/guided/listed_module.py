@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from webide.agent.guided import briefs
 from webide.agent.guided.references import references
+from webide.agent.guided.trials import Trials
 from webide.agent.prompting import render_messages
 from webide.agent.run import Run
 from webide.core import events
@@ -56,8 +57,13 @@ class ListedModule:
             )
             self.run.commit(events.BodyGrew(text=said))
 
-    def faults(self, text: str) -> list[Problem]:
-        """`text` must parse."""
+    def faults(self, text: str, found: list[Problem]) -> list[Problem]:
+        """Adds to what the usual checks `found`. Only a file that passes the rest is run."""
+        if any(problem.kind == "syntax" for problem in found):
+            return found
+        return [*self._missing(text), *found] or Trials(self.run, self.path).loading_faults(text)
+
+    def _missing(self, text: str) -> list[Problem]:
         nodes = list(ast.walk(ast.parse(text)))
         known = {getattr(node, "name", None) or getattr(node, "id", None) for node in nodes}
         return [

@@ -7,13 +7,14 @@ from rapidfuzz import fuzz
 from webide.agent import steps
 from webide.agent.body_reader import BodyReader
 from webide.agent.guided import addition, briefs, imports, todos
-from webide.agent.guided.listed_module import MISSING_FUNCTION, ListedModule
+from webide.agent.guided.listed_module import ListedModule
 from webide.agent.guided.references import references
 from webide.agent.literals import fence_ends_file
 from webide.agent.prompting import render_messages
 from webide.agent.run import Doing, Run
 from webide.agent.ruts import copies_a_passage
 from webide.agent.streaming import Overrun, Turn, stream_body
+from webide.checks.syntax import check_syntax
 from webide.core import events
 from webide.core.backend import Prompt
 from webide.core.history import Step
@@ -55,7 +56,7 @@ def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = N
             run.commit(events.BodyGrew(text=PAGE_OPENING, by_model=False))
         turn = _turn(run, path, old, task, problems, attempt)
         if listed:
-            turn.prompt = listed.prompt(problems)
+            turn.prompt, turn.temperature = listed.prompt(problems), briefs.temperature(attempt, 0)
             if not step.body:
                 listed.open(turn.prompt, problems)
         reader = BodyReader("```", lambda body: fence_ends_file(path, body), step.body)
@@ -70,8 +71,8 @@ def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = N
         if not old:
             imports.add_forgotten(run, step)
         problems = _faults(run, path, old, step.body)
-        if listed and not any(problem.kind == "syntax" for problem in problems):
-            problems = [*listed.faults(step.body), *problems]
+        if listed:
+            problems = listed.faults(step.body, problems)
         if not problems and attempt == 0:  # After that, the model may be right to insist.
             problems = _dropped_hand_edits(run, path, old, step.body)
         if not problems:
@@ -85,7 +86,9 @@ def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = N
         steps.fail(run, f"{path} was left as it was. {problems[0].message}")
         return
     steps.execute(run, step, {"path": path, "content": _ending_like(old, step.body)})
-    steps.check_written(run, step, [each for each in problems if each.kind == MISSING_FUNCTION])
+    # These are not among the checks that run on every file.
+    known = [each for each in problems if each not in check_syntax(path, step.body)]
+    steps.check_written(run, step, known if listed else [])
 
 
 def _ending_like(old: str, new: str) -> str:
@@ -119,6 +122,8 @@ def _turn(run: Run, path: str, old: str, task: str, problems: list[Problem], att
         # What ran too long was most likely going round in circles.
         repetition_penalty=0.8 if not old and briefs.too_long(path) in problems else 0.0,
         aside=True,
+        # After a code block of its own, a small model forgets the fence around the file.
+        ends_unfenced=language == "markdown" and not old,
         max_tokens=tokens,
         # The last attempt is left alone, as the repeats may be wanted.
         is_lost=None if old or attempt + 1 == briefs.MAX_ATTEMPTS else partial(_circles, path),
