@@ -5,7 +5,10 @@ import pytest
 from tests.support import samples
 from tests.support.agent import Script
 from tests.support.replies import read, say, write
+from webide.agent.guided.whole import PAGE_OPENING
+from webide.agent.ruts import way_out
 from webide.core import events
+from webide.core.grammar import literal
 
 HEAD = "Action: write_file a.html\n```html\n"
 SMALL_PAGE = "<html>\n<body>\n<p>Hi</p>\n</body>\n</html>"
@@ -141,7 +144,7 @@ def test_without_the_extensions_a_full_window_ends_the_run(agent):
 def test_only_a_small_model_is_jolted_out_of_a_rut_and_nothing_is_cut(
     agent, rut, parameters, jolts
 ):
-    text = f"Start\n{rut}End\n"
+    text = f"Start\n{rut}{samples.lines(random.Random(1), 20)}"
     backend = Script([write("a.txt", text), say("Done.")], parameters=parameters)
     run = agent(backend=backend, strategy="stream")
     report = run.ask()
@@ -154,3 +157,22 @@ def test_a_rut_that_no_jolt_ends_stops_the_run_with_its_draft(agent):
     report = agent(backend=backend, strategy="stream").ask()
     assert report.status == "incomplete" and "goes round in circles" in report.reason
     assert report.generated_tokens < 600
+
+
+def test_a_small_model_that_keeps_restyling_is_led_out_of_the_style_element(agent):
+    rules = "".join(f"\n.card {{\n  order: {number};\n}}" for number in range(5))
+    text = f"{rules}\n</style></head><body>Hi</body></html>\n"
+    head, _, rest = write("a.html", text).partition(rules)
+    backend = Script([head, rules + rest, say("Done.")], parameters=10**9)
+    run = agent(backend=backend, strategy="stream")
+    assert (run.ask().status, run.text("a.html")) == ("done", PAGE_OPENING + text)
+    (led,) = (each for each, _ in backend.passes if "</style>" in (each.grammar or ""))
+    assert led.prompt.prefill.rstrip().endswith("order: 4;\n}")
+
+
+@pytest.mark.parametrize(
+    ("start", "closing"), [('<link integrity="', '">\n'), ("<!-- A &", " -->\n"), ("<p>", "\n")]
+)
+def test_the_way_out_of_a_stutter_closes_what_it_is_in(start, closing):
+    assert way_out("a.html", f"<body>\n{start}{'amp;' * 50}") == f"root ::= {literal(closing)}"
+    assert way_out("a.html", f"<body>\n{start}amp;") is None

@@ -4,6 +4,7 @@ from webide.agent import modes, recalling, steps
 from webide.agent.attachments import whole_file_key
 from webide.agent.body_reader import BodyReader
 from webide.agent.guided import files as guided_files
+from webide.agent.guided.whole import open_page
 from webide.agent.instructions import CAPABLE_PARAMETERS
 from webide.agent.literals import fence_ends_file
 from webide.agent.run import Doing, Run
@@ -90,10 +91,13 @@ def _has_seen(run: Run, file: TextFile) -> bool:
 
 def _finish_draft(run: Run, step: Step) -> None:
     head, path = step.call.head, step.call.subject
+    # A larger model that repeats itself means to, and so does any that copies an existing file.
+    needs_help = run.backend.info.parameters < CAPABLE_PARAMETERS and not step.call.base
+    if needs_help and run.settings.extend_window and step.call.tool == "write_file":
+        open_page(run, step)
     reader = BodyReader(Head(head).fence, lambda body: fence_ends_file(path, body), step.body)
     turn = conversation_turn(run, head, Doing("drafting", f"Writing {path}"))
-    # A larger model that repeats itself means to, and so does any that copies an existing file.
-    turn.falls_into_ruts = run.backend.info.parameters < CAPABLE_PARAMETERS and not step.call.base
+    turn.falls_into_ruts = needs_help
     stream_body(run, step, turn, reader)
     steps.execute(run, step, {"path": path, "content": step.body}, reader.tail)
     steps.check_written(run, step)

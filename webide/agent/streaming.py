@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from webide.agent.body_reader import BodyReader
 from webide.agent.prompting import render_text
 from webide.agent.run import Doing, Run, Unfinishable
-from webide.agent.ruts import copies_a_passage, stutters
+from webide.agent.ruts import copies_a_passage, restyles, stutters, way_out
 from webide.agent.window import prompt_now
 from webide.context.continuation import Unfinished, continuation_prompt
 from webide.core import events
@@ -150,7 +150,7 @@ def _run_passes(
         if turn.is_lost:
             lost = turn.is_lost(body) if ends_line else stutters(body)
         if turn.falls_into_ruts and not jolt:
-            in_rut = copies_a_passage(body) if ends_line else stutters(body)
+            in_rut = copies_a_passage(body) or restyles(path, body) if ends_line else stutters(body)
         return reader.closed or lost or in_rut
 
     def so_far() -> Unfinished:
@@ -182,7 +182,10 @@ def _run_passes(
         if reason in ("window", "ended"):
             run.commit(events.BodyContinued(after=reason))
         size = len(step.body + reader.held)
+        turn.grammar = way_out(path, step.body) if jolt and run.backend.info.has_grammars else None
         reason = turn.run_pass(run, on_text, so_far, reason, limit - run.generated_tokens, jolt)
+        if turn.grammar and reason == "ended":
+            reason = "complete"  # The grammar ended, and not the model's turn.
         if reason == "ended":
             _keep(run, reader.end_turn())
         barren = 0 if (step.body + reader.held)[size:].strip() else barren + 1

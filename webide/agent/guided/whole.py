@@ -45,6 +45,11 @@ def fits_twice(run: Run, text: str) -> bool:
     return len(text) < 20 * tokens and run.budget.fits(text, tokens)
 
 
+def open_page(run: Run, step: Step) -> None:
+    if steps.is_page(step.call.subject) and not (step.body or ".css" in briefs.request(run)):
+        run.commit(events.BodyGrew(text=PAGE_OPENING, by_model=False))
+
+
 def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = None) -> None:
     path = step.call.subject
     old = run.workspace.version_text(step.call.base) if step.call.base else ""
@@ -52,8 +57,8 @@ def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = N
     for attempt in range(briefs.MAX_ATTEMPTS):
         if problems:
             briefs.reject(run, step, 0, f"Writing {path} again", problems)
-        if steps.is_page(path) and not (old or step.body or ".css" in briefs.request(run)):
-            run.commit(events.BodyGrew(text=PAGE_OPENING, by_model=False))
+        if not old:
+            open_page(run, step)
         turn = _turn(run, path, old, task, problems, attempt)
         if listed:
             turn.prompt, turn.temperature = listed.prompt(problems), briefs.temperature(attempt, 0)
