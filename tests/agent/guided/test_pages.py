@@ -31,6 +31,7 @@ def shape(kind, id, needs=(), items=("One", "$2 <two>")):
         **{"part": part, "id": id, "links": {id: part}, "needs": set(needs), "items": items},
         **{"rows": 4, "featured": "One", "coded": ["One"], "kinds": {"hero"}},
         questions=["Why?"],
+        periods=["Monthly", "Yearly"],
         subject=page_sections.Subject("A & B", "letters"),
     )
 

@@ -13,10 +13,11 @@ word-1 ::= [^<>&\n .!?]
 short ::= word (" " word){0,5} [.!?]?
 label ::= word (" " word){0,17} [.!?]?
 sentence ::= word (" " word){1,44} [.!?]
-text ::= sentence (" " sentence)?
-blurb ::= sentence (" " sentence){1,2}
-passage ::= sentence (" " sentence){2,4}
-paragraph ::= sentence (" " sentence){3,6}
+last ::= word (" " word){1,44} [.!?:]?
+text ::= (sentence " ")? last
+blurb ::= (sentence " "){1,2} last
+passage ::= (sentence " "){2,4} last
+paragraph ::= (sentence " "){3,6} last
 figure ::= [^<>\n 0-9a-zA-Z]{0,2} [0-9] [^<>\n ]{0,10}
 icon ::= [\U0001F300-\U0001FAFF\u2600-\u27BF\u2B50\u23F0-\u23F3] [\uFE0F]?
 value ::= [^"<>\n]{1,60}
@@ -24,6 +25,7 @@ code ::= [^<\n]+ ("\n" [^<\n]*){0,11}
 percent ::= [1-9] [0-9]
 type ::= "text" | "number" | "email" | "date" | "time" | "tel"
 """
+# The last sentence needs no full stop: a model that is kept from closing its tag writes nonsense.
 # A model that may not end a line where it wants to glues words together instead, so a word has a
 # limit too. It is spelled out, because llama.cpp refuses counted repeats inside counted repeats.
 _SLOT_RULES += "".join(

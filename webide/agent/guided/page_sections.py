@@ -17,7 +17,7 @@ from webide.core.history import Step
 from webide.core.outcome import Part, Problem
 
 MAX_COUNT = 30
-BUYERS_ASK = "Things people ask about paying"
+PERIODS, QUESTIONS = Items("billing periods", 2, are_names=True), Items("questions", 5)
 SUBJECT_GRAMMAR = r'root ::= " " [^\n<>"`]{2,60} "\nAbout: " [^\n<>`]{2,120}'
 COUNT_GRAMMAR = 'root ::= " " ("unsaid" | [1-9] [0-9]?)'
 CHAPTERS_GRAMMAR = r"""
@@ -109,14 +109,21 @@ class SectionWriter:
         if part.kind == "table":
             contents["rows"] = self._count(part)
         if part.kind == "pricing":
-            grammar = f'root ::= " " {one_of(names)}'
-            values = {"line": part.text, "names": names}
-            contents["featured"] = self._ask("page_featured", grammar, "Stands out:", **values)
-            has_own = any(each.kind == "questions" for each in self.planned)
-            contents["questions"] = (
-                [] if has_own else self._items(BUYERS_ASK, Items("questions", 3), 3)
-            )
+            contents |= self._around_plans(part, names, hosted)
         return contents
+
+    def _around_plans(self, part: Part, names: list[str], hosted: list[Part]) -> dict[str, object]:
+        grammar = f'root ::= " " {one_of(names)}'
+        featured = self._ask("page_featured", grammar, "Stands out:", line=part.text, names=names)
+        has_tabs = any(each.kind == "tabs" for each in hosted)
+        has_questions = any(each.kind == "questions" for each in self.planned)
+        return {
+            "featured": featured,
+            "periods": self._items("How often people pay", PERIODS, 2) if has_tabs else [],
+            "questions": []
+            if has_questions
+            else self._items("What people ask before paying", QUESTIONS, 5),
+        }
 
     def _names(self, part: Part, items: Items) -> list[str]:
         count = min(self._count(part) or items.usual, items.most) if items.usual else 0
