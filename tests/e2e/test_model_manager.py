@@ -52,8 +52,10 @@ def test_a_model_is_switched_mid_conversation_imported_removed_and_swapped_for_a
     ide.button("Import").click()
     expect(rows.filter(has_text="third")).to_contain_text("Installed")
     rows.filter(has=ide.page.get_by_text("first", exact=True)).get_by_label("Remove").click()
-    ide.page.get_by_role("dialog", name="Remove first?").get_by_text("Remove", exact=True).click()
-    ide.until(lambda: not (folder / "first.gguf").exists())
+    question = ide.page.get_by_role("dialog", name="Remove first?")
+    question.get_by_text("Remove", exact=True).click()
+    expect(question).to_have_count(0)
+    assert not (folder / "first.gguf").exists()
     assert (tmp_path / "third.gguf").exists()
 
     ide.press("Escape")

@@ -170,6 +170,7 @@ def _run_passes(
             # Made to go on from here, a model writes filler or a second page.
             _keep(run, reader.close(), by_model=False)
             return
+        is_seam = reason == "window" or not (jolt or in_rut)
         jolt, in_rut, ruts = in_rut, False, ruts + in_rut
         if lost or ruts > MAX_RUTS:
             raise Overrun(f"{path} goes round in circles.")
@@ -179,7 +180,7 @@ def _run_passes(
             )
         if barren == MAX_BARREN_PASSES:
             raise Unfinishable(f"{path} did not grow in {barren} passes.")
-        if reason in ("window", "ended"):
+        if reason and is_seam:
             run.commit(events.BodyContinued(after=reason))
         size = len(step.body + reader.held)
         turn.grammar = way_out(path, step.body) if jolt and run.backend.info.has_grammars else None
