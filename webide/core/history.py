@@ -64,8 +64,6 @@ class Step:
             case events.CallFinished():
                 self.outcome, self.tail = event.outcome, event.tail
                 self.unfinished = event.unfinished
-            case events.FileChecked():
-                self.problems = event.problems
 
 
 @dataclass
@@ -176,6 +174,10 @@ class History:
             case events.CallFinished() if event.outcome.todos is not None:
                 self.todos, self.todos_are_current = event.outcome.todos, True
                 self._todos_are_parts = False
+            case events.FileChecked():
+                steps = (e for e in reversed(self.entries) if isinstance(e, Step))
+                if checked := next((e for e in steps if e.call.subject == event.path), None):
+                    checked.problems = event.problems
             case events.HistoryCompacted():
                 self.kept_from, self.digest = event.kept_from, event.digest
             case events.TodosEdited():

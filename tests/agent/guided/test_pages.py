@@ -9,7 +9,15 @@ from tests.support.agent import Script
 from tests.support.engine import load
 from tests.support.replies import choose, fenced, say
 from webide.agent.calling import TODO_GRAMMAR
-from webide.agent.guided import addition, excerpt, page, page_grammar, page_sections, planning
+from webide.agent.guided import (
+    addition,
+    excerpt,
+    page_grammar,
+    page_look,
+    page_sections,
+    planning,
+    site,
+)
 from webide.agent.guided.page_kinds import BEHAVIOURS, LAYOUTS
 from webide.agent.prompting import render_text
 from webide.checks.page import PageChecker
@@ -172,7 +180,9 @@ def test_llama_cpp_accepts_every_grammar(real_model):
     grammars = {
         *(TODO_GRAMMAR, addition.KIND_GRAMMAR, excerpt.HINT_GRAMMAR, planning.SECTIONS_GRAMMAR),
         *(
-            page.THEME_GRAMMAR,
+            page_look.THEME_GRAMMAR,
+            site.PAGES_GRAMMAR,
+            site.SECTIONS_GRAMMAR,
             *page_grammar.STYLE_GRAMMARS.values(),
             page_grammar.lookups_grammar(["#a b"]),
         ),

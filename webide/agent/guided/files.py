@@ -26,7 +26,8 @@ PART_WRITERS: dict[str, type[PartWriter]] = {
 def write(run: Run, head: Head, path: str, file: TextFile | None) -> None:
     """A small model rewrites text far better than it quotes and replaces it."""
     run.guidance = recalling.guidance(run, path)  # It counts towards what fits.
-    if project.plan_files(run) or project.has_files_left(run):
+    new_page = steps.is_page(path) and not file
+    if project.plan_files(run, new_page) or project.has_files_left(run):
         project.work_through_files(run)
     elif file and (place := pointing.place_in(run, file)):
         step = steps.start_writing(run, head, path, file, tool="edit_file")
@@ -57,7 +58,7 @@ def resume(run: Run, step: Step) -> None:
 
 def _draft(run: Run, step: Step) -> None:
     writer = PART_WRITERS.get(briefs.language(step.call.subject))
-    if project.has_files_left(run) and step.plan is None:
+    if project.is_writing(run, step):
         project.finish_file(run, step)
         return
     if writer and step.plan is None and not (step.body or step.call.base_lines):

@@ -34,14 +34,14 @@ _SLOT_RULES += "".join(
 _DECLARATION = '"const " [a-z] [a-zA-Z]{1,24} " = document.querySelector"'
 
 
-def markup_grammars(shape: str, id: str, anchors: Sequence[str]) -> list[str]:
+def markup_grammars(shape: str, id: str, links: Sequence[str]) -> list[str]:
     """A shape is markup, line by line, with `<$slots>` for the model's words.
 
     Lines between `@2-4` and `@end` occur two to four times. `@or` parts alternatives among them.
     `@next` starts another pass, which gets a grammar of its own.
     """
     rules = [
-        f"anchor ::= {one_of(anchors)}",
+        f"link ::= {one_of(links)}",
         # Under the section's own id, so that no two sections can choose the same one.
         f"id ::= {literal(id + '-')} [a-z0-9-]{{1,24}}",
     ]

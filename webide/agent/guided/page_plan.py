@@ -29,8 +29,9 @@ def plan_page(run: Run) -> list[Part]:
     return [*style, *sections, *scripts]
 
 
-def section_part(run: Run, line: str, others: Sequence[Part]) -> Part:
-    used = {part.kind for part in others}
+def section_part(run: Run, line: str, others: Sequence[Part], supplied: Sequence[str] = ()) -> Part:
+    """`supplied` names layouts that the page has without a part."""
+    used = {*supplied, *(part.kind for part in others)}
     if "contents" in used:
         return Part(kind="chapter", text=line, name=_unused(briefs.heading(line), others))
     layouts = {kind: layout for kind, layout in LAYOUTS.items() if layout.description}

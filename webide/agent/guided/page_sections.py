@@ -1,5 +1,6 @@
 """A page's sections, words first: the model names a section's items, then writes each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Lock
 
@@ -7,6 +8,7 @@ from webide.agent.guided import briefs
 from webide.agent.guided.page_grammar import list_grammar, markup_grammars
 from webide.agent.guided.page_kinds import BEHAVIOURS, LAYOUTS, Items
 from webide.agent.guided.page_plan import anchor
+from webide.agent.guided.planning import listed_lines
 from webide.agent.guided.sheet import Sheet
 from webide.agent.prompting import render_messages, render_text
 from webide.agent.run import Run
@@ -35,9 +37,10 @@ class Subject:
 
 
 class SectionWriter:
-    def __init__(self, run: Run, step: Step) -> None:
+    def __init__(self, run: Run, step: Step, other_pages: Sequence[str] = ()) -> None:
         self._run = run
         self._step = step
+        self._other_pages = other_pages
         self._answers: dict[object, str] = {}
         self._asking = Lock()
 
@@ -74,8 +77,9 @@ class SectionWriter:
         opening = f'<{layout.tag} id="{id}" class="{part.kind}">'
         sheet.supply(opening)
         pieces: list[str] = []
-        elsewhere = [each for each in links if each != id] or [id]
-        for grammar in markup_grammars(render_text(f"shapes/{part.kind}", **values), id, elsewhere):
+        elsewhere = [*self._other_pages, *(f"#{each}" for each in links if each != id)]
+        shape = render_text(f"shapes/{part.kind}", **values)
+        for grammar in markup_grammars(shape, id, elsewhere or [f"#{id}"]):
             prompt = self._prompt(messages, opening, pieces[:1] if layout.apart else pieces)
             pieces.append(sheet.write(prompt, 0.5, grammar=grammar, repetition_penalty=0.8))
         sheet.supply("\n")
@@ -98,7 +102,7 @@ class SectionWriter:
             request = briefs.background(self._run)
             answer = self._ask("page_chapters", CHAPTERS_GRAMMAR, "Field:", request=request)
             # The first piece is the main text, which needs no subheading.
-            pieces = dict(each.rpartition(": ")[::2] for each in _listed(answer)[1:])
+            pieces = dict(each.rpartition(": ")[::2] for each in listed_lines(answer)[1:])
             return {"items": list(pieces), "coded": [k for k, v in pieces.items() if v == "code"]}
         # A form that adds to a table has that table's columns.
         besides = {BEHAVIOURS[each.kind].beside for each in hosted}
@@ -132,7 +136,7 @@ class SectionWriter:
     def _items(self, line: str, items: Items, count: int) -> list[str]:
         grammar = list_grammar(count or 2, count or items.most, items.are_names)
         values = {"subject": self.subject(), "line": line, "noun": items.noun, "count": count}
-        return _listed(self._ask("page_items", grammar, "Here they are:", **values))
+        return listed_lines(self._ask("page_items", grammar, "Here they are:", **values))
 
     def _count(self, part: Part) -> int:
         answer = self._ask("page_count", COUNT_GRAMMAR, "How many:", line=part.text)
@@ -145,8 +149,3 @@ class SectionWriter:
             if key not in self._answers:
                 self._answers[key] = briefs.ask(self._run, name, grammar, prefill, **values)
             return self._answers[key]
-
-
-def _listed(answer: str) -> list[str]:
-    lines = (line[2:].strip() for line in answer.splitlines() if line.startswith("- "))
-    return list(dict.fromkeys(filter(None, lines)))

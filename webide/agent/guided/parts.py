@@ -20,6 +20,7 @@ FEWEST_PARTS = 3
 
 class PartWriter(ABC):
     attempts = briefs.MAX_ATTEMPTS
+    parts_are_todos = True  # Not in a list of files, where the files are.
 
     def __init__(self, run: Run, step: Step) -> None:
         self.run = run
@@ -54,6 +55,11 @@ class PartWriter(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def pending(self) -> list[str]:
+        if self.parts_are_todos:
+            return todos.open_todos(self.run)
+        return [part.text for part in (self.step.plan or ())[len(self.step.finished_parts) :]]
 
     def supply(self, text: str) -> None:
         if text:
@@ -109,7 +115,7 @@ class _Lanes:
 def write_in_parts(run: Run, step: Step, writer: PartWriter) -> None:
     if len(step.body) > step.settled:  # A resumed draft goes on from its last whole part.
         run.commit(events.BodyCut(length=step.settled))
-    if not step.finished_parts:
+    if writer.parts_are_todos and not step.finished_parts:
         todos.set_todos(run, (part.text for part in step.plan or ()))
     if not step.body:
         writer.open()
@@ -133,7 +139,7 @@ def write_in_parts(run: Run, step: Step, writer: PartWriter) -> None:
 def _write_open_parts(run: Run, step: Step, writer: PartWriter, lanes: _Lanes) -> None:
     parts = {part.text: part for part in step.plan or ()}
     limit = run.generated_tokens + run.settings.file_tokens
-    while pending := todos.open_todos(run):
+    while pending := writer.pending():
         if run.generated_tokens >= limit:
             raise Unfinishable(
                 f"{writer.path} used its budget of {run.settings.file_tokens:,} tokens, with "

@@ -29,9 +29,16 @@ def lines_by_role(run: Run) -> dict[str, list[str]]:
 
 
 def _sections_in_prose(run: Run, prose: str) -> list[str]:
-    # Fewer separators than parts: it cannot be naming that many.
-    if len(re.findall(r"[,;.]\s|\n", prose)) < FEWEST_PARTS - 1:
+    if not names_several_things(prose):
         return []
-    answer = briefs.ask(run, "sections", SECTIONS_GRAMMAR, "Sections:", request=prose)
-    lines = [line.removeprefix("- ") for line in answer.splitlines() if line.startswith("- ")]
-    return list(dict.fromkeys(lines))
+    return listed_lines(briefs.ask(run, "sections", SECTIONS_GRAMMAR, "Sections:", request=prose))
+
+
+def names_several_things(prose: str) -> bool:
+    """With fewer separators than parts, it cannot be naming that many."""
+    return len(re.findall(r"[,;.:]\s|\n", prose)) >= FEWEST_PARTS - 1
+
+
+def listed_lines(answer: str) -> list[str]:
+    lines = (line[2:].strip() for line in answer.splitlines() if line.startswith("- "))
+    return list(dict.fromkeys(filter(None, lines)))
