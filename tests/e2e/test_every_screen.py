@@ -24,6 +24,7 @@ def screens(ide):
     ide.open_file(NAME)
     ide.send(f"Do {MARKUP}")
     expect(ide.button("Run once")).to_be_visible()
+    expect(ide.tree_item("index.html").get_by_role("img", name="modified")).to_be_visible()
     yield "approval"
     ide.button("Run once").click()
     ide.button("Review").click()

@@ -39,7 +39,7 @@ export const gitKinds = computed(() => {
 
 /** @param {{kind: string}} props */
 export const GitMark = ({ kind }) =>
-  html`<span class="git-mark ${MARKS[kind][1]}" title=${kind}>${MARKS[kind][0]}</span>`;
+  html`<span class="git-mark ${MARKS[kind][1]}" role="img" title=${kind} data-letter=${MARKS[kind][0]}></span>`;
 
 const refreshSoon = throttle(git.refresh, INTERVAL_MS);
 onTopic("git", refreshSoon);
