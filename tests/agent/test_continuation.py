@@ -6,7 +6,7 @@ from tests.support import samples
 from tests.support.agent import Script
 from tests.support.replies import read, say, write
 from webide.agent.guided.whole import PAGE_OPENING
-from webide.agent.ruts import way_out
+from webide.agent.ruts import MOST_RULES, way_out
 from webide.core import events
 from webide.core.grammar import literal
 
@@ -168,6 +168,46 @@ def test_a_small_model_that_keeps_restyling_is_led_out_of_the_style_element(agen
     assert (run.ask().status, run.text("a.html")) == ("done", PAGE_OPENING + text)
     (led,) = (each for each, _ in backend.passes if "</style>" in (each.grammar or ""))
     assert led.prompt.prefill.rstrip().endswith("order: 4;\n}")
+
+
+def test_a_small_model_that_ends_its_call_early_is_led_to_a_body_and_a_closed_page(agent):
+    head = "Action: write_file a.html\n```html\n"
+    turns = [head, "\np { margin: 0; }\n```\n", "<main>\n<p>Hi</p>\n```\n", say("Done.")]
+    run = agent(backend=Script(turns, parameters=10**9), strategy="stream")
+    assert run.ask().status == "done"
+    assert run.text("a.html") == (
+        f"{PAGE_OPENING}\np {{ margin: 0; }}\n</style>\n</head>\n"
+        "<body>\n<main>\n<p>Hi</p>\n</main>\n</body>\n</html>\n"
+    )
+
+
+def test_a_small_model_s_edit_that_goes_round_in_circles_ends_and_changes_nothing(agent):
+    endless = "Action: edit_file a.txt\n<<<<<<< OLD\n" + "Once more, with feeling.\n" * 5000
+    run = agent(backend=Script([endless], parameters=10**9), strategy="stream")
+    (run.root / "a.txt").write_text("Once\n")
+    report = run.ask()
+    assert "goes round in circles" in report.reason and report.generated_tokens < 600
+    assert run.text("a.txt") == "Once\n"
+
+
+@pytest.mark.parametrize(
+    ("selector", "allowed"), [("li:nth-child({})", 4), (".card-{}", MOST_RULES - 1)]
+)
+def test_styles_that_only_count_up_or_never_end_are_closed(selector, allowed):
+    rules = [f"\n{selector.format(n)} {{ margin: 0; }}" for n in range(allowed + 1)]
+    assert way_out("a.html", PAGE_OPENING + "".join(rules[:-1])) is None
+    assert "</style>" in way_out("a.html", PAGE_OPENING + "".join(rules))
+
+
+def test_ruts_that_jolts_do_not_end_close_the_section_and_at_last_the_page():
+    text = '<html><body><section id="a"><ul>\n'
+    section = "</ul>\n</section>\n"
+    assert [way_out("a.html", text, ruts) for ruts in (2, 3, 7)] == [
+        None,
+        f"root ::= {literal(section)}",
+        "root ::= " + literal(section + "</body>\n</html>\n"),
+    ]
+    assert way_out("a.html", text + "<script>\nfunction f() {\n", 7) is None
 
 
 @pytest.mark.parametrize(

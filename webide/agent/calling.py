@@ -1,5 +1,7 @@
 """Takes a call from its head to its one result."""
 
+from functools import partial
+
 from webide.agent import modes, recalling, steps
 from webide.agent.attachments import whole_file_key
 from webide.agent.body_reader import BodyReader
@@ -7,8 +9,10 @@ from webide.agent.guided import files as guided_files
 from webide.agent.guided.whole import open_page
 from webide.agent.instructions import CAPABLE_PARAMETERS
 from webide.agent.literals import fence_ends_file
+from webide.agent.open_tags import body_opening, end_tags
 from webide.agent.run import Doing, Run
-from webide.agent.streaming import conversation_turn, stream_body
+from webide.agent.ruts import outruns
+from webide.agent.streaming import Turn, conversation_turn, stream_body
 from webide.agent.window import prompt_now
 from webide.core import events
 from webide.core.call_syntax import (
@@ -90,25 +94,49 @@ def _has_seen(run: Run, file: TextFile) -> bool:
 
 
 def _finish_draft(run: Run, step: Step) -> None:
-    head, path = step.call.head, step.call.subject
-    # A larger model that repeats itself means to, and so does any that copies an existing file.
-    needs_help = run.backend.info.parameters < CAPABLE_PARAMETERS and not step.call.base
-    if needs_help and run.settings.extend_window and step.call.tool == "write_file":
+    path = step.call.subject
+    is_new = step.call.tool == "write_file" and not step.call.base
+    needs_help = is_new and _is_small(run) and run.settings.extend_window
+    if needs_help:
         open_page(run, step)
-    reader = BodyReader(Head(head).fence, lambda body: fence_ends_file(path, body), step.body)
-    turn = conversation_turn(run, head, Doing("drafting", f"Writing {path}"))
-    turn.falls_into_ruts = needs_help
-    stream_body(run, step, turn, reader)
-    steps.execute(run, step, {"path": path, "content": step.body}, reader.tail)
+    tail = _stream_draft(run, step)
+    # A small model often ends its call long before its page, as after the styles.
+    if needs_help and (opening := body_opening(path, step.body)):
+        run.commit(events.BodyGrew(text=opening, by_model=False))
+        tail = _stream_draft(run, step)
+    if needs_help and (ending := end_tags(path, step.body)):
+        run.commit(events.BodyGrew(text=ending, by_model=False))
+    steps.execute(run, step, {"path": path, "content": step.body}, tail)
     steps.check_written(run, step)
 
 
-def _edit(run: Run, step: Step, text: str) -> None:
+def _stream_draft(run: Run, step: Step) -> str:
+    """Returns what closed the call."""
     head, path = step.call.head, step.call.subject
+    reader = BodyReader(Head(head).fence, lambda body: fence_ends_file(path, body), step.body)
+    stream_body(run, step, _turn(run, step, f"Writing {path}"), reader)
+    return reader.tail
+
+
+def _turn(run: Run, step: Step, doing: str) -> Turn:
+    """A larger model that repeats itself means to."""
+    turn = conversation_turn(run, step.call.head, Doing("drafting", doing))
+    if _is_small(run) and step.call.base:
+        turn.is_lost = partial(outruns, run.workspace.version_text(step.call.base))
+    elif _is_small(run):
+        turn.falls_into_ruts = True
+    return turn
+
+
+def _is_small(run: Run) -> bool:
+    return run.backend.info.parameters < CAPABLE_PARAMETERS
+
+
+def _edit(run: Run, step: Step, text: str) -> None:
+    path = step.call.subject
     # Where the file holds the closing line itself, only the end of the turn can tell them apart.
     reader = BodyReader(EDIT_CLOSE, lambda body: EDIT_CLOSE not in text)
-    turn = conversation_turn(run, head, Doing("drafting", f"Editing {path}"))
-    stream_body(run, step, turn, reader)
+    stream_body(run, step, _turn(run, step, f"Editing {path}"), reader)
     if not has_divider(step.body):
         divider = EDIT_DIVIDER.strip()
         steps.fail(run, f"{path} was not changed. Put a line {divider} between OLD and NEW.")

@@ -1,13 +1,16 @@
 """Tells when a model has fallen into repeating itself, which a small one seldom stops alone."""
 
-from collections import Counter
+import re
 
+from webide.agent.open_tags import end_tags
 from webide.core.grammar import literal
 from webide.workspace.outline import open_constructs, outline
 
 LONG_PASSAGE, MOST_COPIES = 300, 2
 STUTTER, MOST_STUTTERS = 40, 3
-MOST_RESTYLED = 3
+MOST_RESTYLED, MOST_RULES = 3, 40
+# From these ruts on, a page's section is closed, and then the page itself.
+SECTION_RUT, PAGE_RUT = 3, 7
 LINE_BREAK = "\n"
 
 
@@ -21,20 +24,28 @@ def copies_a_passage(text: str) -> bool:
     return len(text) > LONG_PASSAGE and text.count(text[-LONG_PASSAGE:]) > MOST_COPIES
 
 
+def outruns(old: str, text: str) -> bool:
+    """It copies a passage more often than quoting `old` and writing it anew would explain."""
+    passage = text[-LONG_PASSAGE:]
+    return copies_a_passage(text) and text.count(passage) > 2 * old.count(passage) + MOST_COPIES
+
+
 def restyles(path: str, text: str) -> bool:
-    """A rule has just ended, in a style element that keeps coming back to the same selectors."""
+    """A rule has just ended, in a style element that repeats its selectors or has no end."""
     if not (text.rstrip().endswith("}") and open_constructs(path, text)[-1:] == ["<style>"]):
         return False
-    counts = Counter(symbol.name for symbol in outline(path, text[text.rfind("<style") :]))
-    return counts.total() - len(counts) > MOST_RESTYLED
+    rules = [symbol.name for symbol in outline(path, text[text.rfind("<style") :])]
+    distinct = {re.sub(r"\(\d+\)", "", rule) for rule in rules}  # It counts up in :nth-child().
+    return len(rules) > min(len(distinct) + MOST_RESTYLED, MOST_RULES)
 
 
-def way_out(path: str, text: str) -> str | None:
+def way_out(path: str, text: str, ruts: int = 1) -> str | None:
     """A grammar that closes what the model is stuck in. Left free, it only varies its spelling."""
     if restyles(path, text):
         return rf"root ::= [ \t\n]{{0,8}} {literal('</style>')}"
     if not stutters(text):
-        return None
+        closing = end_tags(path, text, inside="body" if ruts < PAGE_RUT else None)
+        return f"root ::= {literal(closing)}" if closing and ruts >= SECTION_RUT else None
     line = text.rpartition("\n")[2]
     closing = '"' * (line.count('"') % 2) + ">" * (line.rfind("<") > line.rfind(">"))
     if open_constructs(path, text)[-1:] == ["<!--"]:

@@ -183,7 +183,8 @@ def _run_passes(
         if reason and is_seam:
             run.commit(events.BodyContinued(after=reason))
         size = len(step.body + reader.held)
-        turn.grammar = way_out(path, step.body) if jolt and run.backend.info.has_grammars else None
+        can_lead = jolt and run.backend.info.has_grammars
+        turn.grammar = way_out(path, step.body, ruts) if can_lead else None
         reason = turn.run_pass(run, on_text, so_far, reason, limit - run.generated_tokens, jolt)
         if turn.grammar and reason == "ended":
             reason = "complete"  # The grammar ended, and not the model's turn.
