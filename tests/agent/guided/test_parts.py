@@ -137,6 +137,16 @@ def test_an_import_that_the_other_file_cannot_supply_is_written_again(guided):
     assert run.text("b.py").endswith("\nfrom a import A\n")
 
 
+def test_a_listed_module_starts_with_the_data_that_its_line_mentions_and_may_not_hide_it(guided):
+    data = fenced("books = []\nloans: dict = {}\nshelves = []\nlimit = 3\n")
+    tries = fenced("books = len(loans)\n"), fenced("count = len(books)\n")
+    run = guided(choose("write_file", "a.py"), data, *tries, say("Done."))
+    report = run.ask("Two files:\n1. a.py with data\n2. b.py for books and loans up to a limit")
+    assert report.status == "done"
+    assert "`books` is the data from a." in run.prompts[3]
+    assert run.text("b.py").endswith('"""\n\nfrom a import books, loans\ncount = len(books)\n')
+
+
 def test_a_listed_module_without_its_function_is_led_to_it(guided):
     tries = fenced("app = 1\n"), "\nimport os\n\ndef make", fenced("():\n    return os.sep\n")
     run = guided(choose("write_file", "a.py"), *tries, fenced("B = 2\n"), say("Done."))

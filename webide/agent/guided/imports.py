@@ -74,6 +74,42 @@ def unmet(path: str, text: str, modules: Mapping[str, ast.Module]) -> list[Probl
     return problems
 
 
+def shared_by(line: str, modules: Mapping[str, ast.Module]) -> str:
+    """Import lines for the other modules' lists, dicts and sets that a file's `line` mentions."""
+    words = set(re.findall(r"\w+", line))
+    wanted = {
+        module: [name for name in _collections(tree) if name in words]
+        for module, tree in modules.items()
+        if all(map(str.isidentifier, module.split(".")))
+    }
+    return "".join(f"from {m} import {', '.join(names)}\n" for m, names in wanted.items() if names)
+
+
+def hidden(path: str, text: str, modules: Mapping[str, ast.Module]) -> list[Problem]:
+    """The shared collections that `text` imports, and then loses by reusing their names."""
+    tree = ast.parse(text)
+    own = set(_definitions(tree))
+    return [
+        Problem(
+            path=path,
+            kind="hidden_name",
+            message=f"`{name}` is the data from {node.module}. Give the new one another name.",
+        )
+        for node in _imports_from(tree)
+        if (source := modules.get(node.module or ""))
+        for name in (each.name for each in node.names if not each.asname)
+        if name in own and name in _collections(source)
+    ]
+
+
+def _collections(tree: ast.Module) -> Iterator[str]:
+    for node in tree.body:
+        match node:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                if isinstance(value, ast.List | ast.Dict | ast.Set):
+                    yield name
+
+
 def _imports_from(tree: ast.Module) -> list[ast.ImportFrom]:
     return [node for node in tree.body if isinstance(node, ast.ImportFrom) and not node.level]
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from webide.agent.guided import briefs
+from webide.agent.guided import briefs, imports
 from webide.agent.guided.references import references
 from webide.agent.guided.trials import Trials
 from webide.agent.prompting import render_messages
@@ -47,13 +47,14 @@ class ListedModule:
     def open(self, prompt: Prompt, problems: Sequence[Problem]) -> None:
         """After an attempt without the line's functions, the first of them follows the imports."""
         line = self.lines[self.path].replace("\\", "\\\\").replace('"', "'")
-        docstring = f'"""{line}"""\n'
-        self.run.commit(events.BodyGrew(text=docstring, by_model=False))
+        shared = imports.shared_by(line, imports.siblings(self.run, self.path))
+        opening = f'"""{line}"""\n' + (shared and f"\n{shared}")
+        self.run.commit(events.BodyGrew(text=opening, by_model=False))
         if any(problem.kind == MISSING_FUNCTION for problem in problems):
             name, _ = _SIGNATURE.findall(line)[0]
             grammar = rf'root ::= "\n" {_IMPORTS} "\n"{{0,2}} {literal(f"def {name}")}'
             said = briefs.answer(
-                self.run, replace(prompt, prefill=prompt.prefill + docstring), grammar
+                self.run, replace(prompt, prefill=prompt.prefill + opening), grammar
             )
             self.run.commit(events.BodyGrew(text=said))
 
@@ -61,7 +62,9 @@ class ListedModule:
         """Adds to what the usual checks `found`. Only a file that passes the rest is run."""
         if any(problem.kind == "syntax" for problem in found):
             return found
-        return [*self._missing(text), *found] or Trials(self.run, self.path).loading_faults(text)
+        hidden = imports.hidden(self.path, text, imports.siblings(self.run, self.path))
+        faults = [*self._missing(text), *hidden, *found]
+        return faults or Trials(self.run, self.path).loading_faults(text)
 
     def _missing(self, text: str) -> list[Problem]:
         nodes = list(ast.walk(ast.parse(text)))
