@@ -39,6 +39,7 @@ def shape(kind, id, needs=(), items=("One", "$2 <two>")):
         **{"part": part, "id": id, "links": {id: part}, "needs": set(needs), "items": items},
         **{"rows": 4, "featured": "One", "coded": ["One"], "kinds": {"hero"}},
         questions=["Why?"],
+        paragraphs=2,
         periods=["Monthly", "Yearly"],
         subject=page_sections.Subject("A & B", "letters"),
     )
@@ -110,6 +111,40 @@ def test_a_section_larger_than_the_window_is_written_item_by_item(guided):
     assert re.findall(r"<p>(Item \d+):", run.text("p.html")) == names * 3
     last = run.backend.passes[-3][0].prompt.prefill
     assert "<h2>Top</h2>" in last and "Item 10:" in last and "Item 0:" not in last
+
+
+@pytest.mark.parametrize(
+    ("wish", "answer", "paragraphs"),
+    [
+        ("Each chapter has 300 words.", " 300", 5),
+        ("Make 20-word chapters.", " 20", 1),
+        ("Each chapter has 9000 words.", " 9000", 12),
+        ("It has 5000 words in all.", " unsaid", 2),
+        ("It is about 1990.", " 1990", 2),
+    ],
+)
+def test_a_chapter_is_as_long_as_the_request_wants(guided, wish, answer, paragraphs):
+    answers = {
+        "These are:": " sections",
+        "Theme:": LOOK[0],
+        "Name:": LOOK[1],
+        "Field:": " life\nEvery chapter: unsaid\n- Story: prose",
+        "Words in each chapter:": answer,
+    }
+    turns = iter([START, say("Done.")])
+
+    def model(request):
+        if not request.aside:
+            return next(turns)
+        root = request.grammar.partition("\n")[0]
+        closings = "".join(re.findall("</section>|</nav>", root))
+        return answers.get(
+            request.prompt.prefill, "<p>Text.</p>" * (" paragraph " in root) + closings
+        )
+
+    run = guided(backend=Script(repeat(model), window=2048, parameters=10**9))
+    assert run.ask(f"A book. {wish}\n" + "\n".join(f"- Topic {n}" for n in range(12))).parts == 13
+    assert run.text("p.html").count("<p>Text.</p>") == 12 * paragraphs
 
 
 def page_with(kind, host, script):

@@ -1,5 +1,6 @@
 """A page's sections, words first: the model names a section's items, then writes each."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Lock
@@ -20,6 +21,8 @@ from webide.core.outcome import Part, Problem
 
 MAX_COUNT = 30
 PERIODS, QUESTIONS = Items("billing periods", 2, are_names=True), Items("questions", 5)
+USUAL_PARAGRAPHS, MOST_PARAGRAPHS, WORDS_IN_PARAGRAPH = 2, 12, 60
+_LENGTH = re.compile(r"(?<![\d,.])[0-9]{2,4}(?=[ -]word)")
 SUBJECT_GRAMMAR = r'root ::= " " [^\n<>"`]{2,60} "\nAbout: " [^\n<>`]{2,120}'
 COUNT_GRAMMAR = 'root ::= " " ("unsaid" | [1-9] [0-9]?)'
 CHAPTERS_GRAMMAR = r"""
@@ -103,7 +106,8 @@ class SectionWriter:
             answer = self._ask("page_chapters", CHAPTERS_GRAMMAR, "Field:", request=request)
             # The first piece is the main text, which needs no subheading.
             pieces = dict(each.rpartition(": ")[::2] for each in listed_lines(answer)[1:])
-            return {"items": list(pieces), "coded": [k for k, v in pieces.items() if v == "code"]}
+            coded = [name for name, form in pieces.items() if form == "code"]
+            return {"items": list(pieces), "coded": coded, "paragraphs": self._paragraphs(request)}
         # A form that adds to a table has that table's columns.
         besides = {BEHAVIOURS[each.kind].beside for each in hosted}
         source = next((each for each in self.planned if each.kind in besides), part)
@@ -115,6 +119,16 @@ class SectionWriter:
         if part.kind == "pricing":
             contents |= self._around_plans(part, names, hosted)
         return contents
+
+    def _paragraphs(self, request: str) -> int:
+        """A small model cannot count words, but it can tell which of the lengths is a chapter's."""
+        if not (numbers := _LENGTH.findall(request)):
+            return USUAL_PARAGRAPHS
+        grammar = f'root ::= " " {one_of(["unsaid", *numbers])}'
+        words = self._ask("chapter_length", grammar, "Words in each chapter:", request=request)
+        if not words.isdecimal():
+            return USUAL_PARAGRAPHS
+        return min(max(1, round(int(words) / WORDS_IN_PARAGRAPH)), MOST_PARAGRAPHS)
 
     def _around_plans(self, part: Part, names: list[str], hosted: list[Part]) -> dict[str, object]:
         grammar = f'root ::= " " {one_of(names)}'
