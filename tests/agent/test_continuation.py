@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import samples
 from tests.support.agent import Script
-from tests.support.replies import read, say, write
+from tests.support.replies import edit, read, say, write
 from webide.agent.guided.whole import PAGE_OPENING
 from webide.agent.ruts import MOST_RULES, way_out
 from webide.core import events
@@ -182,12 +182,28 @@ def test_a_small_model_that_ends_its_call_early_is_led_to_a_body_and_a_closed_pa
 
 
 def test_a_small_model_s_edit_that_goes_round_in_circles_ends_and_changes_nothing(agent):
-    endless = "Action: edit_file a.txt\n<<<<<<< OLD\n" + "Once more, with feeling.\n" * 5000
+    endless = (
+        "Action: edit_file a.txt\n<<<<<<< OLD\nOnce\n=======\n"
+        + "Once more, with feeling.\n" * 5000
+    )
     run = agent(backend=Script([endless], parameters=10**9), strategy="stream")
     (run.root / "a.txt").write_text("Once\n")
     report = run.ask()
     assert "goes round in circles" in report.reason and report.generated_tokens < 600
     assert run.text("a.txt") == "Once\n"
+
+
+def test_a_small_model_s_edit_of_text_that_is_not_there_fails_early_and_it_tries_again(agent):
+    invented = "".join(f"Line number {n}\n" for n in range(5000))
+    rewritten = "".join(f"New line {n}\n" for n in range(20))
+    turns = [edit("a.txt", invented, ""), edit("a.txt", "Line one", rewritten), say("Done.")]
+    run = agent(backend=Script(turns, parameters=10**9), strategy="stream")
+    (run.root / "a.txt").write_text("Line one")
+    report = run.ask()
+    assert report.status == "done" and report.generated_tokens < 300
+    assert run.text("a.txt") == rewritten
+    failed = run.logged(events.CallFinished)[0].outcome
+    assert "is not in a.txt" in failed.summary and "Line one" in failed.summary + failed.detail
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from webide.agent.instructions import CAPABLE_PARAMETERS
 from webide.agent.literals import fence_ends_file
 from webide.agent.open_tags import body_opening, end_tags
 from webide.agent.run import Doing, Run
-from webide.agent.ruts import outruns
-from webide.agent.streaming import Turn, conversation_turn, stream_body
+from webide.agent.ruts import misquotes, outruns
+from webide.agent.streaming import Overrun, Turn, conversation_turn, stream_body
 from webide.agent.window import prompt_now
 from webide.core import events
 from webide.core.call_syntax import (
@@ -25,6 +25,7 @@ from webide.core.call_syntax import (
     parse_edit,
 )
 from webide.core.history import FILE_TOOLS, Step
+from webide.workspace.edits import not_found
 from webide.workspace.files import TextFile
 
 TODO_GRAMMAR = r"""
@@ -136,7 +137,16 @@ def _edit(run: Run, step: Step, text: str) -> None:
     path = step.call.subject
     # Where the file holds the closing line itself, only the end of the turn can tell them apart.
     reader = BodyReader(EDIT_CLOSE, lambda body: EDIT_CLOSE not in text)
-    stream_body(run, step, _turn(run, step, f"Editing {path}"), reader)
+    turn = _turn(run, step, f"Editing {path}")
+    if circles := turn.is_lost:
+        turn.is_lost = lambda body: misquotes(text, body) or circles(body)
+    try:
+        stream_body(run, step, turn, reader)
+    except Overrun:
+        if not misquotes(text, step.body):
+            raise
+        steps.fail(run, not_found(path, text, step.body))
+        return
     if not has_divider(step.body):
         divider = EDIT_DIVIDER.strip()
         steps.fail(run, f"{path} was not changed. Put a line {divider} between OLD and NEW.")

@@ -3,12 +3,15 @@
 import re
 
 from webide.agent.open_tags import end_tags
+from webide.core.call_syntax import has_divider
 from webide.core.grammar import literal
 from webide.workspace.outline import open_constructs, outline
 
 LONG_PASSAGE, MOST_COPIES = 300, 2
 STUTTER, MOST_STUTTERS = 40, 3
 MOST_RESTYLED, MOST_RULES = 3, 40
+# One would do, but a short edit that only lacks its divider should be told just that.
+MOST_MISQUOTED_LINES = 4
 # From these ruts on, a page's section is closed, and then the page itself.
 SECTION_RUT, PAGE_RUT = 3, 7
 LINE_BREAK = "\n"
@@ -28,6 +31,12 @@ def outruns(old: str, text: str) -> bool:
     """It copies a passage more often than quoting `old` and writing it anew would explain."""
     passage = text[-LONG_PASSAGE:]
     return copies_a_passage(text) and text.count(passage) > 2 * old.count(passage) + MOST_COPIES
+
+
+def misquotes(old: str, edit: str) -> bool:
+    """The edit is still quoting, and what it has quoted is not in `old`, so it cannot apply."""
+    lines = {line.strip() for line in edit.split(LINE_BREAK)[:-1]}
+    return not has_divider(edit) and sum(line not in old for line in lines) > MOST_MISQUOTED_LINES
 
 
 def restyles(path: str, text: str) -> bool:

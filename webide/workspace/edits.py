@@ -35,7 +35,11 @@ def apply_edit(path: str, text: str, old: str, new: str) -> Edited:
     if loose := _loose_matches(text, old):
         start, end = _only(path, text, loose)
         return Edited(_replace_loosely(text, start, end, old, new), line_at(text, start))
-    raise WebideError(f"`old` is not in {path}. Nothing changed.{_nearest(text, old)}")
+    raise WebideError(not_found(path, text, old))
+
+
+def not_found(path: str, text: str, old: str) -> str:
+    return f"`old` is not in {path}. Nothing changed.{_nearest(text, old)}"
 
 
 def _matches(pattern: str, text: str) -> list[tuple[int, int]]:
