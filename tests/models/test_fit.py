@@ -175,3 +175,13 @@ def test_llama_cpp_accepts_a_plan_and_its_cache_is_as_large_as_estimated(real_mo
     llama.llama_model_free(loaded)
     estimate = fit.needs(read_shape(real_model), replace(plan, window=8)).cache
     assert measured == pytest.approx(estimate, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("features", "repacks"), [("AVX2 REPACK", True), ("AMX_INT8 REPACK", False)]
+)
+def test_an_engine_with_amx_kernels_never_gets_weights_for_them(monkeypatch, features, repacks):
+    from webide.models import llama_parameters
+
+    monkeypatch.setattr(llama_parameters, "cpu_features", lambda: features)
+    assert llama_parameters.model_parameters(LoadPlan(1024)).use_extra_bufts is repacks

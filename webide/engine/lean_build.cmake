@@ -1,4 +1,12 @@
-# Included into llama.cpp's project when webide compiles the engine, to shorten the build.
+# Included into llama.cpp's project when webide compiles the engine.
+
+# GCC 12 drops the stores that configure llama.cpp's AMX tiles, and the first prompt then dies of an
+# illegal instruction. Built without AMX, those processors use the AVX-512 kernels.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mno-amx-int8 WEBIDE_COMPILER_KNOWS_AMX)
+if(WEBIDE_COMPILER_KNOWS_AMX)
+    add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-mno-amx-int8>")
+endif()
 
 # The bindings force this library on but never load it. A plain variable shadows their cache entry.
 set(LLAMA_BUILD_COMMON OFF)

@@ -30,7 +30,8 @@ _base.ggml_backend_dev_description.restype = ctypes.c_char_p
 def model_parameters(plan: LoadPlan) -> llama.llama_model_params:
     parameters: llama.llama_model_params = llama.llama_model_default_params()
     parameters.n_gpu_layers = plan.gpu_layers
-    parameters.use_extra_bufts = plan.repack
+    # An engine that pip built may hold AMX kernels, which can crash: see lean_build.cmake.
+    parameters.use_extra_bufts = plan.repack and "AMX_INT8" not in cpu_features().split()
     if not plan.gpu_layers:  # Otherwise a full GPU would still be asked for a prompt's buffers.
         parameters.devices = _address(_NO_DEVICES)
     if plan.cpu_expert_layers:
