@@ -25,5 +25,10 @@ def files_to_mention(workspace: Workspace, request: str) -> tuple[tuple[str, ...
 
 
 def named_file(request: str, paths: Iterable[str]) -> str | None:
-    words = {word.rstrip(".") for word in re.findall(r"[\w./-]+", request)}
+    words = words_of(request)
     return next((path for path in paths if {path, PurePosixPath(path).name} & words), None)
+
+
+def words_of(request: str) -> set[str]:
+    """A path counts as one word."""
+    return {word.rstrip(".") for word in re.findall(r"[\w./-]+", request)}

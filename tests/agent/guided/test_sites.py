@@ -15,13 +15,15 @@ ANSWERS = {
     "Name:": " Oars & Co\nAbout: rowing",
     "Sections:": "\n- First\n- Second",
     "Layout:": " hero\nMenu label: Top",
-    "Pages:": " several\n- index.html with a welcome\n- crew.html with the crew",
+    "Asks for:": " a two-page site",
+    "Number of pages:": " 2",
+    "Pages:": "\n- index.html with a welcome\n- crew.html with the crew",
     "<style>\n": ".card { border-radius: 9px; }\n</style>",
 }
 
 
-def site_model(starts=True, **answers):
-    turns = iter([choose("write_file", "index.html")] * starts)
+def site_model(starts=True, first="index.html", **answers):
+    turns = iter([choose("write_file", first)] * starts)
 
     def model(request):
         if not request.aside:
@@ -55,6 +57,16 @@ def test_pages_that_are_asked_for_in_prose_get_a_todo_each(guided):
     run = guided(backend=site_model())
     assert run.ask("A site: home, and a crew page.").files == ("index.html", "crew.html")
     assert "--hue: 175;" in run.text("crew.html") and "index.html" in links(run.text("crew.html"))
+
+
+def test_prose_that_asks_for_one_page_gets_one(guided):
+    run = guided(backend=site_model(**{"Number of pages:": " 1", "Sections:": " none"}))
+    assert run.ask("A page: a welcome, and the crew.").files == ("index.html",)
+
+
+def test_a_plan_of_pages_without_the_page_that_the_user_named_is_dropped(guided):
+    run = guided(backend=site_model(first="boat.html", **{"Sections:": " none"}))
+    assert run.ask("Make boat.html, with a welcome, and the crew.").files == ("boat.html",)
 
 
 def test_pages_that_the_model_finds_in_prose_never_replace_one_that_exists(guided, agent):

@@ -14,6 +14,7 @@ from webide.agent.guided.page_plan import section_part
 from webide.agent.guided.parts import PartWriter
 from webide.agent.guided.planning import listed_lines, names_several_things
 from webide.agent.guided.sheet import Sheet
+from webide.agent.listing import words_of
 from webide.agent.prompting import render_text
 from webide.agent.run import Run
 from webide.context.request import layout_of
@@ -21,8 +22,10 @@ from webide.core.history import Step
 from webide.core.outcome import Part, Problem
 
 SECTIONS_GRAMMAR = r'root ::= " none" | ("\n- " [^\n]+){1,6}'
+# Without commas, so that it cannot go on to list the sections.
+GIST_GRAMMAR = r'root ::= " " [^\n,]{3,80}'
 PAGES_GRAMMAR = r"""
-root ::= " one" | " several\n- index" page ("\n- " [a-z] [a-z0-9-]{1,24} page){1,7}
+root ::= "\n- index" page ("\n- " [a-z] [a-z0-9-]{1,24} page){1,7}
 page ::= ".html with " [^\n]{3,160}
 """
 _SUPPLIED = ("header", "sidebar", "footer")
@@ -64,10 +67,19 @@ def pages_in_prose(run: Run) -> list[str]:
     layout = layout_of(briefs.request(run))
     if layout.lists or not names_several_things(layout.prose):
         return []
+    if not _wants_several_pages(run, layout.prose):
+        return []
     answer = briefs.ask(run, "site_pages", PAGES_GRAMMAR, "Pages:", request=layout.prose)
     lines = {line.split()[0]: line for line in reversed(listed_lines(answer))}
     is_new = len(lines) > 1 and not any(path in run.paths for path in lines)
-    return list(reversed(lines.values())) if is_new else []
+    named = {word for word in words_of(layout.prose) if steps.is_page(word)}
+    return list(reversed(lines.values())) if is_new and named <= lines.keys() else []
+
+
+def _wants_several_pages(run: Run, prose: str) -> bool:
+    """Shown the whole request, a small model counts its sections as pages."""
+    gist = briefs.ask(run, "site_gist", GIST_GRAMMAR, "Asks for:", request=prose)
+    return briefs.ask(run, "site_count", 'root ::= " " [1-9]', "Number of pages:", gist=gist) != "1"
 
 
 def writer_in(site: Site, run: Run, step: Step) -> PartWriter | None:
