@@ -232,3 +232,17 @@ def test_ruts_that_jolts_do_not_end_close_the_section_and_at_last_the_page():
 def test_the_way_out_of_a_stutter_closes_what_it_is_in(start, closing):
     assert way_out("a.html", f"<body>\n{start}{'amp;' * 50}") == f"root ::= {literal(closing)}"
     assert way_out("a.html", f"<body>\n{start}amp;") is None
+
+
+@pytest.mark.parametrize(
+    ("stuck", "closing"),
+    [("a" + " :not(b)" * 40 + " :not(b", ") {}"), ("a { margin:" + " 0 1px" * 40, "}")],
+)
+def test_a_stutter_in_the_styles_ends_its_rule_and_the_styles(stuck, closing):
+    grammar = way_out("a.html", f"<html><head><style>\np {{ top: 0 }}\n{stuck}")
+    assert grammar == "root ::= " + literal(f"{closing}\n</style>")
+
+
+def test_a_stutter_that_keeps_coming_back_closes_its_section():
+    grammar = way_out("a.html", "<html><body><section><p>" + "amp;" * 50, ruts=3)
+    assert "</section>" in grammar and "</body>" not in grammar

@@ -52,11 +52,21 @@ def way_out(path: str, text: str, ruts: int = 1) -> str | None:
     """A grammar that closes what the model is stuck in. Left free, it only varies its spelling."""
     if restyles(path, text):
         return rf"root ::= [ \t\n]{{0,8}} {literal('</style>')}"
-    if not stutters(text):
-        closing = end_tags(path, text, inside="body" if ruts < PAGE_RUT else None)
-        return f"root ::= {literal(closing)}" if closing and ruts >= SECTION_RUT else None
-    line = text.rpartition("\n")[2]
-    closing = '"' * (line.count('"') % 2) + ">" * (line.rfind("<") > line.rfind(">"))
-    if open_constructs(path, text)[-1:] == ["<!--"]:
-        closing = " -->"
-    return f"root ::= {literal(closing + LINE_BREAK)}"
+    closing = _end_of_stutter(path, text) if stutters(text) else ""
+    if ruts >= SECTION_RUT:
+        closing += end_tags(path, text + closing, inside="body" if ruts < PAGE_RUT else None)
+    return f"root ::= {literal(closing)}" if closing else None
+
+
+def _end_of_stutter(path: str, text: str) -> str:
+    line, still_open = text.rpartition(LINE_BREAK)[2], open_constructs(path, text)
+    if still_open[-1:] == ["<!--"]:
+        return " -->\n"
+    quote = '"' * (line.count('"') % 2)
+    if "<style>" not in still_open:
+        return quote + ">" * (line.rfind("<") > line.rfind(">")) + LINE_BREAK
+    # A line break ends nothing in CSS, so the model would go on with the same selector or value.
+    styles = text[text.rfind("<style") :]
+    brackets = ")" * (line.count("(") - line.count(")"))
+    braces = "}" * (styles.count("{") - styles.count("}")) or " {}"
+    return f"{quote}{brackets}{braces}\n</style>"
