@@ -147,6 +147,14 @@ def test_a_chapter_is_as_long_as_the_request_wants(guided, wish, answer, paragra
     assert run.text("p.html").count("<p>Text.</p>") == 12 * paragraphs
 
 
+def test_a_form_gets_a_script_where_the_request_lists_no_behaviour(guided):
+    layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "text", "form"))
+    run = guided(START, " sections", *layouts)
+    run.ask("A page\n1. Welcome\n2. Story\n3. Join us")
+    kinds = [part.kind for part in run.logged(events.PartsPlanned)[0].parts]
+    assert kinds == ["hero", "text", "form", "confirm"]
+
+
 def page_with(kind, host, script):
     """A host section on a long page, with the example's lookups before `script`."""
     names = re.findall(r"^const (\w+) = document", render_text(f"behaviours/{kind}"), re.M)

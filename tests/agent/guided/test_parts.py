@@ -147,6 +147,15 @@ def test_a_listed_module_starts_with_the_data_that_its_line_mentions_and_may_not
     assert run.text("b.py").endswith('"""\n\nfrom a import books, loans\ncount = len(books)\n')
 
 
+@pytest.mark.parametrize(("parameters", "again"), [("self", True), ("self, path, mode=1", False)])
+def test_a_method_stands_for_a_listed_function_only_with_its_parameters(guided, parameters, again):
+    method = fenced(f"class Store:\n    def load({parameters}):\n        return 1\n")
+    retry = ["\ndef load", fenced("(path, mode=1):\n    return 1\n")] * again
+    run = guided(choose("write_file", "a.py"), method, *retry, fenced("B = 2\n"), say("Done."))
+    assert run.ask("Two files:\n1. a.py with load(path, mode=1)\n2. b.py").status == "done"
+    assert ("class Store" not in run.text("a.py")) is again
+
+
 def test_a_listed_module_without_its_function_is_led_to_it(guided):
     tries = fenced("app = 1\n"), "\nimport os\n\ndef make", fenced("():\n    return os.sep\n")
     run = guided(choose("write_file", "a.py"), *tries, fenced("B = 2\n"), say("Done."))

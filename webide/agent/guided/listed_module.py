@@ -67,10 +67,21 @@ class ListedModule:
         return faults or Trials(self.run, self.path).loading_faults(text)
 
     def _missing(self, text: str) -> list[Problem]:
-        nodes = list(ast.walk(ast.parse(text)))
-        known = {getattr(node, "name", None) or getattr(node, "id", None) for node in nodes}
+        tree = ast.parse(text)
         return [
             Problem(path=self.path, kind=MISSING_FUNCTION, message=f"{name}({values}) is missing.")
             for name, values in _SIGNATURE.findall(self.lines[self.path])
-            if name not in known
+            if not _provides(tree, name, re.findall(r"(?:^|,)[ *]*(\w+)", values))
         ]
+
+
+def _provides(tree: ast.Module, name: str, parameters: list[str]) -> bool:
+    """A method counts only if it takes these parameters: else a class has replaced the function."""
+    classes = [node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    members = {member for each in classes for member in each.body}
+    for node in ast.walk(tree):
+        if name in (getattr(node, "name", None), getattr(node, "id", None)):
+            taken = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
+            if node not in members or taken >= set(parameters):
+                return True
+    return False

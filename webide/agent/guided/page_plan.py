@@ -26,7 +26,16 @@ def plan_page(run: Run) -> list[Part]:
         sections.append(section_part(run, line, sections))
     style = [Part(kind="style", text="; ".join(roles["styles"]))] if roles["styles"] else []
     scripts = [_script_part(run, line, sections) for line in roles["interactions"]]
-    return [*style, *sections, *scripts]
+    return [*style, *sections, *(scripts or confirmations(sections))]
+
+
+def confirmations(sections: Sequence[Part]) -> list[Part]:
+    """A script for each form, which would otherwise only reload the page."""
+    return [
+        Part(kind="confirm", text=f"Sending the {each.name} form says thanks", name=each.name)
+        for each in sections
+        if each.kind == "form"
+    ]
 
 
 def section_part(run: Run, line: str, others: Sequence[Part], supplied: Sequence[str] = ()) -> Part:

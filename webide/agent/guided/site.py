@@ -10,7 +10,7 @@ from webide.agent import steps
 from webide.agent.guided import briefs
 from webide.agent.guided.page import CLOSING, PageWriter
 from webide.agent.guided.page_look import choose_look, write_effects
-from webide.agent.guided.page_plan import section_part
+from webide.agent.guided.page_plan import confirmations, section_part
 from webide.agent.guided.parts import PartWriter
 from webide.agent.guided.planning import listed_lines, names_several_things
 from webide.agent.guided.sheet import Sheet
@@ -130,12 +130,7 @@ class _SitePageWriter(PageWriter):
         sections: list[Part] = []
         for each in listed_lines(answer):
             sections.append(section_part(self.run, each, sections, _SUPPLIED))
-        forms = [each for each in sections if each.kind == "form"]
-        thanks = [
-            Part(kind="confirm", text=f"Sending the {form.name} form says thanks", name=form.name)
-            for form in forms
-        ]
-        return [*sections, *thanks]
+        return [*sections, *confirmations(sections)]
 
     def open(self) -> None:
         values = self._site.look(self.run) | self._frame()
