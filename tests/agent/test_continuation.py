@@ -6,9 +6,8 @@ from tests.support import samples
 from tests.support.agent import Script
 from tests.support.replies import edit, read, say, write
 from webide.agent.guided.whole import PAGE_OPENING
-from webide.agent.ruts import MOST_RULES, way_out
+from webide.agent.ruts import MOST_RULES, PAGE_RUT, is_in_rut, restyles, way_out
 from webide.core import events
-from webide.core.grammar import literal
 
 HEAD = "Action: write_file a.html\n```html\n"
 SMALL_PAGE = "<html>\n<body>\n<p>Hi</p>\n</body>\n</html>"
@@ -159,15 +158,41 @@ def test_a_rut_that_no_jolt_ends_stops_the_run_with_its_draft(agent):
     assert report.generated_tokens < 600
 
 
-def test_a_small_model_that_keeps_restyling_is_led_out_of_the_style_element(agent):
-    rules = "".join(f"\n.card {{\n  order: {number};\n}}" for number in range(5))
-    text = f"{rules}\n</style></head><body>Hi</body></html>\n"
-    head, _, rest = write("a.html", text).partition(rules)
-    backend = Script([head, rules + rest, say("Done.")], parameters=10**9)
+def led_out(agent, *turns):
+    """Each turn but the last is left when it becomes a rut."""
+    backend = Script([HEAD, *turns, say("Done.")], parameters=10**9)
     run = agent(backend=backend, strategy="stream")
-    assert (run.ask().status, run.text("a.html")) == ("done", PAGE_OPENING + text)
-    (led,) = (each for each, _ in backend.passes if "</style>" in (each.grammar or ""))
-    assert led.prompt.prefill.rstrip().endswith("order: 4;\n}")
+    return run, run.ask()
+
+
+def test_a_small_model_that_keeps_restyling_is_led_to_the_body(agent):
+    rules = "".join(f"\n.card {{\n  order: {number};\n}}" for number in range(50))
+    run, report = led_out(agent, rules, "Hi</body></html>\n```\n")
+    assert (report.status, report.continuations) == ("done", 0)
+    assert run.text("a.html").endswith("4;\n}\n\n</style>\n</head>\n<body>\nHi</body></html>\n")
+
+
+def test_boxes_that_are_nested_without_end_are_closed_and_the_page_goes_on(agent):
+    boxes = "".join(f'{" " * n}<div class="box{"-inner" * n}">\n' for n in range(25))
+    run, report = led_out(agent, f"</style></head><body>\n{boxes}", "Hi</body></html>\n```\n")
+    text = run.text("a.html")
+    assert (report.status, report.problems) == ("done", ())
+    assert text.count("<div") == text.count("</div>") < 20 and text.endswith("Hi</body></html>\n")
+    assert report.model_characters < len(text) - len(PAGE_OPENING) - 6 * text.count("</div>")
+
+
+def test_a_table_whose_rows_differ_is_no_rut():
+    rng, text = random.Random(1), "<html><body><table>\n"
+    for _ in range(200):
+        text += f"<tr><td>{rng.choice(['Ann', 'Bo'])}</td><td>{rng.randrange(999)}</td></tr>\n"
+        assert not is_in_rut("a.html", text, ends_line=True)
+
+
+def test_a_small_model_s_reply_that_goes_round_in_circles_ends_and_is_kept(agent):
+    run = agent(backend=Script([say("Take .avi," + ".mov," * 5000)], parameters=10**9))
+    report = run.ask()
+    assert "goes round in circles" in report.reason and report.generated_tokens < 300
+    assert "".join(each.text for each in run.logged(events.ReplyGrew)).startswith("Take .avi,.mov")
 
 
 def test_a_small_model_that_ends_its_call_early_is_led_to_a_body_and_a_closed_page(agent):
@@ -211,27 +236,22 @@ def test_a_small_model_s_edit_of_text_that_is_not_there_fails_early_and_it_tries
 )
 def test_styles_that_only_count_up_or_never_end_are_closed(selector, allowed):
     rules = [f"\n{selector.format(n)} {{ margin: 0; }}" for n in range(allowed + 1)]
-    assert way_out("a.html", PAGE_OPENING + "".join(rules[:-1])) is None
-    assert "</style>" in way_out("a.html", PAGE_OPENING + "".join(rules))
+    assert not restyles("a.html", PAGE_OPENING + "".join(rules[:-1]))
+    assert restyles("a.html", PAGE_OPENING + "".join(rules))
 
 
-def test_ruts_that_jolts_do_not_end_close_the_section_and_at_last_the_page():
+def test_a_rut_closes_its_section_and_at_last_the_page():
     text = '<html><body><section id="a"><ul>\n'
-    section = "</ul>\n</section>\n"
-    assert [way_out("a.html", text, ruts) for ruts in (2, 3, 7)] == [
-        None,
-        f"root ::= {literal(section)}",
-        "root ::= " + literal(section + "</body>\n</html>\n"),
-    ]
-    assert way_out("a.html", text + "<script>\nfunction f() {\n", 7) is None
+    assert way_out("a.html", text) == "</ul>\n</section>\n"
+    assert way_out("a.html", text, PAGE_RUT) == "</ul>\n</section>\n</body>\n</html>\n"
+    assert not way_out("a.html", text + "<script>\nfunction f() {\n", PAGE_RUT)
 
 
 @pytest.mark.parametrize(
-    ("start", "closing"), [('<link integrity="', '">\n'), ("<!-- A &", " -->\n"), ("<p>", "\n")]
+    ("start", "closing"), [('<link integrity="', '">\n'), ("<!-- A &", " -->\n"), ("", "\n")]
 )
 def test_the_way_out_of_a_stutter_closes_what_it_is_in(start, closing):
-    assert way_out("a.html", f"<body>\n{start}{'amp;' * 50}") == f"root ::= {literal(closing)}"
-    assert way_out("a.html", f"<body>\n{start}amp;") is None
+    assert way_out("a.html", f"<body>\n{start}{'amp;' * 50}") == closing
 
 
 @pytest.mark.parametrize(
@@ -239,10 +259,5 @@ def test_the_way_out_of_a_stutter_closes_what_it_is_in(start, closing):
     [("a" + " :not(b)" * 40 + " :not(b", ") {}"), ("a { margin:" + " 0 1px" * 40, "}")],
 )
 def test_a_stutter_in_the_styles_ends_its_rule_and_the_styles(stuck, closing):
-    grammar = way_out("a.html", f"<html><head><style>\np {{ top: 0 }}\n{stuck}")
-    assert grammar == "root ::= " + literal(f"{closing}\n</style>")
-
-
-def test_a_stutter_that_keeps_coming_back_closes_its_section():
-    grammar = way_out("a.html", "<html><body><section><p>" + "amp;" * 50, ruts=3)
-    assert "</section>" in grammar and "</body>" not in grammar
+    text = f"<html><head><style>\np {{ top: 0 }}\n{stuck}"
+    assert way_out("a.html", text) == f"{closing}\n</style>\n</head>\n<body>\n"

@@ -7,7 +7,6 @@ from webide.agent.attachments import whole_file_key
 from webide.agent.body_reader import BodyReader
 from webide.agent.guided import files as guided_files
 from webide.agent.guided.whole import open_page
-from webide.agent.instructions import CAPABLE_PARAMETERS
 from webide.agent.literals import fence_ends_file
 from webide.agent.open_tags import body_opening, end_tags
 from webide.agent.run import Doing, Run
@@ -97,7 +96,7 @@ def _has_seen(run: Run, file: TextFile) -> bool:
 def _finish_draft(run: Run, step: Step) -> None:
     path = step.call.subject
     is_new = step.call.tool == "write_file" and not step.call.base
-    needs_help = is_new and _is_small(run) and run.settings.extend_window
+    needs_help = is_new and run.is_small and run.settings.extend_window
     if needs_help:
         open_page(run, step)
     tail = _stream_draft(run, step)
@@ -120,17 +119,12 @@ def _stream_draft(run: Run, step: Step) -> str:
 
 
 def _turn(run: Run, step: Step, doing: str) -> Turn:
-    """A larger model that repeats itself means to."""
     turn = conversation_turn(run, step.call.head, Doing("drafting", doing))
-    if _is_small(run) and step.call.base:
+    if run.is_small and step.call.base:
         turn.is_lost = partial(outruns, run.workspace.version_text(step.call.base))
-    elif _is_small(run):
+    elif run.is_small:
         turn.falls_into_ruts = True
     return turn
-
-
-def _is_small(run: Run) -> bool:
-    return run.backend.info.parameters < CAPABLE_PARAMETERS
 
 
 def _edit(run: Run, step: Step, text: str) -> None:

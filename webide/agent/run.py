@@ -10,7 +10,7 @@ from hashlib import sha256
 from threading import Event
 from typing import Protocol
 
-from webide.agent.instructions import instructions_for, is_guided
+from webide.agent.instructions import CAPABLE_PARAMETERS, instructions_for, is_guided
 from webide.agent.page_checks import PageChecks
 from webide.agent.silence import Silence
 from webide.context.budget import Budget
@@ -90,6 +90,11 @@ class Run:
     @cached_property
     def guided(self) -> bool:
         return is_guided(self.backend.info, self.settings)
+
+    @cached_property
+    def is_small(self) -> bool:
+        """A larger model that repeats itself means to."""
+        return self.backend.info.parameters < CAPABLE_PARAMETERS
 
     @cached_property
     def instructions(self) -> tuple[Message, ...]:

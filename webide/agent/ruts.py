@@ -1,10 +1,11 @@
 """Tells when a model has fallen into repeating itself, which a small one seldom stops alone."""
 
 import re
+import zlib
 
-from webide.agent.open_tags import end_tags
+from webide.agent.open_tags import body_opening, end_tags
+from webide.agent.steps import is_page
 from webide.core.call_syntax import has_divider
-from webide.core.grammar import literal
 from webide.workspace.outline import open_constructs, outline
 
 LONG_PASSAGE, MOST_COPIES = 300, 2
@@ -12,8 +13,9 @@ STUTTER, MOST_STUTTERS = 40, 3
 MOST_RESTYLED, MOST_RULES = 3, 40
 # One would do, but a short edit that only lacks its divider should be told just that.
 MOST_MISQUOTED_LINES = 4
-# From these ruts on, a page's section is closed, and then the page itself.
-SECTION_RUT, PAGE_RUT = 3, 7
+# In bytes. A stretch of a real page compresses to 50 or more after what came before it.
+STALE_MEMORY, STALE_STRETCH, LEAST_NEWS = 6000, 400, 16
+PAGE_RUT = 5  # From this rut on, the page itself is closed.
 LINE_BREAK = "\n"
 
 
@@ -48,25 +50,42 @@ def restyles(path: str, text: str) -> bool:
     return len(rules) > min(len(distinct) + MOST_RESTYLED, MOST_RULES)
 
 
-def way_out(path: str, text: str, ruts: int = 1) -> str | None:
-    """A grammar that closes what the model is stuck in. Left free, it only varies its spelling."""
-    if restyles(path, text):
-        return rf"root ::= [ \t\n]{{0,8}} {literal('</style>')}"
-    closing = _end_of_stutter(path, text) if stutters(text) else ""
-    if ruts >= SECTION_RUT:
-        closing += end_tags(path, text + closing, inside="body" if ruts < PAGE_RUT else None)
-    return f"root ::= {literal(closing)}" if closing else None
+def is_in_rut(path: str, text: str, ends_line: bool) -> bool:
+    if not ends_line:
+        return stutters(text)
+    return copies_a_passage(text) or (is_page(path) and (restyles(path, text) or is_stale(text)))
 
 
-def _end_of_stutter(path: str, text: str) -> str:
-    line, still_open = text.rpartition(LINE_BREAK)[2], open_constructs(path, text)
-    if still_open[-1:] == ["<!--"]:
+def is_stale(text: str) -> bool:
+    """Its end says almost nothing new, like boxes that are nested deeper and deeper."""
+    recent = " ".join(text[-STALE_MEMORY:].split()).encode()
+    news = len(zlib.compress(recent)) - len(zlib.compress(recent[:-STALE_STRETCH]))
+    return len(recent) > STALE_STRETCH and news < LEAST_NEWS
+
+
+def way_out(path: str, text: str, ruts: int = 1) -> str:
+    """Markup that closes what the model is stuck in. Left free, it only varies its spelling."""
+    if not is_page(path):
+        return ""
+    if "<style>" in open_constructs(path, text):
+        closing = _end_of_styles(text)
+    else:
+        closing = _end_of_line(path, text) if stutters(text) else ""
+    text += closing
+    inside = "body" if ruts < PAGE_RUT else None
+    return closing + (body_opening(path, text) or end_tags(path, text, inside))
+
+
+def _end_of_line(path: str, text: str) -> str:
+    if open_constructs(path, text)[-1:] == ["<!--"]:
         return " -->\n"
-    quote = '"' * (line.count('"') % 2)
-    if "<style>" not in still_open:
-        return quote + ">" * (line.rfind("<") > line.rfind(">")) + LINE_BREAK
-    # A line break ends nothing in CSS, so the model would go on with the same selector or value.
-    styles = text[text.rfind("<style") :]
-    brackets = ")" * (line.count("(") - line.count(")"))
-    braces = "}" * (styles.count("{") - styles.count("}")) or " {}"
-    return f"{quote}{brackets}{braces}\n</style>"
+    line = text.rpartition(LINE_BREAK)[2]
+    return '"' * (line.count('"') % 2) + ">" * (line.rfind("<") > line.rfind(">")) + LINE_BREAK
+
+
+def _end_of_styles(text: str) -> str:
+    styles, line = text[text.rfind("<style") :], text.rpartition(LINE_BREAK)[2]
+    closing = '"' * (line.count('"') % 2) + ")" * (line.count("(") - line.count(")"))
+    if not styles.rstrip().endswith(("}", ";", "{")) and styles.count("{") == styles.count("}"):
+        closing += " {}"  # It is in a selector.
+    return closing + "}" * (styles.count("{") - styles.count("}")) + "\n</style>\n"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from webide.agent.body_reader import BodyReader
 from webide.agent.prompting import render_text
 from webide.agent.run import Doing, Run, Unfinishable
-from webide.agent.ruts import copies_a_passage, restyles, stutters, way_out
+from webide.agent.ruts import LONG_PASSAGE, copies_a_passage, is_in_rut, stutters, way_out
 from webide.agent.window import prompt_now
 from webide.context.continuation import Unfinished, continuation_prompt
 from webide.core import events
@@ -98,7 +98,10 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
     def on_text(text: str) -> bool:
         said.append(text)
         run.commit(events.ReplyGrew(text=text))
-        return False
+        return circles()
+
+    def circles() -> bool:
+        return run.is_small and (stutters(reply := "".join(said)) or copies_a_passage(reply))
 
     if opening:
         turn.grow(opening)
@@ -113,6 +116,8 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
                 "Raise WEBIDE_REPLY_TOKENS for longer replies."
             )
         reason = turn.run_pass(run, on_text, lambda: Unfinished(head, "".join(said)), reason, left)
+        if reason != "ended" and circles():
+            raise Unfinishable("The reply goes round in circles.")
         if reason != "ended" and len(said) == pieces:
             raise Unfinishable("The window has no room left for the reply. Raise --context.")
 
@@ -142,6 +147,7 @@ def _run_passes(
 ) -> None:
     path = step.call.subject
     lost = in_rut = jolt = False
+    watched_from = 0  # What led out of a rut, such as a run of end tags, must not look like one.
 
     def on_text(text: str) -> bool:
         nonlocal lost, in_rut
@@ -149,8 +155,8 @@ def _run_passes(
         body, ends_line = step.body[start:], "\n" in text
         if turn.is_lost:
             lost = turn.is_lost(body) if ends_line else stutters(body)
-        if turn.falls_into_ruts and not jolt:
-            in_rut = copies_a_passage(body) or restyles(path, body) if ends_line else stutters(body)
+        if turn.falls_into_ruts and not jolt and len(body) >= watched_from:
+            in_rut = is_in_rut(path, body, ends_line)
         return reader.closed or lost or in_rut
 
     def so_far() -> Unfinished:
@@ -165,12 +171,17 @@ def _run_passes(
     reason: StopReason | None = None
     barren = ruts = 0
     while not reader.closed:
+        if in_rut and not reader.held and (closing := way_out(path, step.body, ruts + 1)):
+            _keep(run, reader.feed(closing), by_model=False)
+            turn.grow(closing)
+            watched_from = len(step.body) - start + LONG_PASSAGE // 2
+            reason, in_rut, ruts = "complete", False, ruts + 1
         is_whole = turn.ends_unfenced and reason == "ended" and not open_constructs(path, step.body)
         if is_whole or (not start and _ends_with_its_document(step)):
             # Made to go on from here, a model writes filler or a second page.
             _keep(run, reader.close(), by_model=False)
             return
-        is_seam = reason == "window" or not (jolt or in_rut)
+        is_seam = reason == "window" or not (jolt or in_rut or reason == "complete")
         jolt, in_rut, ruts = in_rut, False, ruts + in_rut
         if lost or ruts > MAX_RUTS:
             raise Overrun(f"{path} goes round in circles.")
@@ -183,11 +194,7 @@ def _run_passes(
         if reason and is_seam:
             run.commit(events.BodyContinued(after=reason))
         size = len(step.body + reader.held)
-        can_lead = jolt and run.backend.info.has_grammars
-        turn.grammar = way_out(path, step.body, ruts) if can_lead else None
         reason = turn.run_pass(run, on_text, so_far, reason, limit - run.generated_tokens, jolt)
-        if turn.grammar and reason == "ended":
-            reason = "complete"  # The grammar ended, and not the model's turn.
         if reason == "ended":
             _keep(run, reader.end_turn())
         barren = 0 if (step.body + reader.held)[size:].strip() else barren + 1

@@ -1,7 +1,7 @@
 """Compares what the model said on both sides of each seam with what was kept."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from pydantic import PositiveInt
 
@@ -18,13 +18,16 @@ MIN_DOUBLED = 20  # A shorter repeat, such as two closing tags, is usually meant
 class _Seam:
     before: str
     resumed: Pass
-    kept: list[str] = field(default_factory=list)  # The call's logged text, also after the seam.
+    kept: list[events.BodyGrew]  # The call's logged text, also after the seam.
 
     def fault(self) -> str:
         end, after = self.before[-MARGIN:], self.resumed.text
         if not self.resumed.prefill_end.endswith(end):
             return f"the prompt after {end!r} does not end with it"
-        if (end + after[:MARGIN]).strip() not in "".join(self.kept):
+        # End tags that the model left out are put in before its closing line.
+        whole = "".join(each.text for each in self.kept)
+        own = "".join(each.text for each in self.kept if each.by_model)
+        if all((end + after[:MARGIN]).strip() not in text for text in (whole, own)):
             return f"text was lost or added after {end!r}"
         said, again = " ".join(self.before.split()), " ".join(after.split())
         for size in range(min(len(said), len(again)), MIN_DOUBLED - 1, -1):
@@ -46,16 +49,17 @@ class CleanSeams(Assertion):
 def _seams(run: Exchange) -> Iterator[_Seam]:
     """Those with the model's text on both sides."""
     passes = iter(run.passes)
-    kept: list[str] = []
+    kept: list[events.BodyGrew] = []
     said, continues = "", False
     for event in run.log:
         match event:
             case events.CallStarted():
                 kept, said, continues = [], "", False
             case events.BodyGrew():
-                kept.append(event.text)
+                kept.append(event)
+                said += "" if event.by_model else event.text
             case events.CallFinished():
-                kept.append(event.tail)
+                kept.append(events.BodyGrew(text=event.tail))
             case events.BodyContinued():
                 continues = True
             case events.PassFinished():
