@@ -7,6 +7,7 @@ from tests.support.agent import Script
 from tests.support.replies import edit, read, say, write
 from webide.agent.guided.whole import PAGE_OPENING
 from webide.agent.ruts import MOST_RULES, PAGE_RUT, is_in_rut, restyles, way_out
+from webide.agent.streaming import ONE_PARAGRAPH
 from webide.core import events
 
 HEAD = "Action: write_file a.html\n```html\n"
@@ -179,6 +180,12 @@ def test_boxes_that_are_nested_without_end_are_closed_and_the_page_goes_on(agent
     assert (report.status, report.problems) == ("done", ())
     assert text.count("<div") == text.count("</div>") < 20 and text.endswith("Hi</body></html>\n")
     assert report.model_characters < len(text) - len(PAGE_OPENING) - 6 * text.count("</div>")
+
+
+def test_a_small_model_that_has_written_replies_in_one_paragraph(agent):
+    backend = Script([write("a.txt", "A\n"), read("a.txt"), say("Done.")], parameters=10**9)
+    assert agent(backend=backend, strategy="stream").ask().status == "done"
+    assert backend.passes[-1][0].grammar == ONE_PARAGRAPH
 
 
 def test_a_table_whose_rows_differ_is_no_rut():

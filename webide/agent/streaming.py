@@ -90,7 +90,7 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
     turn = conversation_turn(run, head, Doing("replying", "Replying"))
     run.guidance = ""
     turn.repetition_penalty = 0.4 if run.guided else 0.0
-    if run.guided and _has_just_written(run):
+    if (run.guided or run.is_small) and run.backend.info.has_grammars and _has_written(run):
         turn.grammar = ONE_PARAGRAPH  # Or it writes the file again, into the chat.
     run.commit(events.ReplyStarted(head=head))
     said: list[str] = []
@@ -122,9 +122,9 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
             raise Unfinishable("The window has no room left for the reply. Raise --context.")
 
 
-def _has_just_written(run: Run) -> bool:
-    last = next(reversed(run.history.since_request), None)
-    return isinstance(last, Step) and last.call.tool in FILE_TOOLS
+def _has_written(run: Run) -> bool:
+    entries = run.history.since_request
+    return any(isinstance(each, Step) and each.call.tool in FILE_TOOLS for each in entries)
 
 
 def stream_body(run: Run, step: Step, turn: Turn, reader: BodyReader, start: int = 0) -> None:
