@@ -188,17 +188,25 @@ def test_a_small_model_that_has_written_replies_in_one_paragraph(agent):
     assert backend.passes[-1][0].grammar == ONE_PARAGRAPH
 
 
-def test_a_table_whose_rows_differ_is_no_rut():
-    rng, text = random.Random(1), "<html><body><table>\n"
-    for _ in range(200):
-        text += f"<tr><td>{rng.choice(['Ann', 'Bo'])}</td><td>{rng.randrange(999)}</td></tr>\n"
+@pytest.mark.parametrize(
+    "row", ['<div class="card" onclick="flip(this)"></div>', "<div><h3>Product {}</h3></div>"]
+)
+def test_a_grid_of_like_things_is_no_rut(row):
+    text = "<html><body><main><div>\n"
+    for number in range(16):
+        text += row.format(number) + "\n"
         assert not is_in_rut("a.html", text, ends_line=True)
+
+
+def test_a_small_model_may_reply_with_a_long_row_of_zeros(agent):
+    backend = Script([say(f"grid = [{'0, ' * 81}]")], parameters=10**9)
+    assert agent(backend=backend).ask().status == "done"
 
 
 def test_a_small_model_s_reply_that_goes_round_in_circles_ends_and_is_kept(agent):
     run = agent(backend=Script([say("Take .avi," + ".mov," * 5000)], parameters=10**9))
     report = run.ask()
-    assert "goes round in circles" in report.reason and report.generated_tokens < 300
+    assert "goes round in circles" in report.reason and report.generated_tokens < 1500
     assert "".join(each.text for each in run.logged(events.ReplyGrew)).startswith("Take .avi,.mov")
 
 
@@ -251,11 +259,17 @@ def test_a_rut_closes_its_section_and_at_last_the_page():
     text = '<html><body><section id="a"><ul>\n'
     assert way_out("a.html", text) == "</ul>\n</section>\n"
     assert way_out("a.html", text, PAGE_RUT) == "</ul>\n</section>\n</body>\n</html>\n"
-    assert not way_out("a.html", text + "<script>\nfunction f() {\n", PAGE_RUT)
+    assert not way_out("a.html", text + "<script>\nconst s = 'abab", PAGE_RUT)
 
 
 @pytest.mark.parametrize(
-    ("start", "closing"), [('<link integrity="', '">\n'), ("<!-- A &", " -->\n"), ("", "\n")]
+    ("start", "closing"),
+    [
+        ('<link\n integrity="', '">\n'),
+        ("""<img alt="It's" src='""", "'>\n"),
+        ("<!-- A &", " -->\n"),
+        ("", "\n"),
+    ],
 )
 def test_the_way_out_of_a_stutter_closes_what_it_is_in(start, closing):
     assert way_out("a.html", f"<body>\n{start}{'amp;' * 50}") == closing
@@ -263,7 +277,12 @@ def test_the_way_out_of_a_stutter_closes_what_it_is_in(start, closing):
 
 @pytest.mark.parametrize(
     ("stuck", "closing"),
-    [("a" + " :not(b)" * 40 + " :not(b", ") {}"), ("a { margin:" + " 0 1px" * 40, "}")],
+    [
+        ("a" + " :not(b)" * 40 + " :not(b", ") {}"),
+        ("a { margin:" + " 0 1px" * 40, "}"),
+        ("/* " + "=" * 200, " */"),
+        ("a { background: url('" + "A" * 200, "')}"),
+    ],
 )
 def test_a_stutter_in_the_styles_ends_its_rule_and_the_styles(stuck, closing):
     text = f"<html><head><style>\np {{ top: 0 }}\n{stuck}"

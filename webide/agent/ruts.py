@@ -13,7 +13,9 @@ STUTTER, MOST_STUTTERS = 40, 3
 MOST_RESTYLED, MOST_RULES = 3, 40
 # One would do, but a short edit that only lacks its divider should be told just that.
 MOST_MISQUOTED_LINES = 4
-# In bytes. A stretch of a real page compresses to 50 or more after what came before it.
+MOST_REPLY_COPIES = 5  # A reply gets no second chance, and may well show variants of some code.
+MOST_DEPTH = 10
+# In bytes: what is remembered, the stretch that is judged, and its least size once compressed.
 STALE_MEMORY, STALE_STRETCH, LEAST_NEWS = 6000, 400, 16
 PAGE_RUT = 5  # From this rut on, the page itself is closed.
 LINE_BREAK = "\n"
@@ -25,8 +27,8 @@ def stutters(text: str) -> bool:
     return len(line) > STUTTER and line.count(line[-STUTTER:]) > MOST_STUTTERS
 
 
-def copies_a_passage(text: str) -> bool:
-    return len(text) > LONG_PASSAGE and text.count(text[-LONG_PASSAGE:]) > MOST_COPIES
+def copies_a_passage(text: str, most: int = MOST_COPIES) -> bool:
+    return len(text) > LONG_PASSAGE and text.count(text[-LONG_PASSAGE:]) > most
 
 
 def outruns(old: str, text: str) -> bool:
@@ -53,39 +55,49 @@ def restyles(path: str, text: str) -> bool:
 def is_in_rut(path: str, text: str, ends_line: bool) -> bool:
     if not ends_line:
         return stutters(text)
-    return copies_a_passage(text) or (is_page(path) and (restyles(path, text) or is_stale(text)))
+    return copies_a_passage(text) or (is_page(path) and (restyles(path, text) or sinks(path, text)))
 
 
-def is_stale(text: str) -> bool:
-    """Its end says almost nothing new, like boxes that are nested deeper and deeper."""
+def sinks(path: str, text: str) -> bool:
+    """It says almost nothing new, in styles or deep in boxes. A real grid is not that deep."""
     recent = " ".join(text[-STALE_MEMORY:].split()).encode()
     news = len(zlib.compress(recent)) - len(zlib.compress(recent[:-STALE_STRETCH]))
-    return len(recent) > STALE_STRETCH and news < LEAST_NEWS
+    if len(recent) <= STALE_STRETCH or news >= LEAST_NEWS:
+        return False
+    still_open = open_constructs(path, text)
+    return "<style>" in still_open or len(still_open) > MOST_DEPTH
 
 
 def way_out(path: str, text: str, ruts: int = 1) -> str:
     """Markup that closes what the model is stuck in. Left free, it only varies its spelling."""
-    if not is_page(path):
+    still_open = open_constructs(path, text)
+    if not is_page(path) or "<script>" in still_open:
         return ""
-    if "<style>" in open_constructs(path, text):
-        closing = _end_of_styles(text)
+    if "<style>" in still_open:
+        closing = _end_of_styles(text[text.rfind("<style") :])
+    elif still_open[-1:] == ["<!--"]:
+        closing = " -->\n"
+    elif text.rfind("<") > text.rfind(">"):
+        closing = _open_quote(text[text.rfind("<") :]) + ">\n"
     else:
-        closing = _end_of_line(path, text) if stutters(text) else ""
+        closing = LINE_BREAK * stutters(text)
     text += closing
     inside = "body" if ruts < PAGE_RUT else None
     return closing + (body_opening(path, text) or end_tags(path, text, inside))
 
 
-def _end_of_line(path: str, text: str) -> str:
-    if open_constructs(path, text)[-1:] == ["<!--"]:
-        return " -->\n"
-    line = text.rpartition(LINE_BREAK)[2]
-    return '"' * (line.count('"') % 2) + ">" * (line.rfind("<") > line.rfind(">")) + LINE_BREAK
+def _end_of_styles(styles: str) -> str:
+    line, depth = styles.rpartition(LINE_BREAK)[2], styles.count("{") - styles.count("}")
+    if styles.rfind("/*") > styles.rfind("*/"):
+        closing = " */"
+    else:
+        closing = _open_quote(line) + ")" * (line.count("(") - line.count(")"))
+        is_in_selector = not depth and not styles.rstrip().endswith(("}", ";", "*/"))
+        closing += " {}" * is_in_selector
+    return closing + "}" * depth + "\n</style>\n"
 
 
-def _end_of_styles(text: str) -> str:
-    styles, line = text[text.rfind("<style") :], text.rpartition(LINE_BREAK)[2]
-    closing = '"' * (line.count('"') % 2) + ")" * (line.count("(") - line.count(")"))
-    if not styles.rstrip().endswith(("}", ";", "{")) and styles.count("{") == styles.count("}"):
-        closing += " {}"  # It is in a selector.
-    return closing + "}" * (styles.count("{") - styles.count("}")) + "\n</style>\n"
+def _open_quote(text: str) -> str:
+    strings = [found[0] for found in re.finditer(r"""(["']).*?(\1|\Z)""", text, re.DOTALL)]
+    last = strings[-1] if strings else ""
+    return last[:1] if len(last) == 1 or last[:1] != last[-1:] else ""

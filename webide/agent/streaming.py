@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 from webide.agent.body_reader import BodyReader
 from webide.agent.prompting import render_text
 from webide.agent.run import Doing, Run, Unfinishable
-from webide.agent.ruts import LONG_PASSAGE, copies_a_passage, is_in_rut, stutters, way_out
+from webide.agent.ruts import (
+    LONG_PASSAGE,
+    MOST_REPLY_COPIES,
+    copies_a_passage,
+    is_in_rut,
+    stutters,
+    way_out,
+)
 from webide.agent.window import prompt_now
 from webide.context.continuation import Unfinished, continuation_prompt
 from webide.core import events
@@ -90,7 +97,7 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
     turn = conversation_turn(run, head, Doing("replying", "Replying"))
     run.guidance = ""
     turn.repetition_penalty = 0.4 if run.guided else 0.0
-    if (run.guided or run.is_small) and run.backend.info.has_grammars and _has_written(run):
+    if (run.guided or run.is_small) and run.backend.info.has_grammars and _has_just_written(run):
         turn.grammar = ONE_PARAGRAPH  # Or it writes the file again, into the chat.
     run.commit(events.ReplyStarted(head=head))
     said: list[str] = []
@@ -101,7 +108,7 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
         return circles()
 
     def circles() -> bool:
-        return run.is_small and (stutters(reply := "".join(said)) or copies_a_passage(reply))
+        return run.is_small and copies_a_passage("".join(said), MOST_REPLY_COPIES)
 
     if opening:
         turn.grow(opening)
@@ -122,9 +129,11 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
             raise Unfinishable("The window has no room left for the reply. Raise --context.")
 
 
-def _has_written(run: Run) -> bool:
-    entries = run.history.since_request
-    return any(isinstance(each, Step) and each.call.tool in FILE_TOOLS for each in entries)
+def _has_just_written(run: Run) -> bool:
+    """And has since only read that file, so that there is nothing else to tell."""
+    calls = [each.call for each in run.history.since_request if isinstance(each, Step)]
+    written = {call.subject for call in calls if call.tool in FILE_TOOLS}
+    return bool(calls) and calls[-1].subject in written
 
 
 def stream_body(run: Run, step: Step, turn: Turn, reader: BodyReader, start: int = 0) -> None:

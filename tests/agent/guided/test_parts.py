@@ -147,7 +147,7 @@ def test_a_listed_module_starts_with_the_data_that_its_line_mentions_and_may_not
     assert run.text("b.py").endswith('"""\n\nfrom a import books, loans\ncount = len(books)\n')
 
 
-@pytest.mark.parametrize(("parameters", "again"), [("self", True), ("self, path, mode=1", False)])
+@pytest.mark.parametrize(("parameters", "again"), [("self", True), ("self, file, how=1", False)])
 def test_a_method_stands_for_a_listed_function_only_with_its_parameters(guided, parameters, again):
     method = fenced(f"class Store:\n    def load({parameters}):\n        return 1\n")
     retry = ["\ndef load", fenced("(path, mode=1):\n    return 1\n")] * again

@@ -59,6 +59,12 @@ def test_pages_that_are_asked_for_in_prose_get_a_todo_each(guided):
     assert "--hue: 175;" in run.text("crew.html") and "index.html" in links(run.text("crew.html"))
 
 
+def test_a_page_that_exists_may_be_named_beside_a_new_site(guided, agent):
+    agent.plant("old.html", "<p>Mine</p>")
+    run = guided(backend=site_model())
+    assert run.ask("A site like old.html: home, and a crew page.").files[-1] == "crew.html"
+
+
 def test_prose_that_asks_for_one_page_gets_one(guided):
     run = guided(backend=site_model(**{"Number of pages:": " 1", "Sections:": " none"}))
     assert run.ask("A page: a welcome, and the crew.").files == ("index.html",)

@@ -71,17 +71,17 @@ class ListedModule:
         return [
             Problem(path=self.path, kind=MISSING_FUNCTION, message=f"{name}({values}) is missing.")
             for name, values in _SIGNATURE.findall(self.lines[self.path])
-            if not _provides(tree, name, re.findall(r"(?:^|,)[ *]*(\w+)", values))
+            if not _provides(tree, name, len(values.split(",")) if values.strip() else 0)
         ]
 
 
-def _provides(tree: ast.Module, name: str, parameters: list[str]) -> bool:
-    """A method counts only if it takes these parameters: else a class has replaced the function."""
+def _provides(tree: ast.Module, name: str, parameters: int) -> bool:
+    """A method counts only with as many parameters: else a class has replaced the function."""
     classes = [node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
     members = {member for each in classes for member in each.body}
     for node in ast.walk(tree):
         if name in (getattr(node, "name", None), getattr(node, "id", None)):
             taken = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
-            if node not in members or taken >= set(parameters):
+            if node not in members or len(taken - {"self", "cls"}) >= parameters:
                 return True
     return False

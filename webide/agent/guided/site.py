@@ -72,7 +72,9 @@ def pages_in_prose(run: Run) -> list[str]:
     answer = briefs.ask(run, "site_pages", PAGES_GRAMMAR, "Pages:", request=layout.prose)
     lines = {line.split()[0]: line for line in reversed(listed_lines(answer))}
     is_new = len(lines) > 1 and not any(path in run.paths for path in lines)
-    named = {word for word in words_of(layout.prose) if steps.is_page(word)}
+    named = {
+        word.lower() for word in words_of(layout.prose) - set(run.paths) if steps.is_page(word)
+    }
     return list(reversed(lines.values())) if is_new and named <= lines.keys() else []
 
 
