@@ -65,7 +65,8 @@ def sinks(path: str, text: str) -> bool:
     if len(recent) <= STALE_STRETCH or news >= LEAST_NEWS:
         return False
     still_open = open_constructs(path, text)
-    return "<style>" in still_open or len(still_open) > MOST_DEPTH
+    is_in_nothing = still_open[-1:] == ["<body>"]  # As in a run of end tags that close nothing.
+    return "<style>" in still_open or len(still_open) > MOST_DEPTH or is_in_nothing
 
 
 def way_out(path: str, text: str, ruts: int = 1) -> str:
