@@ -137,14 +137,20 @@ def test_an_import_that_the_other_file_cannot_supply_is_written_again(guided):
     assert run.text("b.py").endswith("\nfrom a import A\n")
 
 
-def test_a_listed_module_starts_with_the_data_that_its_line_mentions_and_may_not_hide_it(guided):
-    data = fenced("books = []\nloans: dict = {}\nshelves = []\nlimit = 3\n")
-    tries = fenced("books = len(loans)\n"), fenced("count = len(books)\n")
-    run = guided(choose("write_file", "a.py"), data, *tries, say("Done."))
-    report = run.ask("Two files:\n1. a.py with data\n2. b.py for books and loans up to a limit")
-    assert report.status == "done"
+def test_a_listed_module_may_not_hide_the_data_that_it_imports(guided):
+    tries = (fenced(f"from a import books\n{name} = len(books)\n") for name in ("books", "count"))
+    run = guided(choose("write_file", "a.py"), fenced("books = []\n"), *tries, say("Done."))
+    assert run.ask("Two files:\n1. a.py with data\n2. b.py for books").status == "done"
     assert "`books` is the data from a." in run.prompts[3]
-    assert run.text("b.py").endswith('"""\n\nfrom a import books, loans\ncount = len(books)\n')
+    assert run.text("b.py").endswith("count = len(books)\n")
+
+
+def test_a_last_attempt_that_never_ends_gives_way_to_a_whole_one_and_the_list_goes_on(guided):
+    tries = fenced("A = first\n"), fenced("A = second\n"), fenced("import os\n" * 5000)
+    run = guided(choose("write_file", "a.py"), *tries, fenced("B = 2\n"), say("Done."))
+    report = run.ask("Two files:\n1. a.py with data\n2. b.py")
+    assert (report.status, report.files) == ("incomplete", ("a.py", "b.py"))
+    assert run.text("a.py").endswith("A = second\n") and "second" in report.problems[0].message
 
 
 @pytest.mark.parametrize(("parameters", "again"), [("self", True), ("self, file, how=1", False)])

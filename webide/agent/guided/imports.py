@@ -74,17 +74,6 @@ def unmet(path: str, text: str, modules: Mapping[str, ast.Module]) -> list[Probl
     return problems
 
 
-def shared_by(line: str, modules: Mapping[str, ast.Module]) -> str:
-    """Import lines for the other modules' lists, dicts and sets that a file's `line` mentions."""
-    words = set(re.findall(r"\w+", line))
-    wanted = {
-        module: [name for name in _collections(tree) if name in words]
-        for module, tree in modules.items()
-        if all(map(str.isidentifier, module.split(".")))
-    }
-    return "".join(f"from {m} import {', '.join(names)}\n" for m, names in wanted.items() if names)
-
-
 def hidden(path: str, text: str, modules: Mapping[str, ast.Module]) -> list[Problem]:
     """The shared collections that `text` imports, and then loses by reusing their names."""
     tree = ast.parse(text)

@@ -47,8 +47,7 @@ class ListedModule:
     def open(self, prompt: Prompt, problems: Sequence[Problem]) -> None:
         """After an attempt without the line's functions, the first of them follows the imports."""
         line = self.lines[self.path].replace("\\", "\\\\").replace('"', "'")
-        shared = imports.shared_by(line, imports.siblings(self.run, self.path))
-        opening = f'"""{line}"""\n' + (shared and f"\n{shared}")
+        opening = f'"""{line}"""\n'
         self.run.commit(events.BodyGrew(text=opening, by_model=False))
         if any(problem.kind == MISSING_FUNCTION for problem in problems):
             name, _ = _SIGNATURE.findall(line)[0]

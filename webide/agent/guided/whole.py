@@ -54,6 +54,7 @@ def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = N
     path = step.call.subject
     old = run.workspace.version_text(step.call.base) if step.call.base else ""
     problems: list[Problem] = []
+    finished: tuple[str, list[Problem]] | None = None  # The latest new file that came to an end.
     for attempt in range(briefs.MAX_ATTEMPTS):
         if problems:
             briefs.reject(run, step, 0, f"Writing {path} again", problems)
@@ -68,10 +69,15 @@ def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = N
         try:
             stream_body(run, step, turn, reader)
         except Overrun:
-            if attempt == briefs.MAX_ATTEMPTS - 1:
-                raise
             problems = [briefs.too_long(path)]
-            continue
+            if attempt < briefs.MAX_ATTEMPTS - 1:
+                continue
+            if not finished:
+                raise
+            briefs.reject(run, step, 0, f"Going back to the last whole {path}", problems)
+            text, problems = finished
+            run.commit(events.BodyGrew(text=text, by_model=False))
+            break
         run.show(Doing("checking", f"Checking {path}"))
         if not old:
             imports.add_forgotten(run, step)
@@ -82,6 +88,7 @@ def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = N
             problems = _dropped_hand_edits(run, path, old, step.body)
         if not problems:
             break
+        finished = None if old else (step.body, problems)
         copied = problems == [briefs.unchanged(path)]
         if copied and attempt == 0 and (language := addition.language_to_add(run, path, task)):
             briefs.reject(run, step, 0, f"Adding to {path} instead", problems)
