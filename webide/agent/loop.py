@@ -9,7 +9,7 @@ from webide.agent.calling import perform, resume_draft
 from webide.agent.choosing import choose_action
 from webide.agent.edit_notices import tell_of_edits
 from webide.agent.guided import namesake, pointing
-from webide.agent.guided.project import work_through_files
+from webide.agent.guided.project import is_stray, work_through_files
 from webide.agent.listing import named_file
 from webide.agent.orienting import orient
 from webide.agent.outside_tools import connect_servers, offer_outside_tools
@@ -110,8 +110,10 @@ def _aim(run: Run, head: Head) -> object:
 
 def _is_spent(run: Run, head: Head, tried: set[object]) -> bool:
     """A guided call has had its retries, and the same prompt would only make the change twice."""
-    written = head.tool in FILE_TOOLS and head.argument in run.journal.state.tally.last_hashes
-    return written or _aim(run, head) in tried
+    written = head.argument in run.journal.state.tally.last_hashes
+    if head.tool in FILE_TOOLS and (written or is_stray(run, head.argument)):
+        return True
+    return _aim(run, head) in tried
 
 
 def _effect(run: Run) -> object:

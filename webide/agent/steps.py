@@ -1,6 +1,7 @@
 """Opens a call in the log, and closes it with its one result."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
@@ -102,6 +103,18 @@ def fail(run: Run, message: str) -> None:
     run.commit(events.CallFinished(outcome=Outcome(status="failed", summary=message)))
 
 
+def replace_text(run: Run, step: Step, old: str, new: str) -> None:
+    """Ends a call that rewrites a file with text that webide has put together."""
+    path = step.call.subject
+    faults = [each.message for each in new_problems(path, old, new)]
+    if faults or new == old:
+        fail(run, f"{path} was left as it was. {(*faults, 'The change was not made.')[0]}")
+        return
+    run.commit(events.BodyGrew(text=new, by_model=False))
+    execute(run, step, {"path": path, "content": new})
+    check_written(run, step)
+
+
 def check_written(run: Run, step: Step, known: Sequence[Problem] = ()) -> None:
     """Logs the file's problems, less those that it had before this request touched it."""
     if not (step.outcome and (change := step.outcome.change)):
@@ -116,8 +129,12 @@ def check_written(run: Run, step: Step, known: Sequence[Problem] = ()) -> None:
         title = f"This changed lines of {path} that you had edited. They were:"
         run.commit(events.NoteAdded(title=title, text="\n".join(gone)))
     problems = new_problems(path, before, text)
-    if not problems and before is None and is_page(path):
+    if not problems and is_page(path):
         problems = run.pages.check(path, text)
+        if problems and before is not None:
+            had = Counter(each.kind for each in run.pages.check(path, before))
+            has = Counter(each.kind for each in problems)
+            problems = [each for each in problems if has[each.kind] > had[each.kind]]
     run.commit(events.FileChecked(path=path, problems=(*known, *problems)))
 
 

@@ -10,12 +10,13 @@ from tests.support.engine import load
 from tests.support.replies import choose, fenced, say
 from webide.agent.calling import TODO_GRAMMAR
 from webide.agent.guided import (
-    addition,
     excerpt,
     page_grammar,
     page_look,
     page_sections,
     planning,
+    removal,
+    restyling,
     site,
 )
 from webide.agent.guided.page_kinds import BEHAVIOURS, LAYOUTS
@@ -221,7 +222,8 @@ def test_llama_cpp_accepts_every_grammar(real_model):
         shape(kind, "é", needs, list("abcdefg")) for kind in LAYOUTS for needs in ((), BEHAVIOURS)
     ]
     grammars = {
-        *(TODO_GRAMMAR, addition.KIND_GRAMMAR, excerpt.HINT_GRAMMAR, planning.SECTIONS_GRAMMAR),
+        *(TODO_GRAMMAR, excerpt.HINT_GRAMMAR, planning.SECTIONS_GRAMMAR),
+        *(removal.TARGET_GRAMMAR, restyling.DECLARATIONS_GRAMMAR),
         *(
             page_look.THEME_GRAMMAR,
             site.PAGES_GRAMMAR,

@@ -31,7 +31,7 @@ def test_only_the_picked_line_changes_among_thousands_like_it(agent, guided):
 
 def test_a_change_of_style_goes_to_the_rule_that_the_model_names(agent, guided):
     agent.plant("a.html", PAGE)
-    run = guided(" CSS", " .b", fenced(".b { color: blue; }\n"), say("Done."), window=1024)
+    run = guided(" CSS", " .b", "\ncolor: blue;", say("Done."), window=1024)
     assert ask(run, "Blue, please", PICKED).status == "done"
     assert run.backend.passes[1][0].grammar == 'root ::= " " (".a" | ".b")'
     assert run.text("a.html") == PAGE.replace("red", "blue")

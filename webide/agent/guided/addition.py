@@ -17,20 +17,21 @@ from webide.agent.streaming import Overrun, Turn, stream_body
 from webide.context.budget import most
 from webide.core import events
 from webide.core.backend import Prompt
+from webide.core.grammar import one_of
 from webide.core.history import Step
 from webide.core.outcome import Problem
+from webide.workspace.elements import Element, find_elements
 from webide.workspace.outline import outline
 
-KIND_GRAMMAR = 'root ::= " " ("CSS" | "new" | "edit")'
+MAX_OFFERED_REGIONS = 20
+_REGIONS = ("header", "aside", "section", "form", "footer")
+_IS_A_REGION = re.compile(rf"\s*<({'|'.join(_REGIONS)}|h1|nav|script|style)\b", re.IGNORECASE)
 _OPENS_A_PAGE = re.compile(r"\s*<(h1|header|nav)\b", re.IGNORECASE)
 
 
-def language_to_add(run: Run, path: str, task: str) -> str | None:
-    """None when the request cannot be met by adding to this file."""
+def language_to_add(path: str, kind: str) -> str | None:
+    """None when that kind of change cannot be made by adding to this file."""
     own = briefs.language(path)
-    if own not in ("css", "html", "javascript", "markdown", "python"):
-        return None
-    kind = briefs.ask(run, "change_kind", KIND_GRAMMAR, "Needs:", task=task)
     if kind == "CSS" and own in ("css", "html"):
         return "css"
     return own if kind == "new" else None
@@ -39,6 +40,9 @@ def language_to_add(run: Run, path: str, task: str) -> str | None:
 def add(run: Run, step: Step, old: str, task: str, language: str) -> None:
     """Ends the call, with the file saved or left as it was."""
     path = step.call.subject
+    region = _region(run, old, task) if language == "html" else None
+    if region and region.tag != "section":  # Or it would write another around the piece.
+        task += f"\nThe <{region.tag}> exists. Write only the new part that goes inside it."
     problems: list[Problem] = []
     for attempt in range(briefs.MAX_ATTEMPTS - 1):
         if problems:
@@ -49,7 +53,10 @@ def add(run: Run, step: Step, old: str, task: str, language: str) -> None:
         except Overrun:
             problems = [briefs.too_long(path)]
             continue
-        at, before, piece, after = placed(path, old, step.body, language)
+        if region and not _IS_A_REGION.match(step.body):
+            at, before, piece, after = _inside(old, region, step.body)
+        else:
+            at, before, piece, after = placed(path, old, step.body, language)
         head, tail = old[:at] + before, after + old[at:]
         empty = [] if piece.strip() else [briefs.unchanged(path)]
         if not (problems := empty or steps.new_problems(path, old, head + piece + tail)):
@@ -81,6 +88,27 @@ def placed(path: str, old: str, piece: str, language: str) -> tuple[int, str, st
     ending = re.compile(r"<footer|<script|</body|\Z", re.IGNORECASE).search(old, start)
     assert ending
     return _before(old, ending.start(), piece, deeper=ending[0].startswith("</"))
+
+
+def _region(run: Run, old: str, task: str) -> Element | None:
+    """The part of the page that the model names for the piece."""
+    regions: dict[str, Element] = {}
+    for each in find_elements(old):
+        if each.tag in _REGIONS and len(regions) < MAX_OFFERED_REGIONS:
+            regions.setdefault("#".join(filter(None, [each.tag, each.attributes.get("id")])), each)
+    if not regions:
+        return None
+    grammar = f'root ::= " " ({one_of(list(regions))} | "body")'
+    return regions.get(briefs.ask(run, "region", grammar, "Into:", regions=regions, task=task))
+
+
+def _inside(old: str, region: Element, piece: str) -> tuple[int, str, str, str]:
+    """At its end, or in a form before the last button."""
+    buttons = [each.start for each in find_elements(old) if each.tag == "button"]
+    buttons = [at for at in buttons if region.start < at < region.end]
+    if region.tag == "form" and buttons:
+        return _before(old, buttons[-1], piece)
+    return _before(old, region.content_end, indent(piece, "  "))
 
 
 def _last(pattern: str, text: str) -> int | None:

@@ -11,10 +11,12 @@ from webide.context.request import layout_of
 from webide.context.summary import standing_requests
 from webide.core import events
 from webide.core.backend import Prompt
+from webide.core.grammar import one_of
 from webide.core.history import Step
 from webide.core.outcome import Problem
 
 MAX_ATTEMPTS = 3
+CHANGES = ("CSS", "new", "delete", "edit")
 
 _HEADING_END = re.compile(r"\s[—–-]\s|[:;(]")
 _LANGUAGES = {"htm": "html", "js": "javascript", "md": "markdown", "py": "python", "sh": "bash"}
@@ -105,6 +107,13 @@ def reject(run: Run, step: Step, keep: int, title: str, problems: Sequence[Probl
 def heading(line: str) -> str:
     """A listed line up to where it starts to explain itself."""
     return _HEADING_END.split(line)[0].strip() or line
+
+
+def kind_of_change(run: Run, path: str, task: str) -> str:
+    """One of `CHANGES`. Only an edit can be made to a file whose structure is unknown."""
+    if language(path) not in ("css", "html", "javascript", "markdown", "python"):
+        return "edit"
+    return ask(run, "change_kind", f'root ::= " " {one_of(CHANGES)}', "Needs:", task=task)
 
 
 def title(run: Run) -> str:

@@ -18,6 +18,7 @@ from webide.core.backend import Prompt
 from webide.core.call_syntax import EDIT_DIVIDER
 from webide.core.history import Step
 from webide.core.outcome import Problem
+from webide.workspace.blocks import level_part
 from webide.workspace.files import TextFile
 from webide.workspace.lines import at_the_margin, split_lines
 
@@ -92,7 +93,8 @@ def _reach(lines: list[str], centre: int, reach: tuple[int, int], fits: Fits) ->
         return range(max(0, centre - above), min(len(lines), centre + below + 1))
 
     size = most(max(reach) + 1, lambda n: fits(text_of(lines, span(n))))
-    return span(size) if size else range(centre, centre)
+    # A model shifts the indentation of lines that start deeper than they end.
+    return level_part(lines, span(size), centre) if size else range(centre, centre)
 
 
 def _without_blank_edges(lines: list[str], span: range) -> range:

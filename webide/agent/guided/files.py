@@ -1,7 +1,7 @@
 """Picks the way in which a guided model writes a file."""
 
 from webide.agent import recalling, steps
-from webide.agent.guided import addition, briefs, pointing, project
+from webide.agent.guided import addition, briefs, pointing, project, removal, restyling
 from webide.agent.guided.document import DocumentWriter
 from webide.agent.guided.excerpt import revise_excerpt, revise_lines
 from webide.agent.guided.module import ModuleWriter
@@ -30,18 +30,40 @@ def write(run: Run, head: Head, path: str, file: TextFile | None) -> None:
     if project.plan_files(run, new_page) or project.has_files_left(run):
         project.work_through_files(run)
     elif file and (place := pointing.place_in(run, file)):
-        step = steps.start_writing(run, head, path, file, tool="edit_file")
-        revise_lines(run, step, file, briefs.request(run), place)
+        _change_place(run, head, file, place)
     elif file and not fits_twice(run, file.text):
-        task = briefs.request(run)
-        language = addition.language_to_add(run, path, task)
-        step = steps.start_writing(run, head, path, file, tool="edit_file", rewrites=bool(language))
-        if language:
-            addition.add(run, step, file.text, task, language)
-        else:
-            revise_excerpt(run, step, file, task)
+        _change_large_file(run, head, file)
     else:
         _draft(run, steps.start_writing(run, head, path, file, rewrites=file is not None))
+
+
+def _change_place(run: Run, head: Head, file: TextFile, place: pointing.Place) -> None:
+    need = pointing.need_at(run, place)
+    has_styles = briefs.language(file.path) in ("css", "html")
+    restyles = need == "CSS" and has_styles and restyling.is_one_rule(file.text, place.span)
+    rewrites = restyles or need == "delete"
+    step = steps.start_writing(run, head, file.path, file, tool="edit_file", rewrites=rewrites)
+    if restyles:
+        restyling.restyle(run, step, file.text, place.span)
+    elif need == "delete":
+        removal.remove(run, step, file.text, place.span)
+    else:
+        revise_lines(run, step, file, briefs.request(run), place)
+
+
+def _change_large_file(run: Run, head: Head, file: TextFile) -> None:
+    path, task = file.path, briefs.request(run)
+    kind = briefs.kind_of_change(run, path, task)
+    language = addition.language_to_add(path, kind)
+    span = removal.lines_to_remove(run, path, file.text, task) if kind == "delete" else None
+    rewrites = bool(language or span)
+    step = steps.start_writing(run, head, path, file, tool="edit_file", rewrites=rewrites)
+    if language:
+        addition.add(run, step, file.text, task, language)
+    elif span:
+        removal.remove(run, step, file.text, span)
+    else:
+        revise_excerpt(run, step, file, task)
 
 
 def resume(run: Run, step: Step) -> None:

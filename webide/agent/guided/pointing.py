@@ -18,7 +18,7 @@ from webide.workspace.files import TextFile
 from webide.workspace.lines import diff, split_lines
 from webide.workspace.outline import outline
 
-NEEDS = ("answer", "CSS", "edit", "file")
+NEEDS = ("answer", "CSS", "edit", "delete", "file")
 MAX_OFFERED_RULES = 8
 RULE_CHARACTERS = 160
 
@@ -55,6 +55,11 @@ def place_in(run: Run, file: TextFile) -> Place | None:
     places = _places(run, supporting=False)
     target = _target(run)
     return next((each for each in [target, *places] if each and each.path == file.path), None)
+
+
+def need_at(run: Run, place: Place) -> str:
+    """With evidence the lines hold more than was meant: an error's setting, or other elements."""
+    return "edit" if place.evidence else _need(run)
 
 
 def _was_interrupted(entry: Entry) -> bool:

@@ -54,6 +54,13 @@ def has_files_left(run: Run) -> bool:
     return bool(_next_item(run))
 
 
+def is_stray(run: Run, path: str) -> bool:
+    """A new file that nobody asked for. Once its list is done, a small model copies it into one."""
+    is_done = run.history.todos_are_current and _listed_files(run) and not has_files_left(run)
+    is_named = posixpath.basename(path).lower() in briefs.request(run).lower()
+    return bool(is_done) and path not in run.paths and not is_named
+
+
 def is_writing(run: Run, step: Step) -> bool:
     """Whether the step is for a listed file, and not for a file whose parts are the todos."""
     return has_files_left(run) and (step.plan is None or bool(_site(run)))

@@ -6,7 +6,7 @@ from rapidfuzz import fuzz
 
 from webide.agent import steps
 from webide.agent.body_reader import BodyReader
-from webide.agent.guided import addition, briefs, imports, todos
+from webide.agent.guided import addition, briefs, imports, removal, todos
 from webide.agent.guided.listed_module import ListedModule
 from webide.agent.guided.references import references
 from webide.agent.literals import fence_ends_file
@@ -90,9 +90,14 @@ def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = N
             break
         finished = None if old else (step.body, problems)
         copied = problems == [briefs.unchanged(path)]
-        if copied and attempt == 0 and (language := addition.language_to_add(run, path, task)):
+        kind = briefs.kind_of_change(run, path, task) if copied and attempt == 0 else "edit"
+        if language := addition.language_to_add(path, kind):
             briefs.reject(run, step, 0, f"Adding to {path} instead", problems)
             addition.add(run, step, old, task, language)
+            return
+        if kind == "delete" and (span := removal.lines_to_remove(run, path, old, task)):
+            briefs.reject(run, step, 0, f"Removing lines from {path} instead", problems)
+            removal.remove(run, step, old, span)
             return
     if problems and old.strip():
         steps.fail(run, f"{path} was left as it was. {problems[0].message}")

@@ -1,0 +1,140 @@
+"""Changes that a small model only names, and webide makes by the file's structure."""
+
+import pytest
+
+from tests.support.replies import choose, fenced, say
+from webide.agent.guided.restyling import is_one_rule, with_declaration
+from webide.context.relevance import best_line
+from webide.core.message import Reference
+
+STYLES = "".join(f".tart-{n} {{ order: {n}; }}\n" for n in range(600))
+TARTS = "  <article>\n    <h3>Plum tarts</h3>\n    <p>Sweet.</p>\n  </article>\n"
+PHONE = "  <label>Phone <input></label>\n"
+FORM = f'<form id="order">\n{PHONE}  <button>Send</button>\n</form>\n'
+CAKES = f'<section id="cakes">\n  <h2>Baked</h2>\n{TARTS}  <h2>Iced</h2>\n</section>\n'
+PAGE = (
+    f"<style>\n{STYLES}#cakes {{ margin: 0; }}\n</style>\n<h1>Shop</h1>\n"
+    f'<a href="#cakes">Cakes</a>\n{CAKES}{FORM}<footer>\n  <p>Ours</p>\n</footer>\n'
+)
+
+
+def naming(name, size):
+    return f" thing\nName: {name}\nSize: {size}"
+
+
+def change(agent, guided, *replies, path="a.html", text=PAGE, **options):
+    agent.plant(path, text)
+    run = guided(choose("edit_file", path), *replies, say("Done."), **options)
+    return run.ask("Change it"), run.text(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "gone"),
+    [
+        ("Cakes", "block", CAKES),
+        ("Cakes", "line", '<a href="#cakes">Cakes</a>\n'),
+        ("plum tart", "block", TARTS),
+        ("plum tart", "line", TARTS),
+        ("plum tart", "heading", "    <h3>Plum tarts</h3>\n"),
+        ("phone", "block", PHONE),
+    ],
+)
+def test_what_the_model_names_is_removed_and_nothing_else(agent, guided, name, size, gone):
+    report, text = change(agent, guided, " delete", naming(name, size))
+    assert (report.status, text) == ("done", PAGE.replace(gone, ""))
+
+
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [("apple tarts", "block"), ("Shop", "block"), ("Iced", "block"), ("Sweet", "words")],
+)
+def test_a_doubtful_name_removes_nothing(agent, guided, name, size):
+    report, text = change(agent, guided, " delete", naming(name, size), "zzz")
+    assert (report.status, text) == ("incomplete", PAGE)
+
+
+def test_a_function_goes_with_its_decorator_and_its_gap_when_a_rewrite_only_copies(agent, guided):
+    old = "@staticmethod\ndef old(\n    x,\n):\n    y = x\n\n    return y\n\n\n"
+    module = f"A = 1\n\n\n{old}def new():\n    pass\n"
+    replies = fenced(module), " delete", naming("old", "block")
+    assert change(agent, guided, *replies, path="a.py", text=module)[1] == module.replace(old, "")
+
+
+def test_a_removal_that_breaks_the_file_is_not_saved(agent, guided):
+    module = "def old():\n    pass\n\n\nold()\n"
+    replies = fenced(module), " delete", naming("old", "block")
+    report, text = change(agent, guided, *replies, path="a.py", text=module)
+    assert text == module and "old" in report.failures[0].message
+
+
+def test_picked_lines_are_removed_unless_they_hold_more_than_was_picked(agent, guided):
+    for evidence, replies, new in (("", [], ""), ("The b", [fenced("<i>2</i>\n")], "<i>2</i>\n")):
+        agent.plant("a.html", "<p>0</p>\n<b>1</b><i>2</i>\n")
+        run = guided(" delete", *replies, say("Done."))
+        run.runner.send("Away", (Reference(path="a.html", lines=(2, 2), evidence=evidence),))
+        assert (run.finish().status, run.text("a.html")) == ("done", f"<p>0</p>\n{new}")
+        run.close()
+
+
+@pytest.mark.parametrize(
+    ("region", "piece", "after", "added"),
+    [
+        (" footer", "<p>New</p>\n", "Ours</p>\n", "  <p>New</p>\n"),
+        (" form#order", "<input>\n", PHONE, "  <input>\n"),
+        (" section#cakes", "<section>New</section>\n", "</form>\n", "<section>New</section>\n"),
+    ],
+)
+def test_a_piece_goes_into_the_part_that_the_model_names(
+    agent, guided, region, piece, after, added
+):
+    _, text = change(agent, guided, " new", region, fenced(piece))
+    assert text == PAGE.replace(after, after + added)
+
+
+def test_a_changed_page_reports_only_the_problems_that_the_change_brought(agent, guided):
+    old = '<img src="gone.png" alt="">\n<p>Hi</p>\n'
+    new = fenced(old.replace("Hi", '<a href="#nowhere">Hi</a>'))
+    report, _ = change(agent, guided, new, text=old, render_pages=True)
+    assert [each.kind for each in report.problems] == ["dead_anchor"]
+
+
+def test_an_excerpt_never_starts_deeper_than_it_ends(agent, guided):
+    agent.plant("a.html", text := PAGE.replace("<h3>", "\n    <h3>"))
+    excerpt = "<h3>Plum tarts</h3>\n<p>Sour.</p>\n"
+    run = guided(choose("edit_file", "a.html"), " edit", "sweet", fenced(excerpt), say("Done."))
+    run.ask("Say Sour, not Sweet")
+    assert "```html\n<h3>Plum tarts</h3>\n<p>Sweet.</p>\n```" in run.prompts[3]
+    assert run.text("a.html") == text.replace("Sweet", "Sour")
+
+
+def test_a_quoted_phrase_is_found_letter_for_letter():
+    lines = ["<h2>Warm and light</h2>", "<p>Change the heading</p>", "<h3>A warm and light</h3>"]
+    assert best_line(lines, "change the heading Warm and light") != 0
+    assert best_line(lines, 'change the heading "Warm and light" to "Very new"') == 0
+
+
+@pytest.mark.parametrize(
+    ("rule", "changed"),
+    [
+        ("a:hover { color: blue }\n", "a:hover { color: red }\n"),
+        ("a { background-color: blue }", "a { background-color: blue; color: red; }"),
+        ("a {\n  margin: 0;\n}\n", "a {\n  margin: 0;\n  color: red;\n}\n"),
+        ('a { content: "; color: 1"; }', 'a { content: "; color: 1"; color: red; }'),
+        ("a {}", "a { color: red;}"),
+    ],
+)
+def test_a_declaration_is_set_and_the_others_stay(rule, changed):
+    assert with_declaration(rule, "color", "red") == changed
+
+
+@pytest.mark.parametrize("text", ["a{}b{}", "<p>{name}</p>", "const a = {b: 1};"])
+def test_other_text_with_braces_is_no_rule(text):
+    assert not is_one_rule(text, range(1))
+
+
+@pytest.mark.parametrize(("extra", "written"), [("", []), (" Also make.", ["make"])])
+def test_after_a_list_of_files_only_one_that_the_request_names_is_added(guided, extra, written):
+    files = [fenced("a\n"), fenced("b\n"), choose("write_file", "make")]
+    run = guided(choose("write_file", "a.txt"), *files, *[fenced("c\n")] * len(written), say("Ok."))
+    report = run.ask(f"Two files.{extra}\n1. a.txt\n2. b.txt")
+    assert (report.status, list(report.files)) == ("done", ["a.txt", "b.txt", *written])

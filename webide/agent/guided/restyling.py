@@ -1,0 +1,53 @@
+"""Changes one style rule. The model gives only declarations, as it drops some when it copies."""
+
+import re
+
+from webide.agent import steps
+from webide.agent.guided import briefs
+from webide.agent.run import Run
+from webide.context.passages import text_of
+from webide.core.history import Step
+from webide.workspace.lines import split_lines
+
+DECLARATIONS_GRAMMAR = r'root ::= ("\n" [a-z-]{2,30} ": " [^\n;{}<]{1,120} ";"){1,6}'
+# A url or a string may hold a semicolon.
+_DECLARATION = re.compile(
+    r"""(?<=[{;/])\s*(?P<name>[\w-]+)\s*:\s*(?P<value>(?:"[^"]*"|'[^']*'|\([^()]*\)|[^;}])*+)"""
+)
+
+
+def is_one_rule(text: str, span: range) -> bool:
+    return bool(
+        re.fullmatch(r"[^{}<=]*(\[[^{}]*)?\{[^{}]*\}[^{}<]*", text_of(split_lines(text), span))
+    )
+
+
+def restyle(run: Run, step: Step, old: str, span: range) -> None:
+    """Ends a call that rewrites the file, with the file saved or left as it was."""
+    lines = split_lines(old)
+    rule = "".join(lines[span.start : span.stop])
+    # Shown variables, it makes up others like them.
+    plain = [
+        f"{m['name']}: {m['value']};" for m in _DECLARATION.finditer(rule) if "var(" not in m[0]
+    ]
+    shown = " ".join([rule.partition("{")[0].strip(), "{", *plain, "}"])
+    values = {"rule": shown[: run.budget.window // 2], "guidance": run.guidance}
+    task = briefs.background(run)
+    answer = briefs.ask(run, "declarations", DECLARATIONS_GRAMMAR, "Set:", task=task, **values)
+    for line in answer.splitlines():
+        name, _, value = line.removesuffix(";").partition(": ")
+        rule = with_declaration(rule, name, value)
+    steps.replace_text(run, step, old, "".join([*lines[: span.start], rule, *lines[span.stop :]]))
+
+
+def with_declaration(rule: str, name: str, value: str) -> str:
+    """In the place of the last one of that name, or else at the end."""
+    found = list(_DECLARATION.finditer(rule))
+    if same := [each for each in found if each["name"] == name]:
+        start = same[-1].start("value")
+        return rule[:start] + value + rule[start + len(same[-1]["value"].rstrip()) :]
+    inside = rule[: rule.rindex("}")].rstrip()
+    gap = re.match(r"\s*", found[-1][0] if found else " ")
+    assert gap
+    comma = "" if inside.endswith((";", "{", "*/")) else ";"
+    return f"{inside}{comma}{gap[0]}{name}: {value};{rule[len(inside) :]}"
