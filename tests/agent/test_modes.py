@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.replies import append, command, edit, read, say, todos, write
-from webide.agent.choosing import head_grammar
 from webide.core import events
 
 
@@ -13,7 +12,7 @@ def test_plan_mode_reads_but_changes_and_runs_nothing(agent):
     assert (run.finish().status, run.text("a.txt")) == ("done", "one\n")
     assert [each.status for each in run.outcomes] == ["ok", "failed", "failed", "ok"]
     assert not run.logged(events.ApprovalRequested) and "change nothing" in run.prompts[0]
-    assert "_file " not in head_grammar(["a"], False, planning=True).replace("read_file ", "")
+    assert "_file " not in run.backend.passes[0][0].grammar.replace("read_file ", "")
 
 
 @pytest.mark.parametrize("answer", ["once", "deny"])

@@ -108,6 +108,10 @@ def test_status_diff_stage_suggested_message_commit_and_branches(root, start):
     ide.button("Commit").click()
     expect(ide.page.get_by_text("Nothing has changed.")).to_be_visible()
     assert git(root, "log", "-1", "--format=%s") == "Count to two"
+    (root / "a.txt").write_text("three\n")
+    ide.field("Commit message").fill("Count on")
+    ide.button("Commit all").click()
+    ide.until(lambda: git(root, "show", "HEAD:a.txt") == "three")
     for current, typed, option in (("main", "idea", "Create idea"), ("idea", "mai", "main")):
         ide.button(f"Branch: {current}").click()
         ide.dialog.get_by_role("combobox").fill(typed)

@@ -15,10 +15,12 @@ MAX_OFFERED_PATHS = 500
 MAX_HEAD_TOKENS = 400
 
 
-def choose_action(run: Run, prompt: Prompt, *, only_reply: bool = False) -> Head:
+def choose_action(run: Run, prompt: Prompt, *, only: Sequence[str] = ()) -> Head:
+    """`only` narrows the choice to those tools."""
     grammar = f"root ::= {literal(REPLY_HEAD)}"
-    if not only_reply:
-        grammar = head_grammar(run.paths, run.guided, modes.is_planning(run), offered(run))
+    if tuple(only) != (REPLY,):
+        only = (REPLY, *modes.READING_TOOLS) if modes.is_planning(run) else only
+        grammar = head_grammar(run.paths, run.guided, only, offered(run))
     said = ""
 
     def on_text(text: str) -> bool:
@@ -39,7 +41,7 @@ def choose_action(run: Run, prompt: Prompt, *, only_reply: bool = False) -> Head
 
 
 def head_grammar(
-    paths: Sequence[str], guided: bool, planning: bool = False, outside: Sequence[str] = ()
+    paths: Sequence[str], guided: bool, only: Sequence[str] = (), outside: Sequence[str] = ()
 ) -> str:
     fence, old = ("end", "end") if guided else ("fence", f'"\\n" {literal(EDIT_OPEN)}')
     actions = ['"reply\\n"', f'"write_file " (path | name) {fence}', '"run_command " line']
@@ -56,8 +58,8 @@ def head_grammar(
         actions += [r'"propose_decision " [^\r\n|]+ " | " line']
     if outside:
         actions += [rf'"use_tool " {one_of(outside)} " {{" [^\r\n]* "}}" end']
-    if planning:
-        allowed = tuple(f'"{tool}' for tool in (REPLY, *modes.READING_TOOLS))
+    if only:
+        allowed = tuple(f'"{tool}' for tool in only)
         actions = [action for action in actions if action.startswith(allowed)]
     listed = [path for path in paths if path.isprintable()]
     known = one_of(listed) if 0 < len(listed) <= MAX_OFFERED_PATHS else "name"

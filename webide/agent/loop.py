@@ -8,7 +8,7 @@ from webide.agent.attachments import give_references
 from webide.agent.calling import perform, resume_draft
 from webide.agent.choosing import choose_action
 from webide.agent.edit_notices import tell_of_edits
-from webide.agent.guided import namesake, pointing
+from webide.agent.guided import intent, namesake, pointing
 from webide.agent.guided.project import is_stray, work_through_files
 from webide.agent.listing import named_file
 from webide.agent.orienting import orient
@@ -79,13 +79,13 @@ def _turn_prompt(run: Run) -> Prompt:
 
 
 def _next_head(run: Run, tried: set[object], only_reply: bool) -> Head:
-    prompt = think(run, _turn_prompt(run))
+    prompt, only = think(run, _turn_prompt(run)), [REPLY] if only_reply else []
     if not run.guided or modes.is_planning(run):
-        return choose_action(run, prompt, only_reply=only_reply)
-    head = pointing.first_action(run) or choose_action(run, prompt, only_reply=only_reply)
-    head = namesake.meant(run, head)
+        return choose_action(run, prompt, only=only)
+    head = pointing.first_action(run) or choose_action(run, prompt, only=only)
+    head = namesake.meant(run, intent.reconsidered(run, prompt, head))
     if _is_spent(run, head, tried):
-        return choose_action(run, prompt, only_reply=True)
+        return choose_action(run, prompt, only=[REPLY])
     if head.tool == REPLY and (path := _named_file(run)):
         return head_for("read_file", path)  # Or it would describe a file that it has not seen.
     return head

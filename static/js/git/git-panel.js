@@ -75,7 +75,9 @@ async function suggest() {
     message.value = [before.trim(), answer.message].filter(Boolean).join("\n");
 }
 
-async function commit() {
+/** @param {boolean} all */
+async function commit(all) {
+  if (all) await change("stage", { paths: null });
   await post("git/commit", { message: message.value }).finally(git.refresh);
   message.value = "";
   announce("Committed.");
@@ -105,13 +107,14 @@ function Group({ changes, staged }) {
 /** @param {Status} props */
 function Repository({ branch, ahead, behind, changes, total, staged_outside: outside }) {
   const staged = changes.filter((each) => each.staged);
+  const all = total > 0 && !staged.length && !outside;
   return html`<div class="field side-form">
       <button class="quiet branch" aria-label="Branch: ${branch}" onClick=${() => attempt(chooseBranch())}>
         <${Icon} name="git-branch" /><span class="truncate">${branch}</span>${ahead > 0 && ` ↑${ahead}`}${behind > 0 && ` ↓${behind}`}
       </button>
       <textarea aria-label="Commit message" placeholder="Commit message" rows="3" ...${bound(message)}></textarea>
       <div class="actions">
-        <button class="button small primary" disabled=${!message.value.trim()} onClick=${() => attempt(commit())}>Commit</button>
+        <button class="button small primary" disabled=${!message.value.trim()} onClick=${() => attempt(commit(all))}>${all ? "Commit all" : "Commit"}</button>
         <button class="button small" disabled=${!staged.length || suggesting.value} onClick=${suggest}><${Icon} name="sparkles" />${suggesting.value ? "Writing…" : "Suggest"}</button>
       </div>
     </div>

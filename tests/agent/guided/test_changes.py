@@ -107,6 +107,17 @@ def test_an_excerpt_never_starts_deeper_than_it_ends(agent, guided):
     assert run.text("a.html") == text.replace("Sweet", "Sour")
 
 
+@pytest.mark.parametrize("mention", ["", "NAMES = ['tally', 'wrong', 'total']\n"])
+def test_a_named_function_is_rewritten_whole(agent, guided, mention):
+    function = "def tally(n):\n" + "    n += 0\n" * 15 + "    return -n\n"
+    head = mention + "\n" * 9 + "".join(f"V{n} = {n}\n" for n in range(900))
+    agent.plant("a.py", head + function)
+    replies = [fenced(mention)] * bool(mention) + [fenced(function.replace("-", ""))]
+    run = guided(choose("edit_file", "a.py"), " edit", "zzz", *replies, say("Done."))
+    assert run.ask("The total of tally is wrong").status == "done"
+    assert run.text("a.py") == head + function.replace("-", "")
+
+
 def test_a_quoted_phrase_is_found_letter_for_letter():
     lines = ["<h2>Warm and light</h2>", "<p>Change the heading</p>", "<h3>A warm and light</h3>"]
     assert best_line(lines, "change the heading Warm and light") != 0

@@ -65,7 +65,7 @@ def test_a_save_during_a_rewrite_survives_and_the_change_is_made_on_top_of_it(ag
 def test_the_user_is_shown_their_own_lines_when_a_change_replaces_them(agent, guided):
     run = guided(
         *(choose("write_file", "a.txt"), fenced("one\n"), say("Done.")),
-        *(choose("edit_file", "a.txt"), fenced("two\n"), fenced("two\n"), say("Done.")),
+        *(choose("edit_file", "a.txt"), " edit", fenced("two\n"), fenced("two\n"), say("Done.")),
     )
     run.ask()
     agent.plant("a.txt", "one\nmine\n")
@@ -118,7 +118,8 @@ def test_markdown_that_ends_without_its_outer_fence_is_whole(guided):
 
 
 def test_the_reply_after_a_write_is_one_paragraph_and_an_answer_is_free(guided):
-    run = guided(choose("write_file", "a.txt"), fenced("Hi\n"), say("Done."), say("Because."))
+    answer = say(""), " question", "Because."
+    run = guided(choose("write_file", "a.txt"), fenced("Hi\n"), say("Done."), *answer)
     run.ask()
     assert run.backend.passes[-1][0].grammar == ONE_PARAGRAPH
     run.ask("Why?")

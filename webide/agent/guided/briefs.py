@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from webide.agent.prompting import render_messages
 from webide.agent.run import Doing, Run
 from webide.context.budget import most
+from webide.context.passages import both_ends
 from webide.context.request import layout_of
 from webide.context.summary import standing_requests
 from webide.core import events
@@ -29,6 +30,10 @@ def language(path: str) -> str:
 
 def request(run: Run) -> str:
     return run.history.requests[-1].text
+
+
+def short_request(run: Run) -> str:
+    return both_ends(request(run), run.budget.within(run.budget.window // 4))
 
 
 def with_guidance(run: Run, task: str) -> str:
@@ -75,6 +80,14 @@ def unchanged(path: str) -> Problem:
 def ask(run: Run, name: str, grammar: str, prefill: str = "", **values: object) -> str:
     """The model's most likely answer to a short question."""
     return answer(run, Prompt(render_messages(name, **values), prefill), grammar).strip()
+
+
+def choose_once(
+    run: Run, name: str, answers: tuple[str, ...], prefill: str, **values: object
+) -> str:
+    if name not in run.answers:
+        run.answers[name] = ask(run, name, f'root ::= " " {one_of(answers)}', prefill, **values)
+    return run.answers[name]
 
 
 def answer(run: Run, prompt: Prompt, grammar: str) -> str:

@@ -1,5 +1,6 @@
 """Changes a file by rewriting only the few lines that matter."""
 
+import re
 from collections.abc import Mapping, Sequence
 from textwrap import indent
 
@@ -18,12 +19,14 @@ from webide.core.backend import Prompt
 from webide.core.call_syntax import EDIT_DIVIDER
 from webide.core.history import Step
 from webide.core.outcome import Problem
-from webide.workspace.blocks import level_part
+from webide.workspace.blocks import block_from, level_part
 from webide.workspace.files import TextFile
 from webide.workspace.lines import at_the_margin, split_lines
+from webide.workspace.outline import outline
 
 # Lines before and after the best match. A failed attempt tries another reach.
 REACHES = ((2, 4), (1, 10), (0, 0))
+MOST_FUNCTION_LINES = 60
 HINT_GRAMMAR = r"root ::= [^\n`]{2,60}"
 
 
@@ -36,7 +39,14 @@ def revise_excerpt(run: Run, step: Step, file: TextFile, task: str) -> None:
         steps.fail(run, f"{path} is too large to rewrite, and no line of it matches the request.")
         return
     fits = _fits(run, task)
-    _revise(run, step, file, task, [_reach(lines, centre, each, fits) for each in REACHES])
+    spans = [_reach(lines, centre, each, fits) for each in REACHES]
+    named = [each for each in _named_functions(path, lines, task) if fits(text_of(lines, each))]
+    # The fault may be anywhere in a function. A match outside it may be a mere mention.
+    if holding := [each for each in named if centre in each]:
+        spans = [holding[0], holding[0], spans[0]]
+    elif named:
+        spans = [spans[0], named[0], spans[1]]
+    _revise(run, step, file, task, spans)
 
 
 def revise_lines(run: Run, step: Step, file: TextFile, task: str, place: Place) -> None:
@@ -80,6 +90,16 @@ def _revise(
             steps.check_written(run, step)
             return
     steps.fail(run, f"{path} was left as it was. {problems[0].message}")
+
+
+def _named_functions(path: str, lines: list[str], task: str) -> list[range]:
+    """The longest name first, as a short one may be an ordinary word."""
+    words = set(re.findall(r"[\w$]+", task))
+    symbols = outline(path, "".join(lines))
+    heads = {s.name.rpartition(".")[2]: s.line for s in symbols if s.kind in ("function", "method")}
+    names = sorted(words & heads.keys(), key=lambda name: (-len(name), name))
+    blocks = (block_from(lines, heads[name] - 1) for name in names)
+    return [block for block in blocks if len(block) <= MOST_FUNCTION_LINES]
 
 
 def _fits(run: Run, brief: str) -> Fits:

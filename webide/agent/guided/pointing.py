@@ -7,10 +7,9 @@ from webide.agent.attachments import SOURCE
 from webide.agent.guided import briefs
 from webide.agent.run import Run
 from webide.context.budget import most
-from webide.context.passages import both_ends, text_of
+from webide.context.passages import text_of
 from webide.core.call_syntax import REPLY_HEAD, Head, head_for
 from webide.core.errors import WebideError
-from webide.core.grammar import one_of
 from webide.core.history import Entry, Step
 from webide.core.message import Reference
 from webide.tools.phrases import one_line
@@ -67,8 +66,7 @@ def _was_interrupted(entry: Entry) -> bool:
 
 
 def _need(run: Run) -> str:
-    request = both_ends(briefs.request(run), run.budget.within(run.budget.window // 4))
-    return _ask_once(run, "need", NEEDS, "Needs:", task=request)
+    return briefs.choose_once(run, "need", NEEDS, "Needs:", task=briefs.short_request(run))
 
 
 def _target(run: Run) -> Place | None:
@@ -86,7 +84,7 @@ def _target(run: Run) -> Place | None:
     count = max(1, most(len(texts), lambda n: fits("\n".join(texts[:n]))))
     element = one_line(_text(run, places[0]), RULE_CHARACTERS)
     values = {"element": element, "rules": texts[:count], "task": briefs.background(run)}
-    chosen = _ask_once(run, "which_rule", tuple(rules)[:count], "Rule:", **values)
+    chosen = briefs.choose_once(run, "which_rule", tuple(rules)[:count], "Rule:", **values)
     return rules.get(chosen, places[0])
 
 
@@ -98,14 +96,6 @@ def _rules(run: Run) -> dict[str, Place]:
             for symbol in outline("rule.css", _text(run, place))[-1:]:
                 rules.setdefault(symbol.name, place)
     return dict(list(rules.items())[:MAX_OFFERED_RULES])
-
-
-def _ask_once(run: Run, name: str, answers: tuple[str, ...], prefill: str, **values: object) -> str:
-    if name not in run.answers:
-        run.answers[name] = briefs.ask(
-            run, name, f'root ::= " " {one_of(answers)}', prefill, **values
-        )
-    return run.answers[name]
 
 
 def _text(run: Run, place: Place) -> str:

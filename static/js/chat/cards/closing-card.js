@@ -53,7 +53,7 @@ export function ClosingCard({ card: { report }, last }) {
         ${files.map((path) => html`<li><${FileIcon} path=${path} /><${Place} path=${path} line=${null} /></li>`)}
         ${failures.map(
           ({ tool, subject, message }) => html`<li>
-            <${Icon} name="circle-x" class="bad" /><span><code class="place">${subject || tool}</code> ${withCode(message)}</span>
+            <${Icon} name="circle-x" class="bad" /><span><code class="place">${subject || tool}</code> ${withCode(message.startsWith(`${subject} `) ? message.slice(subject.length + 1) : message)}</span>
           </li>`,
         )}
       </ul>`
