@@ -167,3 +167,15 @@ def test_the_tree_is_lazy_works_by_keyboard_and_follows_the_disk(root, start):
 
     ide.tree_item("logo.png").click()
     expect(ide.page.get_by_role("alert")).to_contain_text("not an image")
+
+
+def test_lines_that_arrive_at_once_far_down_a_file_change_nothing_else(root, start):
+    text = "".join(f"line {number}\n" for number in range(400))
+    (root / "long.txt").write_text(text)
+    ide = start().visit()
+
+    ide.open_file("long.txt")
+    ide.press("Mod+End")
+    ide.type_after("line 397", "\ndictated")
+    ide.save()
+    assert (root / "long.txt").read_text() == text.replace("397", "397\ndictated")

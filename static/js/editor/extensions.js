@@ -60,6 +60,16 @@ const wrapping = [
 ];
 const wordsInTheFile = { autocomplete: completeAnyWord };
 
+// Left to the browser, several lines at once (as from dictation) make CodeMirror read the page
+// back, and it then loses the line break at the top of what it has drawn.
+const linesAtOnce = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data?.includes("\n") || view.state.readOnly) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input", scrollIntoView: true });
+    return true;
+  },
+});
+
 const common = [
   language.of([]),
   wrapping,
@@ -86,6 +96,7 @@ export const editingExtensions = [
   common,
   EditorState.allowMultipleSelections.of(true),
   history(),
+  linesAtOnce,
   foldGutter({ markerDOM: foldMarker }),
   drawSelection(),
   indentOnInput(),

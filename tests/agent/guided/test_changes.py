@@ -80,6 +80,7 @@ def test_picked_lines_are_removed_unless_they_hold_more_than_was_picked(agent, g
     ("region", "piece", "after", "added"),
     [
         (" footer", "<p>New</p>\n", "Ours</p>\n", "  <p>New</p>\n"),
+        (" footer", "<footer>\n  <p>New</p>\n</footer>\n", "Ours</p>\n", "  <p>New</p>\n"),
         (" form#order", "<input>\n", PHONE, "  <input>\n"),
         (" section#cakes", "<section>New</section>\n", "</form>\n", "<section>New</section>\n"),
     ],

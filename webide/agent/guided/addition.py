@@ -5,7 +5,7 @@ writes the new piece well, and the place for that piece follows from the file's 
 """
 
 import re
-from textwrap import indent
+from textwrap import dedent, indent
 
 from webide.agent import steps
 from webide.agent.body_reader import BodyReader
@@ -53,8 +53,8 @@ def add(run: Run, step: Step, old: str, task: str, language: str) -> None:
         except Overrun:
             problems = [briefs.too_long(path)]
             continue
-        if region and not _IS_A_REGION.match(step.body):
-            at, before, piece, after = _inside(old, region, step.body)
+        if region and (content := _content_for(region, step.body)):
+            at, before, piece, after = _inside(old, region, content)
         else:
             at, before, piece, after = placed(path, old, step.body, language)
         head, tail = old[:at] + before, after + old[at:]
@@ -100,6 +100,17 @@ def _region(run: Run, old: str, task: str) -> Element | None:
         return None
     grammar = f'root ::= " " ({one_of(list(regions))} | "body")'
     return regions.get(briefs.ask(run, "region", grammar, "Into:", regions=regions, task=task))
+
+
+def _content_for(region: Element, piece: str) -> str | None:
+    """None for a piece that stands alone. A page has one footer, so a second joins the first."""
+    if not _IS_A_REGION.match(piece):
+        return piece
+    outer = next(iter(find_elements(piece)), None)
+    if not outer or outer.tag != region.tag or outer.tag not in ("header", "footer"):
+        return None
+    inner = dedent(piece[outer.content_start : outer.content_end]).strip()
+    return None if piece[outer.end :].strip() else f"{inner}\n"
 
 
 def _inside(old: str, region: Element, piece: str) -> tuple[int, str, str, str]:

@@ -9,7 +9,11 @@ from webide.context.passages import text_of
 from webide.core.history import Step
 from webide.workspace.lines import split_lines
 
-DECLARATIONS_GRAMMAR = r'root ::= ("\n" [a-z-]{2,30} ": " [^\n;{}<]{1,120} ";"){1,6}'
+DECLARATIONS_GRAMMAR = r"""
+root ::= ("\n" [a-z-]{2,30} ": " value ";"){1,4}
+value ::= (plain | "(" value ")" | ["] plain* ["] | ['] plain* [']){1,60}
+plain ::= [^\n;{}<>()\[\]"'\\*]
+"""
 # A url or a string may hold a semicolon.
 _DECLARATION = re.compile(
     r"""(?<=[{;/])\s*(?P<name>[\w-]+)\s*:\s*(?P<value>(?:"[^"]*"|'[^']*'|\([^()]*\)|[^;}])*+)"""
