@@ -76,7 +76,8 @@ def _among_neighbours(source: str, element: Element, elements: list[Element]) ->
     """Which element is meant, where its line number does not say."""
     line = element.place.partition(":")[0]
     on_line = [each for each in elements if each.place.startswith(f"{line}:")]
-    if on_line[0] is element and on_line[-1].start < element.end:
+    before, after = source[: element.start], source[element.end :]
+    if not (before.rpartition("\n")[2] + after.partition("\n")[0]).strip():
         return ""
     alike = [each for each in on_line if each.tag == element.tag]
     which = f"<{element.tag}> number {alike.index(element) + 1} of {len(alike)} on line {line}"

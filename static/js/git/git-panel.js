@@ -107,7 +107,8 @@ function Group({ changes, staged }) {
 /** @param {Status} props */
 function Repository({ branch, ahead, behind, changes, total, staged_outside: outside }) {
   const staged = changes.filter((each) => each.staged);
-  const all = total > 0 && !staged.length && !outside;
+  const hasConflict = changes.some((each) => each.kind === "conflicted");
+  const all = total > 0 && !staged.length && !outside && !hasConflict;
   return html`<div class="field side-form">
       <button class="quiet branch" aria-label="Branch: ${branch}" onClick=${() => attempt(chooseBranch())}>
         <${Icon} name="git-branch" /><span class="truncate">${branch}</span>${ahead > 0 && ` ↑${ahead}`}${behind > 0 && ` ↓${behind}`}

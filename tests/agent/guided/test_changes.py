@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.replies import choose, fenced, say
+from webide.agent.guided.removal import lines_named
 from webide.agent.guided.restyling import is_one_rule, with_declaration
 from webide.context.relevance import best_line
 from webide.core.message import Reference
@@ -51,6 +52,43 @@ def test_what_the_model_names_is_removed_and_nothing_else(agent, guided, name, s
 def test_a_doubtful_name_removes_nothing(agent, guided, name, size):
     report, text = change(agent, guided, " delete", naming(name, size), "zzz")
     assert (report.status, text) == ("incomplete", PAGE)
+
+
+SECTION = '<section id="blog">\n  <h2>Blog</h2>\n  <p>Hi</p>\n</section>\n'
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "name", "size", "span"),
+    [
+        ("a.css", ".a{top:0}.banner{top:0}\n", "banner", "block", None),
+        ("a.css", ".banner, .card { top: 0; }\n", "banner", "block", None),
+        ("a.css", ".a {}\n.banner {\n  top: 0;\n}\n", "banner", "block", range(1, 4)),
+        ("a.py", 'A = ["piano", "violin"]\n', "violin", "line", None),
+        ("a.py", 'A = [\n    "piano",\n    "violin",\n]\n', "violin", "line", range(2, 3)),
+        ("a.py", "if x:\n    a()\nif debug:\n    b()\nelse:\n    c()\n", "debug", "line", None),
+        ("a.py", "class A:\n  def f(s): ...\nclass B:\n  def f(s): ...\n", "f", "block", None),
+        ("a.html", "<nav><a>Home</a> <a>Blog</a></nav>\n", "blog", "line", None),
+        ("a.html", "<div>\n  <h2>One</h2>\n  <h2>Two</h2>\n</div>\n", "One", "block", None),
+        (
+            "a.html",
+            "<header>\n  <h1>Rosa</h1>\n  <p>Hi</p>\n</header>\n",
+            "Rosa",
+            "line",
+            range(1, 2),
+        ),
+        ("a.html", SECTION, "blog", "block", range(4)),
+        ("a.html", SECTION, "blog", "heading", range(1, 2)),
+        ("a.html", '<label for="t">Phone</label>\n<input id="t">\n', "phone", "line", range(2)),
+        ("a.html", "", "phone", "line", None),
+    ],
+)
+def test_a_name_reaches_no_further_than_its_thing(path, text, name, size, span):
+    assert lines_named(path, text, name, size) == span
+
+
+def test_a_later_shorthand_is_overridden():
+    rule = "a { border-color: blue; border: 0; }"
+    assert with_declaration(rule, "border-color", "red").endswith("0; border-color: red; }")
 
 
 def test_a_function_goes_with_its_decorator_and_its_gap_when_a_rewrite_only_copies(agent, guided):
@@ -132,6 +170,8 @@ def test_a_quoted_phrase_is_found_letter_for_letter():
         ("a { background-color: blue }", "a { background-color: blue; color: red; }"),
         ("a {\n  margin: 0;\n}\n", "a {\n  margin: 0;\n  color: red;\n}\n"),
         ('a { content: "; color: 1"; }', 'a { content: "; color: 1"; color: red; }'),
+        ("a { color: blue !important; }", "a { color: red !important; }"),
+        ("a { /* a; color: b */ top: 0; }", "a { /* a; color: b */ top: 0; color: red; }"),
         ("a {}", "a { color: red;}"),
     ],
 )

@@ -14,9 +14,10 @@ root ::= ("\n" [a-z-]{2,30} ": " value ";"){1,4}
 value ::= (plain | "(" value ")" | ["] plain* ["] | ['] plain* [']){1,60}
 plain ::= [^\n;{}<>()\[\]"'\\*]
 """
+_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 # A url or a string may hold a semicolon.
 _DECLARATION = re.compile(
-    r"""(?<=[{;/])\s*(?P<name>[\w-]+)\s*:\s*(?P<value>(?:"[^"]*"|'[^']*'|\([^()]*\)|[^;}])*+)"""
+    r"""(?<=[{;])\s*(?P<name>[\w-]+)\s*:\s*(?P<value>(?:"[^"]*"|'[^']*'|\([^()]*\)|[^;}])*+)"""
 )
 
 
@@ -45,13 +46,14 @@ def restyle(run: Run, step: Step, old: str, span: range) -> None:
 
 
 def with_declaration(rule: str, name: str, value: str) -> str:
-    """In the place of the last one of that name, or else at the end."""
-    found = list(_DECLARATION.finditer(rule))
-    if same := [each for each in found if each["name"] == name]:
-        start = same[-1].start("value")
-        return rule[:start] + value + rule[start + len(same[-1]["value"].rstrip()) :]
+    """In the place of the one that sets it now, if that is no shorthand, or else at the end."""
+    found = list(_DECLARATION.finditer(_COMMENT.sub(lambda each: " " * len(each[0]), rule)))
+    setting = [each for each in found if f"{name}-".startswith(f"{each['name']}-")]
+    if setting and setting[-1]["name"] == name:
+        start, old = setting[-1].start("value"), setting[-1]["value"].partition("!important")[0]
+        return rule[:start] + value + rule[start + len(old.rstrip()) :]
     inside = rule[: rule.rindex("}")].rstrip()
-    gap = re.match(r"\s*", found[-1][0] if found else " ")
+    gap = re.search(r"\n?[ \t]*\Z", rule[: found[-1].start("name")] if found else " ")
     assert gap
     comma = "" if inside.endswith((";", "{", "*/")) else ";"
     return f"{inside}{comma}{gap[0]}{name}: {value};{rule[len(inside) :]}"
