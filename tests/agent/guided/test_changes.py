@@ -130,6 +130,14 @@ def test_a_piece_goes_into_the_part_that_the_model_names(
     assert text == PAGE.replace(after, after + added)
 
 
+@pytest.mark.parametrize("piece", ["LIMIT = 2\n", "def load():\n    return 2\n"])
+def test_a_piece_may_not_hide_what_the_module_defines(agent, guided, piece):
+    module = "LIMIT = 1\n\n\ndef load():\n    return 1\n"
+    replies = fenced(module), " new", fenced(piece), fenced(piece)
+    report, text = change(agent, guided, *replies, path="a.py", text=module)
+    assert text == module and "already" in report.failures[0].message
+
+
 def test_a_changed_page_reports_only_the_problems_that_the_change_brought(agent, guided):
     old = '<img src="gone.png" alt="">\n<p>Hi</p>\n'
     new = fenced(old.replace("Hi", '<a href="#nowhere">Hi</a>'))

@@ -59,7 +59,8 @@ def add(run: Run, step: Step, old: str, task: str, language: str) -> None:
             at, before, piece, after = placed(path, old, step.body, language)
         head, tail = old[:at] + before, after + old[at:]
         empty = [] if piece.strip() else [briefs.unchanged(path)]
-        if not (problems := empty or steps.new_problems(path, old, head + piece + tail)):
+        problems = empty or _redefinitions(path, old, piece)
+        if not (problems := problems or steps.new_problems(path, old, head + piece + tail)):
             run.commit(events.BodyCut(length=0))
             for text, by_model in ((head, False), (piece, True), (tail, False)):
                 run.commit(events.BodyGrew(text=text, by_model=by_model))
@@ -67,6 +68,18 @@ def add(run: Run, step: Step, old: str, task: str, language: str) -> None:
             steps.check_written(run, step)
             return
     steps.fail(run, f"{path} was left as it was. {problems[0].message}")
+
+
+def _redefinitions(path: str, old: str, piece: str) -> list[Problem]:
+    """In a module, a second definition would silently take the place of the first."""
+    if briefs.language(path) not in ("javascript", "python"):
+        return []
+    taken = {each.name for each in outline(path, old) if each.kind != "method"}
+    return [
+        Problem(path=path, kind="redefined", message=f"It has {each.name} already.")
+        for each in outline(path, piece)
+        if each.kind != "method" and each.name in taken
+    ]
 
 
 def placed(path: str, old: str, piece: str, language: str) -> tuple[int, str, str, str]:
