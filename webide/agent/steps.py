@@ -103,12 +103,19 @@ def fail(run: Run, message: str) -> None:
     run.commit(events.CallFinished(outcome=Outcome(status="failed", summary=message)))
 
 
+def unchanged(path: str) -> Problem:
+    return Problem(path=path, kind="unchanged", message="The change was not made.")
+
+
+def leave_as_it_was(run: Run, path: str, problems: Sequence[Problem]) -> None:
+    fail(run, f"{path} was left as it was. {problems[0].message}")
+
+
 def replace_text(run: Run, step: Step, old: str, new: str) -> None:
     """Ends a call that rewrites a file with text that webide has put together."""
     path = step.call.subject
-    faults = [each.message for each in new_problems(path, old, new)]
-    if faults or new == old:
-        fail(run, f"{path} was left as it was. {(*faults, 'The change was not made.')[0]}")
+    if problems := [unchanged(path)] if new == old else new_problems(path, old, new):
+        leave_as_it_was(run, path, problems)
         return
     run.commit(events.BodyGrew(text=new, by_model=False))
     execute(run, step, {"path": path, "content": new})

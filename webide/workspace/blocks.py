@@ -1,6 +1,6 @@
 """The blocks of a text, as its indentation shows them. Lines are given by their index."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 _CLOSERS = ("</", "}", ")", "]")
 
@@ -36,8 +36,8 @@ def level_part(lines: Sequence[str], span: range, centre: int) -> range:
     )
 
 
-def _filled(lines: Sequence[str], numbers: range) -> list[int]:
-    return [number for number in numbers if lines[number].strip()]
+def _filled(lines: Sequence[str], numbers: range) -> Iterator[int]:
+    return (number for number in numbers if lines[number].strip())
 
 
 def _is_decorator(line: str, depth: int) -> bool:

@@ -74,11 +74,11 @@ def _reference(pick: Pick, source: str, elements: dict[str, Element]) -> Referen
 
 def _among_neighbours(source: str, element: Element, elements: list[Element]) -> str:
     """Which element is meant, where its line number does not say."""
-    line = element.place.partition(":")[0]
-    on_line = [each for each in elements if each.place.startswith(f"{line}:")]
     before, after = source[: element.start], source[element.end :]
     if not (before.rpartition("\n")[2] + after.partition("\n")[0]).strip():
         return ""
+    line = element.place.partition(":")[0]
+    on_line = (each for each in elements if each.place.startswith(f"{line}:"))
     alike = [each for each in on_line if each.tag == element.tag]
     which = f"<{element.tag}> number {alike.index(element) + 1} of {len(alike)} on line {line}"
     markup = label(source[element.start : element.end])

@@ -17,7 +17,6 @@ from webide.agent.streaming import Overrun, Turn, stream_body
 from webide.context.budget import most
 from webide.core import events
 from webide.core.backend import Prompt
-from webide.core.grammar import one_of
 from webide.core.history import Step
 from webide.core.outcome import Problem
 from webide.workspace.elements import Element, find_elements
@@ -58,7 +57,7 @@ def add(run: Run, step: Step, old: str, task: str, language: str) -> None:
         else:
             at, before, piece, after = placed(path, old, step.body, language)
         head, tail = old[:at] + before, after + old[at:]
-        empty = [] if piece.strip() else [briefs.unchanged(path)]
+        empty = [] if piece.strip() else [steps.unchanged(path)]
         problems = empty or _redefinitions(path, old, piece)
         if not (problems := problems or steps.new_problems(path, old, head + piece + tail)):
             run.commit(events.BodyCut(length=0))
@@ -67,7 +66,7 @@ def add(run: Run, step: Step, old: str, task: str, language: str) -> None:
             steps.execute(run, step, {"path": path, "content": step.body})
             steps.check_written(run, step)
             return
-    steps.fail(run, f"{path} was left as it was. {problems[0].message}")
+    steps.leave_as_it_was(run, path, problems)
 
 
 def _redefinitions(path: str, old: str, piece: str) -> list[Problem]:
@@ -111,8 +110,8 @@ def _region(run: Run, old: str, task: str) -> Element | None:
             regions.setdefault("#".join(filter(None, [each.tag, each.attributes.get("id")])), each)
     if not regions:
         return None
-    grammar = f'root ::= " " ({one_of(list(regions))} | "body")'
-    return regions.get(briefs.ask(run, "region", grammar, "Into:", regions=regions, task=task))
+    named = briefs.choose(run, "region", [*regions, "body"], "Into:", regions=regions, task=task)
+    return regions.get(named)
 
 
 def _content_for(region: Element, piece: str) -> str | None:
@@ -128,10 +127,10 @@ def _content_for(region: Element, piece: str) -> str | None:
 
 def _inside(old: str, region: Element, piece: str) -> tuple[int, str, str, str]:
     """At its end, or in a form before the last button."""
-    buttons = [each.start for each in find_elements(old) if each.tag == "button"]
-    buttons = [at for at in buttons if region.start < at < region.end]
-    if region.tag == "form" and buttons:
-        return _before(old, buttons[-1], piece)
+    if region.tag == "form":
+        for each in reversed(find_elements(old)):
+            if each.tag == "button" and region.start < each.start < region.end:
+                return _before(old, each.start, piece)
     return _before(old, region.content_end, indent(piece, "  "))
 
 

@@ -73,20 +73,18 @@ def too_long(path: str) -> Problem:
     return Problem(path=path, kind="unfinished", message="It was too long. Write it shorter.")
 
 
-def unchanged(path: str) -> Problem:
-    return Problem(path=path, kind="unchanged", message="The change was not made.")
-
-
 def ask(run: Run, name: str, grammar: str, prefill: str = "", **values: object) -> str:
     """The model's most likely answer to a short question."""
     return answer(run, Prompt(render_messages(name, **values), prefill), grammar).strip()
 
 
-def choose_once(
-    run: Run, name: str, answers: tuple[str, ...], prefill: str, **values: object
-) -> str:
+def choose(run: Run, name: str, answers: Sequence[str], prefill: str, **values: object) -> str:
+    return ask(run, name, f'root ::= " " {one_of(answers)}', prefill, **values)
+
+
+def choose_once(run: Run, name: str, answers: Sequence[str], prefill: str, **values: object) -> str:
     if name not in run.answers:
-        run.answers[name] = ask(run, name, f'root ::= " " {one_of(answers)}', prefill, **values)
+        run.answers[name] = choose(run, name, answers, prefill, **values)
     return run.answers[name]
 
 
@@ -126,7 +124,7 @@ def kind_of_change(run: Run, path: str, task: str) -> str:
     """One of `CHANGES`. Only an edit can be made to a file whose structure is unknown."""
     if language(path) not in ("css", "html", "javascript", "markdown", "python"):
         return "edit"
-    return ask(run, "change_kind", f'root ::= " " {one_of(CHANGES)}', "Needs:", task=task)
+    return choose(run, "change_kind", CHANGES, "Needs:", task=task)
 
 
 def title(run: Run) -> str:

@@ -82,14 +82,14 @@ def _revise(
         above = "".join(lines[: span.start])
         changed = above + new + file.text[len(above) + len(old) :]
         if new.strip() == old.strip():
-            problems = [briefs.unchanged(path)]
+            problems = [steps.unchanged(path)]
         else:
             problems = steps.new_problems(path, file.text, changed)
         if not (problems := problems or clues.still_fails(run, path, changed, evidence)):
             steps.execute(run, step, {"path": path, **_edit(file.text, lines, span, new)})
             steps.check_written(run, step)
             return
-    steps.fail(run, f"{path} was left as it was. {problems[0].message}")
+    steps.leave_as_it_was(run, path, problems)
 
 
 def _named_functions(path: str, lines: list[str], task: str) -> list[range]:

@@ -4,7 +4,6 @@ from webide.agent.guided import briefs
 from webide.agent.listing import named_file
 from webide.agent.run import Run
 from webide.core.call_syntax import Head, head_for
-from webide.core.grammar import one_of
 
 
 def meant(run: Run, head: Head) -> Head:
@@ -15,6 +14,5 @@ def meant(run: Run, head: Head) -> Head:
     namesakes = [path for path in ask.files if path.endswith(f"/{head.argument}")]
     if len(namesakes) != 1 or not named_file(ask.text, namesakes):
         return head
-    grammar = f'root ::= " " {one_of(("change", "create"))}'
-    aim = briefs.ask(run, "namesake", grammar, "Aim:", task=briefs.background(run))
+    aim = briefs.choose(run, "namesake", ("change", "create"), "Aim:", task=briefs.background(run))
     return head_for("edit_file", namesakes[0]) if aim == "change" else head

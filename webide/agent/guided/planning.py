@@ -7,7 +7,6 @@ from webide.agent.guided import briefs
 from webide.agent.guided.parts import FEWEST_PARTS
 from webide.agent.run import Run
 from webide.context.request import layout_of
-from webide.core.grammar import one_of
 
 ROLES = ("sections", "interactions", "styles")
 SECTIONS_GRAMMAR = r"""root ::= " none" | ("\n- " [^\n]+){1,20}"""
@@ -20,9 +19,8 @@ def lines_by_role(run: Run) -> dict[str, list[str]]:
     # One list gives the sections. A numbered one is the likeliest, so it is asked first.
     for listing in sorted(layout.lists, key=lambda each: not each.numbered):
         offered = [role for role in ROLES if role != "sections" or not roles[role]]
-        grammar = f'root ::= " " {one_of(offered)}'
         values = {"title": listing.title, "items": [item[:80] for item in listing.items[:4]]}
-        roles[briefs.ask(run, "list_role", grammar, "These are:", **values)] += listing.items
+        roles[briefs.choose(run, "list_role", offered, "These are:", **values)] += listing.items
     if not layout.lists:
         roles["sections"] = _sections_in_prose(run, layout.prose)
     return roles

@@ -89,7 +89,7 @@ def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = N
         if not problems:
             break
         finished = None if old else (step.body, problems)
-        copied = problems == [briefs.unchanged(path)]
+        copied = problems == [steps.unchanged(path)]
         kind = briefs.kind_of_change(run, path, task) if copied and attempt == 0 else "edit"
         if language := addition.language_to_add(path, kind):
             briefs.reject(run, step, 0, f"Adding to {path} instead", problems)
@@ -100,7 +100,7 @@ def write_whole(run: Run, step: Step, task: str, listed: ListedModule | None = N
             removal.remove(run, step, old, span)
             return
     if problems and old.strip():
-        steps.fail(run, f"{path} was left as it was. {problems[0].message}")
+        steps.leave_as_it_was(run, path, problems)
         return
     steps.execute(run, step, {"path": path, "content": _ending_like(old, step.body)})
     # These are not among the checks that run on every file.
@@ -157,7 +157,7 @@ def _circles(path: str, text: str) -> bool:
 
 def _faults(run: Run, path: str, old: str, new: str) -> list[Problem]:
     if new.strip() == old.strip() and old.strip():
-        return [briefs.unchanged(path)]
+        return [steps.unchanged(path)]
     problems = steps.new_problems(path, old or None, new)
     if problems or old:
         return problems
