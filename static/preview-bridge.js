@@ -230,7 +230,18 @@
     return storage;
   }
 
+  /** The IDE would take the focus back, but keys typed in between would be lost. */
+  function denyFocusWhileLoading() {
+    const { focus } = HTMLElement.prototype;
+    let hasLoaded = false;
+    addEventListener("load", () => setTimeout(() => (hasLoaded = true)));
+    HTMLElement.prototype.focus = function (options) {
+      if (hasLoaded || document.hasFocus()) focus.call(this, options);
+    };
+  }
+
   replaceDeniedStorage();
+  denyFocusWhileLoading();
   watchConsole();
   if (isOutermost) {
     post({ type: "started" });

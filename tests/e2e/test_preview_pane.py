@@ -77,8 +77,10 @@ def test_a_page_that_grabs_the_focus_does_not_take_it_from_someone_typing(root, 
     expect(ide.preview.locator("h1")).to_have_text("Form")
     ide.open_file("index.html")
     ide.type_after("Form", " one")
+    ide.editor.evaluate("e => { e.blurs = 0; e.addEventListener('blur', () => e.blurs++) }")
     ide.save()
     expect(ide.preview.locator("h1")).to_have_text("Form one")
 
     ide.page.keyboard.type(" two")
     expect(ide.editor).to_contain_text("Form one two")
+    assert ide.editor.evaluate("e => e.blurs") == 0

@@ -32,6 +32,7 @@ const width = remembered(globalKey("preview-width"), "fit");
 
 /**
  * A page that focuses its own field as it loads must not take the keys from someone typing.
+ * The bridge prevents that, but a dev server's page has no bridge.
  * @param {FocusEvent} event @param {HTMLIFrameElement | null} element
  */
 function keepFocus({ target }, element) {
