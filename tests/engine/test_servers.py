@@ -23,6 +23,7 @@ def test_each_kind_is_recognised_and_says_what_is_degraded(kind):
     with pretend(ROUTES[kind], key="k") as (url, _):
         assert list_models(ServerChoice(url=f"{url}/v1/", key="k")) == (kind, ["m"])
         with connect(url, key="k") as backend:
+            assert backend.info.address == url
             told = " ".join(backend.served.limits)
             assert ("No grammars" in told) != backend.info.has_grammars == (kind == "vLLM")
         with pytest.raises(WebideError, match="wants another key"):

@@ -75,6 +75,7 @@ class ModelInfo:
     has_grammars: bool = True  # Without them, a request's grammar is ignored.
     lanes: int = 1  # How many parallel requests it works on at once.
     guided: bool | None = None  # Its profile's word on whether it needs leading, if it has one.
+    address: str = ""  # Where its prompts go. Empty for a model in this process.
 
 
 class Backend(Protocol):

@@ -17,7 +17,7 @@ from webide.engine.server.dialect import Chunk, Dialect, Served
 class ServerBackend:
     def __init__(self, dialect: Dialect, served: Served) -> None:
         self.served = served
-        self.info = served.info
+        self.info = replace(served.info, address=dialect.connection.url)
         self._dialect = dialect
         self._url = dialect.connection.url
         self._closed = False
