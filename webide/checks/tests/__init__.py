@@ -1,0 +1,1 @@
+"""The project's own tests, run on a candidate in the sandbox. One module for each framework."""

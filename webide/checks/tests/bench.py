@@ -1,0 +1,119 @@
+"""Runs a project's tests, or a piece of code, on one candidate after another."""
+
+import time
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from threading import Event
+from typing import Self
+
+from webide.checks.tests import pytest_suite
+from webide.checks.tests.pytest_suite import PytestSuite
+from webide.checks.tests.results import Finished, Overlay, Request, TestRun, combine
+from webide.checks.tests.toolchain import NO_NODE, Toolchain, node_for, python_for
+from webide.core.errors import Cancelled
+from webide.processes.listing import TooLarge
+from webide.processes.sandbox import Sandbox
+from webide.workspace.tree import walk
+
+_TEST_FOLDERS = {"test", "tests", "__tests__", "__snapshots__", "__mocks__"}
+_CANNOT_START = 127
+_NODE_SCRIPT = ".webide-check.mjs"
+# On the code's first line, so that its lines keep their numbers.
+_REQUIRE = 'globalThis.require = (await import("node:module")).createRequire(import.meta.url); '
+
+
+def is_test_file(path: str) -> bool:
+    """Whether it is a test, or a helper or fixture that lies with the tests."""
+    in_test_folder = not _TEST_FOLDERS.isdisjoint(PurePosixPath(path).parts[:-1])
+    return in_test_folder or pytest_suite.is_test_file(path)
+
+
+def has_tests(root: Path) -> bool:
+    """Judged by names and by package.json: nothing is run. Doctests are not looked for."""
+    paths = (path for _, files in walk(root.resolve()) for path in files)
+    return any(map(pytest_suite.holds_tests, paths))
+
+
+class TestBench:
+    """One scratch copy for many runs, made at the first. For one thread at a time."""
+
+    __test__ = False
+
+    def __init__(self, root: Path, cancel: Event) -> None:
+        self._root, self._cancel = root, cancel
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if "_sandbox" in vars(self):
+            self._sandbox.close()
+
+    @cached_property
+    def _sandbox(self) -> Sandbox:
+        return Sandbox(self._root, self._cancel)
+
+    @cached_property
+    def _pytest(self) -> PytestSuite:
+        return PytestSuite(self._sandbox)
+
+    def run(
+        self,
+        overlay: Overlay,
+        *,
+        only: Sequence[str] = (),
+        doctests: Sequence[str] = (),
+        trace: bool = False,
+        seconds: float = 60,
+    ) -> TestRun:
+        """`only` has ids of tests or paths of test files. `doctests` has paths of source files."""
+        started = time.monotonic()
+        if obstacle := self._lay(overlay):
+            return TestRun(not_run=obstacle, complete=False)
+        patience = min(max(seconds / 20, 3), seconds / 5)
+        request = Request(overlay, only, doctests, trace, started + seconds, patience)
+        runs = [self._pytest.run(request)]
+        return combine(runs, time.monotonic() - started)
+
+    def run_python(
+        self, overlay: Overlay, code: str, *, stdin: str = "", seconds: float = 10
+    ) -> Finished:
+        """Runs it as a script in the project's root, with the project's Python and import path."""
+        if obstacle := self._lay(overlay):
+            return Finished(_CANNOT_START, "", obstacle)
+        script = self._sandbox.exchange / "check.py"
+        script.write_text(code, "utf-8", "replace")
+        return self._run(python_for(self._sandbox), [str(script)], stdin, seconds)
+
+    def run_node(
+        self, overlay: Overlay, code: str, *, stdin: str = "", seconds: float = 10
+    ) -> Finished:
+        """Runs it as an ES module in the project's root, where `require` works too."""
+        if obstacle := self._lay(overlay):
+            return Finished(_CANNOT_START, "", obstacle)
+        if (node := node_for(self._sandbox)) is None:
+            return Finished(_CANNOT_START, "", NO_NODE)
+        self._sandbox.add(_NODE_SCRIPT, _REQUIRE + code)
+        return self._run(node, [_NODE_SCRIPT], stdin, seconds)
+
+    def _run(self, tools: Toolchain, arguments: list[str], stdin: str, seconds: float) -> Finished:
+        return self._sandbox.run(
+            [str(tools.program), *arguments],
+            stdin=stdin,
+            seconds=seconds,
+            environment=tools.environment,
+            toolchain=tools.folders,
+        )
+
+    def _lay(self, overlay: Overlay) -> str:
+        """Returns why the copy could not be made, or nothing."""
+        if self._cancel.is_set():
+            raise Cancelled("Stopped.")
+        try:
+            self._sandbox.lay(overlay)
+        except TooLarge as error:
+            return str(error)
+        except OSError as error:
+            return f"The project could not be copied for a check: {error.strerror}."
+        return ""

@@ -1,0 +1,1 @@
+"""What runs inside the sandbox, on the project's interpreter. It imports nothing of webide."""

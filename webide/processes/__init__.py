@@ -1,0 +1,1 @@
+"""Running code that nobody has read: on a scratch copy, confined, and under caps."""
