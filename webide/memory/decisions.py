@@ -8,11 +8,10 @@ from functools import cached_property
 from threading import Lock
 from typing import Any
 
-from pathspec import GitIgnoreSpec
-
 from webide.memory.decision_file import LINKS_PATH, PATH, Decision, DecisionFile, read_links
 from webide.memory.fulltext import TOKENIZER, any_of, terms
 from webide.workspace.files import Workspace
+from webide.workspace.globs import Globs
 
 RETIRED = ("superseded", "deprecated", "outdated", "rejected", "archived")
 CANDIDATES = 50
@@ -57,7 +56,7 @@ class DecisionIndex:
 
     def governing(self, path: str) -> list[Decision]:
         """The most exact pattern comes first."""
-        matching = [each for each, spec in self._specs.items() if spec.match_file(path)]
+        matching = [each for each, globs in self._globs.items() if globs.covers(path)]
         matching.sort(key=lambda pattern: ("*" in pattern, -len(pattern)))
         return self._standing(id for pattern in matching for id in self._patterns[pattern])
 
@@ -69,14 +68,9 @@ class DecisionIndex:
         return patterns
 
     @cached_property
-    def _specs(self) -> dict[str, GitIgnoreSpec]:
-        specs = {}
-        for pattern in self._patterns:
-            # Routes such as `app/[id]/page.tsx` are paths, not character classes.
-            literal = pattern.replace("[", r"\[").replace("]", r"\]")
-            with suppress(ValueError):
-                specs[pattern] = GitIgnoreSpec.from_lines([pattern, literal])
-        return specs
+    def _globs(self) -> dict[str, Globs]:
+        # Routes such as `app/[id]/page.tsx` are paths, not character classes.
+        return {each: Globs([each, each.replace("[", r"\[")]) for each in self._patterns}
 
     def _standing(self, ids: Iterable[str]) -> list[Decision]:
         return list({each.id: each for each in map(self.current, ids) if each}.values())

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import regex
-from pathspec import GitIgnoreSpec
 from pydantic import Field
 
 from webide.core.errors import WebideError
 from webide.core.record import Record
+from webide.workspace.globs import Globs
 
 MAX_QUERY_CHARACTERS = 5_000
 MAX_REPEATS = 10_000
@@ -111,8 +111,6 @@ def _globs(text: str) -> Callable[[str], bool]:
             globs.append(re.sub(r"^\./", "/", glob).replace("#", r"\#"))
         if len(globs) + len(waiting) > _MAX_GLOBS:
             raise WebideError(f"A file filter may hold {_MAX_GLOBS} globs at most.")
-    try:
-        spec = GitIgnoreSpec.from_lines(globs)
-    except (ValueError, re.error):
-        raise WebideError(f"`{text}` is not a valid file filter. Try `*.js, src/`.") from None
-    return spec.match_file if globs else lambda path: False
+    if (parsed := Globs(globs)).malformed:
+        raise WebideError(f"`{text}` is not a valid file filter. Try `*.js, src/`.")
+    return parsed.covers if globs else lambda path: False

@@ -1,17 +1,15 @@
 """What is in the project's folders, and which of it is bulk or ignored."""
 
 import os
-import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from pathspec import GitIgnoreSpec
-
 from webide.core.record import Record
+from webide.workspace.ignore import Rules
 from webide.workspace.paths import is_git_folder, shown_name
 
 TEMPORARY_SUFFIX = ".webide-tmp"
@@ -22,7 +20,6 @@ BULK = frozenset(
         *(".hg", ".svn", ".gradle", ".DS_Store"),
     }
 )
-_MAX_GITIGNORE_BYTES = 1_000_000
 
 
 class Entry(Record):
@@ -37,12 +34,11 @@ class Folder:
     place: Path
     path: str = ""
     ignored: bool = False
-    # Each .gitignore from here up to the root, with the length of its folder's prefix in a path.
-    rules: tuple[tuple[int, GitIgnoreSpec], ...] = ()
+    rules: Rules = field(default_factory=Rules)
 
     @classmethod
     def at(cls, root: Path, path: str = "") -> "Folder":
-        folder = cls(root, rules=_rules_in(root, ""))
+        folder = cls(root, rules=Rules.at(root))
         for name in filter(None, path.split("/")):
             folder = folder.enter(name)
         return folder
@@ -51,17 +47,13 @@ class Folder:
         place, path = self.place / name, self.path_of(name)
         if self.ignores(name, is_folder=True):
             return Folder(place, path, ignored=True)
-        return Folder(place, path, rules=_rules_in(place, path) + self.rules)
+        return Folder(place, path, rules=self.rules.enter(place))
 
     def path_of(self, name: str) -> str:
         return f"{self.path}/{shown_name(name)}" if self.path else shown_name(name)
 
     def ignores(self, name: str, *, is_folder: bool) -> bool:
-        if self.ignored or name in BULK:
-            return True
-        path = self.path_of(name) + ("/" if is_folder else "")
-        verdicts = (spec.check_file(path[prefix:]).include for prefix, spec in self.rules)
-        return next((verdict for verdict in verdicts if verdict is not None), False)
+        return self.ignored or name in BULK or self.rules.ignores(name, is_folder=is_folder)
 
 
 def entries(folder: Folder, place: Path) -> list[Entry]:
@@ -131,24 +123,3 @@ def _is_file_in(root: Path, child: os.DirEntry[str]) -> bool:
         return child.is_file()
     target = Path(os.path.realpath(child))
     return target.is_relative_to(root) and os.path.isfile(target)  # noqa: PTH113 (never raises)
-
-
-def _rules_in(place: Path, path: str) -> tuple[tuple[int, GitIgnoreSpec], ...]:
-    file = place / ".gitignore"
-    try:
-        if file.is_symlink() or not file.is_file() or file.stat().st_size > _MAX_GITIGNORE_BYTES:
-            return ()
-        lines = file.read_text("utf-8-sig", "replace").splitlines()
-    except OSError:
-        return ()
-    spec = GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
-    return ((len(path) + bool(path), spec),)
-
-
-def _is_pattern(line: str) -> bool:
-    """Git passes over a malformed line, where pathspec would reject the whole file."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except (ValueError, re.error):
-        return False
-    return True
