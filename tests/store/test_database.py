@@ -6,8 +6,9 @@ import pytest
 
 from webide.core import events
 from webide.core.errors import NotFound, WebideError
-from webide.store.database import MIGRATIONS, Database
+from webide.store.database import Database
 from webide.store.log import EventLog
+from webide.store.schema import MIGRATIONS
 from webide.store.versions import VersionStore
 
 
@@ -23,13 +24,6 @@ def test_a_newer_database_is_refused_and_left_as_it_is(path):
     with pytest.raises(WebideError, match="newer webide"):
         Database(path)
     assert path.read_bytes() == before
-
-
-def test_a_damaged_database_is_named_and_kept(path):
-    path.write_text("Not a database. " * 100)
-    with pytest.raises(WebideError, match=r"history\.sqlite3"):
-        Database(path)
-    assert path.read_text().startswith("Not a database.")
 
 
 def test_an_event_from_a_newer_webide_is_explained(path):

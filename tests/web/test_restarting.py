@@ -53,10 +53,9 @@ def test_one_projects_preview_key_does_not_open_another(server, stand_in, web_se
         assert other.preview_url.split("/")[3] != server.preview_url.split("/")[3]
 
 
-@pytest.mark.parametrize("stored", ["", '{"version": 1, "token": ""}', '{"version": 2}'])
-def test_an_unreadable_identity_is_explained_and_kept(stand_in, web_settings, stored):
-    web_settings.home.mkdir()
-    (web_settings.home / "server.json").write_text(stored)
-    with pytest.raises(WebideError, match=r"server\.json is damaged"):
+def test_a_newer_identity_is_explained_and_kept(stand_in, web_settings):
+    web_settings.home.mkdir(exist_ok=True)
+    (web_settings.home / "server.json").write_text('{"version": 2}')
+    with pytest.raises(WebideError, match=r"server\.json was written by a newer"):
         Server(stand_in, web_settings, 0)
-    assert (web_settings.home / "server.json").read_text() == stored
+    assert (web_settings.home / "server.json").read_text() == '{"version": 2}'

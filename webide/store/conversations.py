@@ -1,6 +1,7 @@
 """The log's conversations as wholes: list, copy, delete. No event is parsed for any of it."""
 
 import json
+from collections.abc import Callable
 
 from webide.store.database import Database
 
@@ -31,6 +32,11 @@ _TITLES = f"""
 class ConversationStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._on_deletion: list[Callable[[list[str]], None]] = []
+
+    def on_deletion(self, erase: Callable[[list[str]], None]) -> None:
+        """For whatever else keeps something of a conversation. It gets the ids that are gone."""
+        self._on_deletion.append(erase)
 
     def titles(self) -> dict[str, str]:
         """By id, the one last used first."""
@@ -54,8 +60,11 @@ class ConversationStore:
         gone = [id]
         for replacement in gone:
             gone += [stream for stream, fork in forks if fork == replacement]
-        self._database.execute(
-            "DELETE FROM events WHERE stream IN (SELECT value FROM json_each(?))",
-            (json.dumps(gone),),
-        )
+        with self._database.transaction():
+            for table in ("events", "mentions"):
+                sql = f"DELETE FROM {table} WHERE stream IN (SELECT value FROM json_each(?))"
+                self._database.execute(sql, (json.dumps(gone),))
+        self._database.scrub()
+        for erase in self._on_deletion:
+            erase(gone)
         return gone

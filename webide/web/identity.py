@@ -12,6 +12,7 @@ from pydantic import Field, ValidationError
 
 from webide.core.errors import WebideError
 from webide.core.record import Record
+from webide.settings.side_files import set_aside
 
 FILE_NAME = "server.json"
 
@@ -34,17 +35,26 @@ def load_identity(home: Path) -> Identity:
     try:
         home.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):  # Two first launches must agree on a token.
-            if not path.exists():
-                save_identity(home, Identity(version=1, token=secrets.token_urlsafe(32)))
-            return Identity.model_validate_json(path.read_bytes())
-    except ValidationError as error:
-        raise WebideError(
-            f"{path} is damaged or comes from a newer webide. Delete it to get a new token."
-        ) from error
+            if path.exists():
+                if stored := _read(path):
+                    return stored
+                set_aside(path, "There is a new token, so older links to the IDE no longer work.")
+            save_identity(home, made := Identity(version=1, token=secrets.token_urlsafe(32)))
+            return made
     except OSError as error:
         raise WebideError(
             f"Cannot use {path}: {error.strerror}. Set WEBIDE_HOME to a folder you can write to."
         ) from error
+
+
+def _read(path: Path) -> Identity | None:
+    """None if it is damaged."""
+    try:
+        return Identity.model_validate_json(path.read_bytes() if path.is_file() else b"")
+    except ValidationError as error:
+        if any(e["loc"] == ("version",) and isinstance(e["input"], int) for e in error.errors()):
+            raise WebideError(f"{path} was written by a newer webide. Update webide.") from error
+        return None
 
 
 def save_identity(home: Path, identity: Identity) -> None:

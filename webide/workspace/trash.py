@@ -76,8 +76,10 @@ class Trash:
             shutil.rmtree(self._folder / id)
         return record
 
-    def erase(self, id: str) -> None:
-        with entries.attempting(f"erase {self._record(id).path}"):
+    def erase(self, id: str, forget: Callable[[Trashed], None] = lambda record: None) -> None:
+        """`forget` removes the other copies. It goes first, so a failure can be tried again."""
+        forget(record := self._record(id))
+        with entries.attempting(f"erase {record.path}"):
             shutil.rmtree(self._folder / id, onerror=_retry_writable)
 
     def _record(self, id: str) -> Trashed:

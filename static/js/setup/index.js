@@ -9,6 +9,7 @@ import { Icon, IconButton } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { openModelPicker } from "./model-picker.js";
 import { askForServer } from "./server-form.js";
+import { SideFileProblems } from "./side-files.js";
 
 const lacksBrowser = remote(async () => Boolean((await get("browser")).missing));
 const declined = remembered(globalKey("declined-browser"), false, sessionStorage);
@@ -32,7 +33,7 @@ const BrowserOffer = () =>
   </div>`;
 
 onTopic("settings", lacksBrowser.refresh);
-chatTrays.push(BrowserOffer);
+chatTrays.push(SideFileProblems, BrowserOffer);
 actions.push(
   { label: "Choose a model", run: openModelPicker },
   { label: "Use a model on a server", run: askForServer },

@@ -3,13 +3,17 @@
 from typing import Any
 
 from flask import Blueprint
-from pydantic import RootModel
+from pydantic import BaseModel, RootModel
 
 from webide.conversation.project import Project
-from webide.settings import GROUPS
+from webide.settings import GROUPS, side_files
 from webide.settings.stored import EDITABLE, save_settings
 from webide.web.access import Access
 from webide.web.routes import body
+
+
+class Dismissed(BaseModel):
+    problems: list[str]
 
 
 def register(api: Blueprint, project: Project, access: Access) -> None:
@@ -29,3 +33,12 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
             fields = [{"name": n, **f} for n, f in schema["properties"].items() if n in EDITABLE]
             groups += [{"title": schema["title"], "fields": fields}] if fields else []
         return {"groups": groups}
+
+    @api.get("/side-files")
+    def problems() -> Any:
+        return {"problems": side_files.problems(project.settings.home)}
+
+    @api.post("/side-files/dismiss")
+    def dismiss() -> Any:
+        side_files.dismiss(body(Dismissed).problems)
+        return {}
