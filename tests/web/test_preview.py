@@ -151,3 +151,17 @@ def test_a_page_behaves_as_in_a_tab_and_reports_to_the_ide(server, stand_in, web
         ("js/main.js", 3, 'Noted {"word":"hi"}'),
         ("js/main.js", 4, "Unhandled rejection: Error: late"),
     }
+
+
+def test_ignored_files_are_served_but_no_file_of_secrets_under_any_name(server, site, fetch):
+    for path in ("config/secrets.yaml", "dist/app.js", "tls.key", "../outside.txt"):
+        (site / path).parent.mkdir(exist_ok=True)
+        (site / path).write_text("hunter2")
+    (site / ".gitignore").write_text("config/\ndist/\n")
+    (site / "data.yaml").symlink_to("config/secrets.yaml")
+    (site / "out.txt").symlink_to("../outside.txt")
+    assert fetch(f"{server.preview_url}dist/app.js").body == b"hunter2"
+    spellings = "config/secrets.yaml", "dist/../config/%73ecrets.yaml", "config/secrets.yaml/."
+    for path in (*spellings, "tls.key", "data.yaml", "out.txt", "../outside.txt"):
+        response = fetch(server.preview_url + path)
+        assert response.status == 403 and b"hunter2" not in response.body

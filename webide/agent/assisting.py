@@ -1,5 +1,6 @@
 """Help inside the editor: rewriting a selection, and ghost text. Neither touches a file."""
 
+from pathlib import Path
 from textwrap import indent
 from threading import Event
 
@@ -10,9 +11,10 @@ from webide.agent.prompting import render_messages
 from webide.context.budget import Budget, most
 from webide.context.passages import fenced
 from webide.core.backend import Backend, Prompt, Request, Sampling
-from webide.core.errors import WebideError
+from webide.core.errors import Refused, WebideError
 from webide.settings import Settings
 from webide.workspace.lines import at_the_margin
+from webide.workspace.secrets import is_secret
 
 GHOST_TOKENS = 32
 GHOST_CONTEXT_TOKENS = 600  # A CPU reads more too slowly for someone who is typing.
@@ -20,8 +22,19 @@ ROOM_TO_GROW = 1_000
 
 
 def rewrite(
-    backend: Backend, settings: Settings, path: str, selected: str, task: str, cancel: Event
+    backend: Backend,
+    settings: Settings,
+    path: str,
+    selected: str,
+    task: str,
+    cancel: Event,
+    root: Path | None = None,
 ) -> str:
+    if backend.info.address and is_secret(path, root):
+        raise Refused(
+            f"{path} is a file of secrets, so these lines were not sent to {backend.info.address}. "
+            "To send them, ask for the change in the chat, where you can allow it."
+        )
     shown, margin = at_the_margin(selected)
     fence = fenced(shown).partition("\n")[0]
     about = {"path": path, "language": language(path), "evidence": "", "problems": []}

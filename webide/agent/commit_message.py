@@ -10,6 +10,8 @@ from webide.core.backend import Backend, Prompt, Request, Sampling
 from webide.core.errors import WebideError
 from webide.settings import Settings
 from webide.workspace.git.repository import Repository
+from webide.workspace.git.status import Change
+from webide.workspace.secrets import is_secret
 
 MAX_FILES = 24
 MAX_PROMPT_TOKENS = 1_500  # A CPU reads more than this too slowly for a button.
@@ -31,7 +33,7 @@ def suggest_message(
     staged = repository.staged()
     if not staged:
         raise WebideError("Nothing is staged. Stage the changes to describe first.")
-    files = [_File(c.kind, c.path, repository.staged_lines(c)) for c in staged[:MAX_FILES]]
+    files = [_File(c.kind, c.path, _lines(repository, c)) for c in staged[:MAX_FILES]]
     room = min(backend.info.window - _ANSWER_TOKENS, MAX_PROMPT_TOKENS)
     for shown in _ever_shorter(files):
         messages = render_messages("commit_message", files=shown, more=len(staged) - len(shown))
@@ -41,6 +43,11 @@ def suggest_message(
             thinking = thinking_tokens(backend.info, settings, settings.thinking_in_editor)
             return answer(backend, request, cancel, thinking).strip()
     raise WebideError("The model's window is too small to describe these changes.")
+
+
+def _lines(repository: Repository, change: Change) -> list[str]:
+    """None of a file of secrets, under its old name or its new. Git shows no link's target."""
+    return [] if any(map(is_secret, change.names)) else repository.staged_lines(change)
 
 
 def _ever_shorter(files: list[_File]) -> Iterator[list[_File]]:

@@ -15,6 +15,7 @@ from webide.followups.host import Host
 from webide.followups.items import Marker, Sentence
 from webide.followups.markers import MAX_MARKERS, added_markers
 from webide.followups.sentences import split_message
+from webide.workspace.secrets import is_secret
 
 WATCHED = (
     events.RunStarted,
@@ -100,6 +101,8 @@ class Observer:
     def _markers(self, run: _Run) -> tuple[Marker, ...]:
         workspace, markers = self._host.workspace, []
         for path, version in run.first_versions.items():
+            if is_secret(path, workspace.root):  # A marker is a copy of its line.
+                continue
             with suppress(WebideError):  # The file has gone since.
                 before = workspace.version_text(version) if version else ""
                 markers += added_markers(path, before, workspace.peek(path))

@@ -18,6 +18,7 @@ from webide.store.database import Database
 from webide.workspace import tree
 from webide.workspace.files import Workspace
 from webide.workspace.outline import outline
+from webide.workspace.secrets import is_secret
 
 FILE_NAME = "code-index.sqlite3"
 MAX_FILES = 50_000
@@ -63,16 +64,12 @@ class Hit:
 class CodeIndex:
     def __init__(self, workspace: Workspace, folder: Path) -> None:
         self._workspace = workspace
-        try:
-            self._database = Database(folder / FILE_NAME, MIGRATIONS)
-        except WebideError:  # It is damaged, or a newer webide's.
-            for file in folder.glob(f"{FILE_NAME}*"):
-                file.unlink(missing_ok=True)
-            self._database = Database(folder / FILE_NAME, MIGRATIONS)
+        self._database = Database(folder / FILE_NAME, MIGRATIONS, is_cache=True)
         self._execute = self._database.execute
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="code-index")
         self._scan: Future[None] | None = None
         self._closed = False
+        self._worker.submit(self._erase_secrets)
 
     def scan(self, patience: float = 0.0) -> None:
         """Catches up with the whole project, and waits that many seconds for it."""
@@ -83,6 +80,10 @@ class CodeIndex:
     def notice(self, paths: Iterable[str]) -> Future[None]:
         """Catches up with files that are in the index. A scan finds new ones."""
         return self._worker.submit(self._guarded, list(paths))
+
+    def erase_stale(self) -> None:
+        """Leaves no trace on the disk of what has been deleted or rewritten."""
+        self._worker.submit(lambda: self._erase(self._paths())).result()
 
     def search(self, query: str, limit: int) -> list[Hit]:
         """The best place in each of the best files."""
@@ -97,18 +98,37 @@ class CodeIndex:
             share = SIDE_MATTER if _SIDE_MATTER.search(path) else 1
             return float((best + FURTHER_HITS * sum(others[:2])) * share)
 
-        return [places[path] for path in sorted(places, key=worth, reverse=True)[:limit]]
+        best = sorted(places, key=worth, reverse=True)
+        return list(islice((places[path] for path in best if not self._is_secret(path)), limit))
 
     def names(self, first: list[str], limit: int) -> dict[str, str]:
         """What each file defines: those given, then those nearest the root."""
         sql = "SELECT path, names FROM files"
         rows = [row for path in first for row in self._execute(f"{sql} WHERE path = ?", [path])]
-        return dict(rows + self._execute(f"{sql} ORDER BY id LIMIT ?", [limit]))
+        rows += self._execute(f"{sql} ORDER BY id LIMIT ?", [limit])
+        return {path: names for path, names in rows if not self._is_secret(path)}
 
     def close(self) -> None:
         self._closed = True
         self._worker.shutdown(cancel_futures=True)
         self._database.close()
+
+    def _is_secret(self, path: str) -> bool:
+        return is_secret(path, self._workspace.root)
+
+    def _paths(self) -> list[str]:
+        return [path for (path,) in self._execute("SELECT path FROM files")]
+
+    def _erase_secrets(self) -> None:
+        """An index may be older than the rule that makes a file one."""
+        if found := [p for p in self._paths() if not self._closed and self._is_secret(p)]:
+            self._erase(found)
+
+    def _erase(self, paths: list[str]) -> None:
+        self._update(paths)
+        # FTS5 only notes a deletion. The words themselves stay until their segment is merged.
+        self._execute("INSERT INTO chunks (chunks) VALUES ('optimize')")
+        self._database.scrub()
 
     def _guarded(self, paths: list[str] | None) -> None:
         try:
@@ -130,19 +150,16 @@ class CodeIndex:
         for start in range(0, len(stale), BATCH_FILES):
             if self._closed:
                 return
-            self._execute("BEGIN IMMEDIATE")
-            try:
+            with self._database.transaction():
                 for path in stale[start : start + BATCH_FILES]:
                     self._replace(path, stamps.get(path, ""))
-            finally:
-                self._execute("COMMIT")
             time.sleep(0.002)  # Lets another process's index have its turn.
 
     def _stamp(self, path: str) -> str:
         """Empty for a file that does not belong in the index."""
         with suppress(OSError):
             status = (self._workspace.root / path).stat()
-            if status.st_size <= MAX_FILE_BYTES:
+            if status.st_size <= MAX_FILE_BYTES and not self._is_secret(path):
                 return f"{status.st_mtime_ns} {status.st_size}"
         return ""
 

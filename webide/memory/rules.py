@@ -1,5 +1,6 @@
 """AGENTS.md, cut into rules that can each stand alone, so that a window can take some."""
 
+import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -7,9 +8,12 @@ from markdown_it import MarkdownIt
 
 from webide.core.errors import NotFound
 from webide.workspace.files import Workspace
+from webide.workspace.secrets import is_secret
 
 FILE_NAME = "AGENTS.md"
 MAX_RULES = 2_000
+
+_COMMENTS = re.compile(r"(?:<!--.*?-->\s*+)*+", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ def rules_for(workspace: Workspace, path: str) -> list[Rule]:
     rules = []
     for folder in PurePosixPath(path or FILE_NAME).parents:
         source = str(folder / FILE_NAME)
+        if is_secret(source, workspace.root):  # A link to one.
+            continue
         try:
             rules += _split(source, workspace.peek(source))
         except NotFound:
@@ -42,6 +48,6 @@ def _split(source: str, text: str) -> list[Rule]:
             heading = block.partition("\n")[0].strip("# ")
         elif token.type in ("fence", "code_block") and rules:  # It belongs to the line above it.
             rules[-1] = Rule(source, heading, f"{rules[-1].text}\n{block}")
-        elif token.type not in ("hr", "html_block"):
+        elif token.type != "hr" and not _COMMENTS.fullmatch(block):
             rules.append(Rule(source, heading, block))
     return rules

@@ -13,6 +13,7 @@ from webide.workspace.files import TextFile
 from webide.workspace.lines import count_lines, split_lines
 from webide.workspace.outline import outline
 from webide.workspace.output import FOLD_COLUMN, KeptFile
+from webide.workspace.secrets import is_secret
 
 
 class ReadFile(Arguments):
@@ -85,11 +86,12 @@ def _with_outline(file: TextFile, rows: list[str]) -> Callable[[int], Outcome]:
 def _long_line(file: TextFile, number: int, line: str, context: ToolContext) -> Outcome:
     """Line numbers cannot reach into a line, so it is kept as a file of short lines."""
     line = line.removesuffix("\n")
-    kept = KeptFile(context.workspace.root, line).path
     summary = (
         f"Line {number} of {file.lines} in {file.path} is too long to show "
-        f"({len(line):,} characters). Read {kept} for all of it."
+        f"({len(line):,} characters)."
     )
+    if not is_secret(file.path, context.workspace.root):  # Its copy would not count as one.
+        summary += f" Read {KeptFile(context.workspace.root, line).path} for all of it."
 
     def render(size: int) -> Outcome:
         detail = f"{line[: size // 2]}\n[…]\n{tail(line, size // 2)}" if size else ""

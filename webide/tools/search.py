@@ -23,6 +23,8 @@ def run(arguments: Search, context: ToolContext) -> Outcome:
     summary = _summary(f'"{one_line(query, 60)}"', found)
     if found.more_files:
         summary += f" Only the first {MAX_FILES:,} files were searched."
+    if found.secrets:
+        summary += " Files of secrets are not searched."
     rows = [f"{hit.path}:{hit.line}: {hit.text}" if hit.line else hit.path for hit in found.hits]
     return listing(summary, rows, "Search for something more exact.", context.fits)
 

@@ -20,6 +20,7 @@ from webide.core.errors import NotFound, Refused, WebideError
 from webide.web.access import Access, require_origin, same_secret
 from webide.web.failures import describe
 from webide.workspace.elements import MAX_PAGE_CHARACTERS, page_version, with_markers
+from webide.workspace.secrets import is_secret
 
 BRIDGE_PATH = ".webide/bridge.js"  # Dotfiles are never served, so no project file has this name.
 # Only these may come before a doctype without putting the page into quirks mode.
@@ -94,6 +95,8 @@ class _Site:
         names = (*Path(path).parts, *file.relative_to(workspace.root).parts)
         if any(name.startswith(".") for name in names):
             raise Refused(f"The preview does not serve hidden files, such as {path}.")
+        if is_secret(path, workspace.root) and not file.is_dir():
+            raise Refused(f"The preview does not serve files of secrets, such as {path}.")
         return file
 
     def _file(self, path: str) -> Response:

@@ -1,4 +1,7 @@
-"""Finds text in the project's files and in their names."""
+"""Finds text in the project's files and in their names, for the model.
+
+Of a file of secrets, only the name can match.
+"""
 
 import heapq
 import re
@@ -9,6 +12,7 @@ from threading import Event
 
 from webide.core.errors import Cancelled, WebideError
 from webide.workspace.files import Workspace
+from webide.workspace.secrets import is_secret
 
 MAX_FILES = 20_000
 MAX_HITS = 200
@@ -30,6 +34,7 @@ class Found:
     by_words: bool = False  # Nothing held the query itself: these hold the most of its words.
     more_hits: bool = False
     more_files: bool = False
+    secrets: bool = False  # Nothing was found, but files of secrets were passed over.
 
 
 def search(workspace: Workspace, query: str, cancel: Event) -> Found:
@@ -43,7 +48,8 @@ def search(workspace: Workspace, query: str, cancel: Event) -> Found:
     words = list(dict.fromkeys(re.findall(r"\w+", query.lower())))[:_MAX_WORDS]
     if hits or len(words) < 2:
         more_hits = len(hits) > MAX_HITS or len(named) > MAX_HITS // 2
-        return Found(hits[:MAX_HITS], more_hits=more_hits, more_files=more_files)
+        secrets = not hits and any(map(is_secret, paths))
+        return Found(hits[:MAX_HITS], more_hits=more_hits, more_files=more_files, secrets=secrets)
     scored = _scored_hits(_texts(workspace, paths, cancel), words)
     best = heapq.nlargest(_MAX_RANKED_HITS, scored, key=lambda pair: pair[0])
     return Found([hit for _, hit in best], by_words=True, more_files=more_files)
@@ -54,7 +60,7 @@ def _texts(workspace: Workspace, paths: list[str], cancel: Event) -> Iterator[tu
         if cancel.is_set():
             raise Cancelled("The search was stopped.")
         try:
-            text = workspace.peek(path)
+            text = "" if is_secret(path, workspace.root) else workspace.peek(path)
         except WebideError:  # Binary, too large or unreadable: only its name can match.
             text = ""
         yield path, text
