@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.decisions import DECISIONS, PATH, RECORDS
+from tests.support.replies import say
 from webide.cli import main
 from webide.core.errors import WebideError
 from webide.memory.decision_file import DecisionFile, Wording
@@ -103,3 +104,31 @@ def test_the_command_line_adds_lists_and_searches(agent, monkeypatch):
     (new,) = run("add", "How do jobs travel?", "Through SQS.", "--supersedes", old["id"])
     assert run("search", 'rabbitmq" OR') == [new]
     assert [each["status"] for each in run("list")] == ["superseded", "active"]
+
+
+def test_a_form_keeps_a_hand_edit_or_is_refused(project, agent):
+    shown = project.memory.decisions.index().current("cents").model_dump(mode="json")
+    agent.plant(PATH, DECISIONS.replace("As whole cents", "By hand"))
+    DecisionFile(project.workspace).edit("cents", Wording(**shown | {"question": "Money?"}), shown)
+    with pytest.raises(WebideError, match="answer of this decision changed"):
+        DecisionFile(project.workspace).edit("cents", Wording(**shown | {"answer": "No."}), shown)
+    now = project.memory.decisions.index().current("cents")
+    assert (now.question, now.answer) == ("Money?", "By hand, crème.")
+
+
+def test_a_decision_gets_one_successor(project):
+    early, late = DecisionFile(project.workspace), DecisionFile(project.workspace)
+    successor = early.add(NEW, "user", "cents")["id"]
+    with pytest.raises(WebideError, match="changed"):
+        late.add(NEW, "user", "cents")
+    with pytest.raises(WebideError, match=f"already superseded by {successor}"):
+        DecisionFile(project.workspace).add(NEW, "user", "cents")
+    assert len(DecisionFile(project.workspace).records) == len(RECORDS) + 1
+
+
+def test_rules_between_tags_reach_the_model_and_comments_do_not(agent):
+    text = "<important>\nNever use tabs.\n</important>\n\n<!-- draft -->\n\n<!-- x --> Be kind.\n"
+    agent.plant("AGENTS.md", text)
+    run = agent(say("Ok."))
+    run.ask()
+    assert [w in run.prompts[0] for w in ("Never use tabs.", "Be kind.", "draft -")] == [1, 1, 0]

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from webide.core.errors import NotFound, WebideError
+from webide.core.errors import Conflict, NotFound, WebideError
 from webide.workspace.files import Author, Workspace
 
 PATH = ".continuity/decisions.json"
@@ -97,16 +97,34 @@ class DecisionFile(DecisionDocument):
             "status": "active",
         }
         if supersedes:
+            self._require_no_successor(supersedes)
             self._record(supersedes).update(status="superseded", supersededBy=record["id"])
             record["supersedes"] = supersedes
         self.records.append(record)
         self._save(author)
         return record
 
-    def edit(self, id: str, wording: Wording) -> None:
+    def edit(self, id: str, wording: Wording, base: dict[str, Any] | None = None) -> None:
+        """`base` is the decision as the form showed it. Fields changed since then are kept."""
         record = self._record(id)
-        record.update({k: v for k, v in wording.model_dump().items() if v or k in record})
+        now = Decision.model_validate(record).model_dump(mode="json")
+        for field, wanted in wording.model_dump().items():
+            shown = (base or now).get(field)
+            if _as_typed(wanted) in (_as_typed(shown), _as_typed(now[field])):
+                continue
+            if now[field] != shown:
+                raise Conflict(
+                    f"The {field} of this decision changed in {PATH} while you were editing. "
+                    "Nothing was saved. Copy your text, and open the decision again."
+                )
+            record[field] = wanted
         self._save("user")
+
+    def _require_no_successor(self, id: str) -> None:
+        named = [new for each in self.decisions if each.id == id for new in each.superseded_by]
+        for each in self.decisions:
+            if id in each.supersedes or each.id in named:
+                raise Conflict(f"{id} is already superseded by {each.id}. Supersede that one.")
 
     def _record(self, id: str) -> dict[str, Any]:
         for decision, record in zip(self.decisions, self.records, strict=False):
@@ -118,6 +136,13 @@ class DecisionFile(DecisionDocument):
         indent = re.search(r"(?m)^[ \t]+", self._text)
         text = json.dumps(self._document, indent=indent[0] if indent else 2, ensure_ascii=False)
         self._workspace.write(PATH, f"{text}\n", base=self._base, author=author)
+
+
+def _as_typed(value: object) -> object:
+    """What is left of a value after a form, which trims text and lists names between commas."""
+    if isinstance(value, list):
+        return [piece.strip() for name in value for piece in str(name).split(",")]
+    return str(value).strip()
 
 
 def read_links(workspace: Workspace) -> list[tuple[str, str]]:

@@ -13,7 +13,7 @@ const listed = (text) =>
     .map((each) => each.trim())
     .filter(Boolean);
 
-/** @param {string} title @param {Partial<Decision>} from @param {{edits?: string, supersedes?: string}} [relation] */
+/** @param {string} title @param {Partial<Decision>} from @param {{edits?: string, base?: Decision, supersedes?: string}} [relation] */
 export function askForDecision(title, from, relation) {
   const [question, answer, files, tags] = [
     from.question,

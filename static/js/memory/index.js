@@ -32,7 +32,7 @@ function DecisionCard({ decision }) {
     <p>${answer}</p>
     ${files.length > 0 && html`<p><code>${files.join(", ")}</code></p>`}
     <div class="actions">
-      <button class="button small" onClick=${() => askForDecision("Edit the decision", decision, { edits: id })}>Edit</button>
+      <button class="button small" onClick=${() => askForDecision("Edit the decision", decision, { edits: id, base: decision })}>Edit</button>
       ${standing && html`<button class="button small" onClick=${() => askForDecision("Supersede the decision", { ...decision, answer: "" }, { supersedes: id })}>Supersede</button>`}
     </div>
   </details>`;

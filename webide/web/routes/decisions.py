@@ -14,6 +14,7 @@ MAX_LISTED = 200
 
 class Change(Wording):
     edits: str = ""
+    base: dict[str, Any] | None = None  # The decision as the form first showed it.
     supersedes: str = ""
 
 
@@ -39,7 +40,7 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
         asked, file = body(Change), DecisionFile(project.workspace)
         wording = Wording(**asked.model_dump())
         if asked.edits:
-            file.edit(asked.edits, wording)
+            file.edit(asked.edits, wording, asked.base)
         else:
             file.add(wording, "user", asked.supersedes)
         return {}
