@@ -1,5 +1,7 @@
 """The real provider and library. Only loading a file is pretended."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.engine.pretend_servers import ROUTES, pretend
@@ -68,3 +70,17 @@ def test_a_model_is_switched_mid_conversation_imported_removed_and_swapped_for_a
         ide.dialog.get_by_label("Key").fill("sesame")
         ide.button("Connect").click()
         expect(in_use).to_have_text("m")
+        expect(in_use).to_have_attribute("title", re.compile("^Ready"))
+
+    listed = {"models": [{"name": "local"}, {"name": "big:cloud"}]}
+    with pretend(ROUTES["Ollama"] | {"/api/tags": lambda body: listed}) as (url, _):
+        ide.press("Escape")
+        in_use.click()
+        ide.button("Use a server instead").click()
+        ide.field("Address").fill(url)
+        ide.button("Connect").click()
+        ide.page.get_by_role("option").filter(has_text="Leaves this machine").click()
+        expect(in_use).to_have_text("m")
+        ide.button("Use it").click()
+        expect(in_use).to_have_text("big:cloud")
+        expect(in_use).to_have_attribute("title", re.compile("^Ready"))

@@ -11,6 +11,7 @@ from webide.core.errors import WebideError
 from webide.core.setup import ServerChoice
 from webide.engine.provider import ModelProvider
 from webide.engine.server import list_models, open_server
+from webide.engine.server.cloud import confirm
 from webide.settings import Settings
 
 
@@ -21,7 +22,7 @@ def connect(url, **more):
 @pytest.mark.parametrize("kind", ROUTES)
 def test_each_kind_is_recognised_and_says_what_is_degraded(kind):
     with pretend(ROUTES[kind], key="k") as (url, _):
-        assert list_models(ServerChoice(url=f"{url}/v1/", key="k")) == (kind, ["m"])
+        assert list_models(ServerChoice(url=f"{url}/v1/", key="k")) == (kind, {"m": None})
         with connect(url, key="k") as backend:
             assert backend.info.address == url
             told = " ".join(backend.served.limits)
@@ -74,3 +75,22 @@ def test_no_local_model_stands_in_for_a_server_that_is_down(tmp_path):
         pytest.raises(WebideError, match="Cannot reach"),
     ):
         provider.wait(Event())
+
+
+def test_a_model_in_ollamas_cloud_gets_no_prompt_until_it_is_confirmed(tmp_path):
+    listed = [{"name": "m"}, {"name": "mine", "remote_host": "https://cloud.test"}]
+    routes = ROUTES["Ollama"] | {"/api/tags": lambda body: {"models": listed}}
+    with pretend(routes) as (url, _):
+        server, settings = ServerChoice(url=url, model="mine"), Settings(home=tmp_path)
+        models = list_models(server)[1]
+        assert (models["m"], models["mine"].host) == (None, "https://cloud.test")
+        with pytest.raises(WebideError, match=r"cloud\.test.* leave this machine"):
+            open_server(server, settings, Event())
+        open_server(server, Settings(home=tmp_path, allow_cloud=True), Event()).close()
+        confirm(models["mine"], tmp_path)
+        with closing(open_server(server, settings, Event())) as backend:
+            assert backend.info.address == f"https://cloud.test (through {url})"
+            assert "leave this machine" in backend.served.limits[0]
+        listed[1]["remote_host"] = "https://elsewhere.test"
+        with pytest.raises(WebideError, match="elsewhere"):
+            open_server(server, settings, Event())

@@ -11,6 +11,7 @@ class ModelSettings(BaseModel, title="Model"):
     model: str | None = None  # With a server, the name that the server knows it by.
     server: str | None = None
     server_key: SecretStr | None = None
+    allow_cloud: bool = False  # For scripts, which cannot confirm a model that runs in a cloud.
     gpu_layers: int | None = Field(
         default=None,
         ge=0,

@@ -3,26 +3,39 @@ import { post } from "../core/api.js";
 import { setup } from "../core/project.js";
 import { attempt } from "../ui/attempt.js";
 import { openDialog } from "../ui/dialog.js";
-import { DialogForm, Field } from "../ui/forms.js";
+import { DialogForm, Field, askToConfirm } from "../ui/forms.js";
 import { html } from "../ui/html.js";
 import { fuzzy, openPicker } from "../ui/picker.js";
+
+/** @typedef {{name: string, cloud: {host: string} | null, confirmed: boolean}} ServedModel */
+
+/** @param {{url: string, key: string}} server @param {ServedModel} model */
+function use(server, { name, cloud, confirmed }) {
+  const connect = () => post("models/server/use", { ...server, model: name });
+  if (confirmed) return attempt(connect());
+  return askToConfirm({
+    title: "Use a model in the cloud?",
+    message: `${name} runs at ${cloud?.host}. Your prompts, and the files in them, will leave this machine.`,
+    action: "Use it",
+    submit: () => post("models/server/confirm", cloud).then(connect),
+  });
+}
 
 export function askForServer() {
   const url = signal(setup.value?.model.server ?? "");
   const key = signal("");
   async function submit() {
     const server = { url: url.value.trim(), key: key.value.trim() };
-    /** @type {{kind: string, models: string[]}} */
+    /** @type {{kind: string, models: ServedModel[]}} */
     const { kind, models } = await post("models/server/list", server);
-    /** @param {string} model */
-    const use = (model) => attempt(post("models/server/use", { ...server, model }));
     if (!models.length) throw new Error(`This ${kind} has no models.`);
-    if (models.length === 1) await use(models[0]);
-    else
-      openPicker(
-        `Models of ${kind}`,
-        fuzzy(models.map((label) => ({ label, run: () => use(label) }))),
-      );
+    const options = models.map((model) => ({
+      label: model.name,
+      detail: model.cloud ? `Leaves this machine, for ${model.cloud.host}` : "",
+      run: () => use(server, model),
+    }));
+    if (options.length === 1) await options[0].run();
+    else openPicker(`Models of ${kind}`, fuzzy(options));
   }
   openDialog(
     "Use a server",

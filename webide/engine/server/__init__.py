@@ -6,6 +6,7 @@ from threading import Event
 from webide.core.errors import Cancelled, WebideError
 from webide.core.setup import ServerChoice
 from webide.engine.server.backend import ServerBackend
+from webide.engine.server.cloud import CloudModel, require_confirmed
 from webide.engine.server.connection import Connection, unexpected_answers
 from webide.engine.server.dialect import Dialect
 from webide.engine.server.llama_server import LlamaServer
@@ -17,11 +18,11 @@ from webide.settings import SMALLEST_WINDOW, Settings
 DIALECTS: tuple[type[Dialect], ...] = (LlamaServer, Ollama, LmStudio, Vllm)
 
 
-def list_models(server: ServerChoice) -> tuple[str, list[str]]:
-    """The kind of server, and the names of its models."""
+def list_models(server: ServerChoice) -> tuple[str, dict[str, CloudModel | None]]:
+    """The kind of server, and its models by name, each with the cloud that it runs in."""
     with closing(Connection(server)) as connection, unexpected_answers(server.url):
         dialect, models = _recognise(connection)
-        return dialect.kind, models
+        return dialect.kind, {model: _in_cloud(dialect, model) for model in models}
 
 
 def open_server(server: ServerChoice, settings: Settings, cancel: Event) -> ServerBackend:
@@ -32,6 +33,8 @@ def open_server(server: ServerChoice, settings: Settings, cancel: Event) -> Serv
         if model not in models:
             lacks = f"has no model {model}" if model else "needs to be told which model to use"
             raise WebideError(f"{server.url} {lacks}. It has: {', '.join(models) or 'none'}.")
+        if cloud := _in_cloud(dialect, model):
+            require_confirmed(cloud, settings)
         served = dialect.open(model, settings.context)
         if served.info.window < SMALLEST_WINDOW:
             raise WebideError(
@@ -42,6 +45,11 @@ def open_server(server: ServerChoice, settings: Settings, cancel: Event) -> Serv
             raise Cancelled("Cancelled.")
         on_failure.pop_all()
         return ServerBackend(dialect, served)
+
+
+def _in_cloud(dialect: Dialect, model: str) -> CloudModel | None:
+    host = dialect.cloud_of(model)
+    return CloudModel(server=dialect.connection.url, model=model, host=host) if host else None
 
 
 def _recognise(connection: Connection) -> tuple[Dialect, list[str]]:

@@ -17,9 +17,11 @@ from webide.engine.server.dialect import Chunk, Dialect, Served
 class ServerBackend:
     def __init__(self, dialect: Dialect, served: Served) -> None:
         self.served = served
-        self.info = replace(served.info, address=dialect.connection.url)
+        url = dialect.connection.url
+        address = f"{served.cloud} (through {url})" if served.cloud else url
+        self.info = replace(served.info, address=address)
         self._dialect = dialect
-        self._url = dialect.connection.url
+        self._url = url
         self._closed = False
         self._wanted_by: list[Request] = []  # The passes that background ones give way to.
         self._count_text = lru_cache(512)(dialect.count_text)

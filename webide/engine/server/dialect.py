@@ -27,6 +27,7 @@ class Served:
     info: ModelInfo
     family: str = ""
     limits: tuple[str, ...] = ()  # What is degraded, for the user.
+    cloud: str = ""  # The host that the server passes prompts on to.
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,10 @@ class Dialect(ABC):
 
     @abstractmethod
     def stream(self, request: Request, stopped: Callable[[], bool]) -> Iterator[Chunk]: ...
+
+    def cloud_of(self, model: str) -> str:
+        """The host that runs one of the listed models in the server's place, if any does."""
+        return ""
 
     def count_text(self, text: str) -> int:
         return int(len(text.encode(errors="replace")) / BYTES_A_TOKEN + 0.99)

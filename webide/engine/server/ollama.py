@@ -7,6 +7,7 @@ from webide.engine.server import dialect
 from webide.engine.server.dialect import Chunk, Dialect, Served
 
 USUAL_WINDOW = 8192  # Ollama allocates what it is asked for, and its memory is not known here.
+MAKERS_CLOUD = "https://ollama.com"
 
 
 class Ollama(Dialect):
@@ -15,7 +16,12 @@ class Ollama(Dialect):
     def models(self) -> list[str] | None:
         if "version" not in self.connection.probe("/api/version"):
             return None
-        return [each["name"] for each in self.connection.probe("/api/tags")["models"]]
+        self._listed = {each["name"]: each for each in self.connection.probe("/api/tags")["models"]}
+        return list(self._listed)
+
+    def cloud_of(self, model: str) -> str:
+        tagged = model.endswith((":cloud", "-cloud"))
+        return str(self._listed[model].get("remote_host") or (MAKERS_CLOUD if tagged else ""))
 
     def open(self, model: str, window: int | None) -> Served:
         facts = self.connection.post("/api/show", {"model": model}).get("model_info") or {}
@@ -25,7 +31,9 @@ class Ollama(Dialect):
         size = facts.get("general.parameter_count", dialect.UNKNOWN_SIZE)
         limits = dialect.NO_GRAMMAR, dialect.NO_COUNTING, dialect.SERVERS_TEMPLATE
         info = ModelInfo(model, self._window, size, has_grammars=False)
-        return Served(self.kind, info, family, (*limits, dialect.NO_THINKING))
+        cloud = self.cloud_of(model)
+        leaves = [f"It runs at {cloud}: your prompts and files leave this machine."] * bool(cloud)
+        return Served(self.kind, info, family, (*leaves, *limits, dialect.NO_THINKING), cloud)
 
     def stream(self, request: Request, stopped: Callable[[], bool]) -> Iterator[Chunk]:
         sizes = {"num_ctx": self._window, "num_predict": request.max_tokens}

@@ -52,9 +52,25 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     @api.post("/models/server/list")
     def list_server() -> Any:
         from webide.engine.server import list_models
+        from webide.engine.server.cloud import is_confirmed
 
         kind, models = list_models(provider().with_known_key(body(ServerChoice)))
-        return {"kind": kind, "models": models}
+        listed = [
+            {
+                "name": name,
+                "cloud": cloud and cloud.model_dump(),
+                "confirmed": not cloud or is_confirmed(cloud, project.settings),
+            }
+            for name, cloud in models.items()
+        ]
+        return {"kind": kind, "models": listed}
+
+    @api.post("/models/server/confirm")
+    def confirm_cloud() -> Any:
+        from webide.engine.server.cloud import CloudModel, confirm
+
+        confirm(body(CloudModel), project.settings.home)
+        return {}
 
     @api.post("/models/server/use")
     def use_server() -> Any:
