@@ -23,6 +23,7 @@ def test_a_decision_is_added_edited_marked_given_to_the_model_and_superseded(roo
     for action, answer in (("Edit", "Decimals."), ("Supersede", "Cents.")):
         ide.button(action).click()
         ide.field("Answer").fill(answer)
+        (root / PATH).write_text((root / PATH).read_text().replace('"tags": []', '"tags": ["x"]'))
         ide.button("Save").click()
         expect(ide.page.locator(".governed")).to_contain_text(answer)
     stored = json.loads((root / PATH).read_text())
@@ -30,6 +31,7 @@ def test_a_decision_is_added_edited_marked_given_to_the_model_and_superseded(roo
         ("Decimals.", "superseded"),
         ("Cents.", "active"),
     ]
+    assert stored[0]["tags"] == ["x"]  # Added by hand while the form was open.
     ide.ask("Look")
     expect(ide.transcript).to_contain_text("Gave the model 1 decision on cart.py: Money?")
     (root / PATH).write_text("[\n{")
@@ -61,3 +63,19 @@ def test_a_chat_message_becomes_a_card_without_taking_the_focus(start):
     expect(noted).to_contain_text("4:15")
     noted.get_by_role("button", name="Dismiss").click()
     expect(noted).to_have_count(0)
+
+
+def test_the_chat_tells_of_a_damaged_file_and_of_a_dropped_reminder(start):
+    first = start().project
+    first.close()
+    (first.state_folder / "followups.sqlite3").write_text("Not a database. " * 100)
+    ide = start(say("Sure."), " reminder | Call Ann | yesterday", **ALWAYS).visit()
+    told = ide.page.get_by_role("alert").filter(has_text="followups.sqlite3 was damaged")
+    ide.ask("Call Ann yesterday.")
+    dropped = ide.page.get_by_role("status", name="No reminder was set")
+    expect(dropped).to_contain_text("“yesterday” has passed")
+    told.get_by_role("button", name="Dismiss").click()
+    expect(told).to_have_count(0)
+    ide.button("Use /remind").click()
+    expect(ide.composer).to_have_value("/remind Call Ann ")
+    expect(dropped).to_have_count(0)

@@ -59,3 +59,34 @@ def test_a_job_that_fails_becomes_a_card_with_its_exit_code(agent, monkeypatch):
         with followups.agenda() as agenda:
             (item,) = agenda.store.open_items()
     assert (item.card.evidence[0].label, item.card.evidence[0].output) == ("Exit code 3", "broke")
+
+
+@pytest.mark.parametrize(
+    ("time", "reading", "reason"),
+    [
+        ("yesterday", "reminder | Call Ann | yesterday", "has passed"),
+        ("on February 30", "reminder | Call Ann | on February 30", "could not be read as a time"),
+        ("at dusk", "reminder | Call Ann | at dusk", "could not be made out"),
+        ("yesterday", "info", None),
+    ],
+)
+def test_a_reminder_that_is_seen_and_dropped_is_kept_for_the_chat(agent, time, reading, reason):
+    run = agent(say("Ok."), f" {reading}")
+    with closing(Followups(run.project)) as followups:
+        run.ask(f"Call Ann {time}.")
+        followups.capture()
+        with followups.agenda() as agenda:
+            dropped = agenda.store.dropped()
+    assert [reason in each.reason for each in dropped] == [True] * bool(reason)
+
+
+def test_a_deleted_conversation_leaves_only_the_open_reminders_that_it_set(agent):
+    readings = " reminder | Call Ann | tomorrow", " reminder | Feed Zorblax | yesterday"
+    run = agent(say("Ok."), *readings)
+    with closing(Followups(run.project)) as followups:
+        run.ask("Call Ann tomorrow. Feed Zorblax yesterday.")
+        followups.capture()
+        followups.forget([run.runner.conversation.id])
+        followups.tick(followups._clock())
+        stored = b"".join(f.read_bytes() for f in run.project.state_folder.glob("followups*"))
+    assert b"Call Ann" in stored and b"Zorblax" not in stored

@@ -5,8 +5,8 @@ import re
 from webide.core.errors import WebideError
 from webide.followups import topics
 from webide.followups.agenda import Agenda
-from webide.followups.extraction import Reading
-from webide.followups.items import Evidence, Item, Sentence
+from webide.followups.extraction import Reading, Unreadable
+from webide.followups.items import Dropped, Evidence, Item, Sentence
 from webide.followups.phrases import find_phrases
 from webide.followups.schedule import LEADS, has_passed
 from webide.followups.times import When, resolve
@@ -23,6 +23,15 @@ def apply_reading(agenda: Agenda, sentence: Sentence, reading: Reading) -> None:
         when = resolve(reading.phrase, calendar.local(sentence.said), calendar.morning)
         if when is None or has_passed(when, sentence.said, calendar):
             agenda.note("skip", None, "past" if when else "no such time", text=sentence.text)
+            if when is None:
+                _drop(
+                    agenda,
+                    sentence,
+                    f"“{reading.phrase}” could not be read as a time",
+                    reading.subject,
+                )
+            elif reading.kind == "reminder":  # A release that is past is only news.
+                _drop(agenda, sentence, f"“{reading.phrase}” has passed", reading.subject)
             return
     moved = _target(agenda, sentence, reading) if reading.kind == "moved" else None
     if moved and when:
@@ -35,6 +44,17 @@ def apply_reading(agenda: Agenda, sentence: Sentence, reading: Reading) -> None:
         item.markers = item.markers or old.markers
         agenda.close(old, "superseded", "a new date" if when else "said again")
     agenda.add(item, when)
+
+
+def note_unreadable(agenda: Agenda, sentence: Sentence, fault: Unreadable) -> None:
+    agenda.note("skip", None, str(fault), text=sentence.text)
+    if fault.kind == "reminder":
+        _drop(agenda, sentence, "its subject or time could not be made out", sentence.text)
+
+
+def _drop(agenda: Agenda, sentence: Sentence, reason: str, subject: str) -> None:
+    said = {"text": sentence.text, "conversation": sentence.conversation}
+    agenda.store.drop(Dropped.model_validate(said | {"reason": reason, "subject": subject}))
 
 
 def _item(sentence: Sentence, reading: Reading) -> Item:

@@ -26,6 +26,10 @@ class Reading(NamedTuple):
 class Unreadable(WebideError):
     """Asking again would not help, as when the answer is not the sentence's own words."""
 
+    def __init__(self, message: str, kind: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind  # What the model took the sentence for, if it got that far.
+
 
 def read_sentence(
     backend: Backend, settings: Settings, sentence: str, cancel: Event
@@ -48,12 +52,14 @@ def verify(said: str, sentence: str) -> Reading | None:
     if label in NOTHING:
         return None
     subject, _, phrase = rest.rpartition(SEPARATOR)
-    times = [found[0] for found in find_phrases(sentence)]
+    kind, times = LABELS.get(label, ""), [found[0] for found in find_phrases(sentence)]
     if label not in LABELS or not subject.strip() or subject not in sentence:
-        raise Unreadable(f"The model's answer is not a copy of the message: {said.strip()}")
+        raise Unreadable(f"The model's answer is not a copy of the message: {said.strip()}", kind)
     if phrase not in times and (phrase != NO_TIME or label in NEED_A_TIME):
-        raise Unreadable(f"The model's time is not one that the message names: {said.strip()}")
-    return Reading(LABELS[label], subject, "" if phrase == NO_TIME else phrase)
+        raise Unreadable(
+            f"The model's time is not one that the message names: {said.strip()}", kind
+        )
+    return Reading(kind, subject, "" if phrase == NO_TIME else phrase)
 
 
 def grammar_for(sentence: str) -> str:

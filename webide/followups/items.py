@@ -103,3 +103,13 @@ class Sentence(Record):
     conversation: str
     markers: tuple[Marker, ...] = ()
     files: tuple[str, ...] = ()  # Those that the message's run changed.
+
+
+class Dropped(Record):
+    """A reminder that was seen in a message and could not be set. The chat says so."""
+
+    id: int = 0
+    text: str
+    subject: str
+    reason: str
+    conversation: str

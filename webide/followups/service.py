@@ -14,7 +14,7 @@ from webide.core.notices import FilesChanged, Notice, ProjectStatus, TopicChange
 from webide.core.setup import SetupStatus
 from webide.followups import ticking
 from webide.followups.agenda import Agenda
-from webide.followups.capture import apply_reading
+from webide.followups.capture import apply_reading, note_unreadable
 from webide.followups.extraction import Reading, Unreadable, read_sentence
 from webide.followups.host import Host
 from webide.followups.observer import WATCHED, Observer
@@ -40,6 +40,7 @@ class Followups:
         self._inbox: deque[tuple[datetime, Callable[[Agenda], None]]] = deque()
         self._draining = Lock()
         self._announced: object = None
+        self._erased = False
         self._closed, self._tick_soon, self._capture_soon = Event(), Event(), Event()
         self._threads: list[Thread] = []
         host.follow(self._follow)
@@ -98,14 +99,24 @@ class Followups:
             except Cancelled:
                 return
             except WebideError as fault:  # Tried again, it could block every later sentence.
-                reading = Unreadable(str(fault))
+                reading = fault if isinstance(fault, Unreadable) else Unreadable(str(fault))
             with self.agenda() as agenda:
                 if not agenda.store.take(sentence):
                     continue
                 if isinstance(reading, Unreadable):
-                    agenda.note("skip", None, str(reading), text=sentence.text)
+                    note_unreadable(agenda, sentence, reading)
                 elif reading:
                     apply_reading(agenda, sentence, reading)
+
+    def forget(self, conversations: list[str]) -> None:
+        """Erases what it holds of deleted conversations, after what it has yet to take in."""
+
+        def erase(agenda: Agenda) -> None:
+            agenda.store.forget(conversations)
+            self._erased = True
+
+        self._inbox.append((self._clock(), erase))
+        self._tick_soon.set()
 
     def hear(self, notice: Notice) -> None:
         if isinstance(notice, FilesChanged | ProjectStatus):
@@ -136,6 +147,9 @@ class Followups:
                 except Exception:
                     _log.exception("Follow-ups could not take in an event")
                 self._inbox.popleft()
+            if self._erased:
+                self._erased = False
+                self._store.scrub()
 
     def _may_capture(self) -> bool:
         host = self._host

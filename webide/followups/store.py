@@ -1,13 +1,12 @@
 """The follow-ups of one project, in a SQLite file that several processes may share."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import json
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
-from threading import RLock
 
 from webide.core.errors import NotFound
-from webide.followups.items import AuditRow, Item, Sentence
+from webide.followups.items import AuditRow, Dropped, Item, Sentence
 from webide.store.database import Database
 
 FILE_NAME = "followups.sqlite3"
@@ -35,6 +34,7 @@ MIGRATIONS = (
     CREATE TABLE muted (topic TEXT PRIMARY KEY);
     CREATE TABLE moments (kind TEXT, name TEXT, time REAL NOT NULL, PRIMARY KEY (kind, name));
     """,
+    "CREATE TABLE dropped (id INTEGER PRIMARY KEY AUTOINCREMENT, data TEXT NOT NULL)",
 )
 
 
@@ -44,22 +44,9 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self._database = Database(folder / FILE_NAME, MIGRATIONS)
         self._execute = self._database.execute
-        self._lock = RLock()
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        with self._lock:
-            self._execute("BEGIN IMMEDIATE")
-            try:
-                yield
-                self._execute("COMMIT")
-            except BaseException:
-                self._execute("ROLLBACK")
-                raise
-
-    def close(self) -> None:
-        with self._lock:
-            self._database.close()
+        self.transaction = self._database.transaction
+        self.scrub = self._database.scrub
+        self.close = self._database.close
 
     def revision(self) -> tuple[int, int]:
         """Differs after any process has changed a row."""
@@ -123,6 +110,31 @@ class Store:
     def take(self, sentence: Sentence) -> bool:
         """False when another process has dealt with it."""
         return bool(self._execute("DELETE FROM sentences WHERE id = ? RETURNING id", [sentence.id]))
+
+    def drop(self, dropped: Dropped) -> None:
+        data = dropped.model_dump_json(exclude={"id"})
+        self._execute("INSERT INTO dropped VALUES (NULL, ?)", [data])
+
+    def dropped(self) -> list[Dropped]:
+        rows = self._execute("SELECT id, data FROM dropped ORDER BY id")
+        return [Dropped.model_validate_json(d).model_copy(update={"id": id}) for id, d in rows]
+
+    def dismiss_dropped(self, id: int) -> None:
+        self._execute("DELETE FROM dropped WHERE id = ?", [id])
+
+    def forget(self, conversations: list[str]) -> None:
+        """All that quotes them, but for the open follow-ups that the user's own words set."""
+        theirs = "json_extract(data, '$.conversation') IN (SELECT value FROM json_each(?))"
+        wanted = "state = 'open' AND json_extract(data, '$.source') IN ('message', 'command')"
+        ids = [json.dumps(conversations)]
+        self._execute(f"DELETE FROM items WHERE {theirs} AND NOT ({wanted})", ids)
+        self._execute(f"DELETE FROM sentences WHERE {theirs}", ids)
+        self._execute(f"DELETE FROM dropped WHERE {theirs}", ids)
+        # The row of a skipped sentence quotes it, and does not say from where.
+        self._execute("DELETE FROM audit WHERE item IS NULL AND action = 'skip'")
+        self._execute(
+            "DELETE FROM audit WHERE item IS NOT NULL AND item NOT IN (SELECT id FROM items)"
+        )
 
     def muted(self) -> list[str]:
         return [topic for (topic,) in self._execute("SELECT topic FROM muted ORDER BY rowid")]

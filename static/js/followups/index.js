@@ -7,6 +7,7 @@ import { chatTrays, sideViews, slashCommands } from "../core/registry.js";
 import { settings } from "../core/settings.js";
 import { Icon, IconButton } from "../ui/controls.js";
 import { html } from "../ui/html.js";
+import { DroppedReminders } from "./dropped.js";
 import { agenda } from "./items.js";
 import { Coming, FollowupsPanel } from "./panel.js";
 
@@ -45,7 +46,7 @@ sideViews.push({
   Panel: FollowupsPanel,
   badge: due,
 });
-chatTrays.push(JustNoted);
+chatTrays.push(JustNoted, DroppedReminders);
 slashCommands.push({
   name: "remind",
   description: "As in: check the build in 10 minutes",

@@ -22,10 +22,11 @@ import { askForText } from "../ui/forms.js";
  * @property {string} ending
  * @property {{text: string, evidence: Evidence[]} | null} card
  */
+/** @typedef {{id: number, text: string, subject: string, reason: string, conversation: string}} Dropped */
 
 export const agenda = remote(
   async () =>
-    /** @type {{open: Item[], closed: Item[], muted: string[], zone: string | null}} */ (
+    /** @type {{open: Item[], closed: Item[], dropped: Dropped[], muted: string[], zone: string | null}} */ (
       await get("followups")
     ),
 );

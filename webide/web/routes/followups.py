@@ -38,6 +38,7 @@ class Topic(BaseModel):
 def register(api: Blueprint, project: Project, access: Access) -> None:
     followups = Followups(project)
     project.closing.callback(followups.close)
+    project.conversations.on_deletion(followups.forget)
     followups.start()
 
     @api.get("/followups")
@@ -46,6 +47,7 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
             return {
                 "open": [_view(agenda, item) for item in agenda.store.open_items()],
                 "closed": [_view(agenda, item) for item in agenda.store.closed_items(CLOSED_SHOWN)],
+                "dropped": [each.model_dump() for each in agenda.store.dropped()],
                 "muted": agenda.store.muted(),
                 "zone": agenda.settings.time_zone,
             }
@@ -70,6 +72,12 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
         with followups.agenda() as agenda:
             rows = [row.model_dump(mode="json") for row in agenda.store.audit(id)]
         return {"rows": rows, "max_ignored": MAX_IGNORED}
+
+    @api.post(f"{ITEM}/dismiss-dropped")
+    def dismiss_dropped(id: int) -> Any:
+        with followups.agenda() as agenda:
+            agenda.store.dismiss_dropped(id)
+        return {}
 
     @api.post("/followups/unmute")
     def unmute() -> Any:
