@@ -5,11 +5,14 @@ import pytest
 from click.testing import CliRunner
 
 from tests.support.agent import Script
+from tests.support.checking import ask_to_check
 from tests.support.replies import command, read, say, write
 from webide import wiring
 from webide.cli import main
 from webide.cli import run as run_module
+from webide.core.outcome import Approval
 from webide.engine.fixed_source import FixedSource
+from webide.processes import sandbox
 
 FIELDS = {
     *("type", "status", "files", "continuations", "parts", "compactions", "model_characters"),
@@ -71,6 +74,23 @@ def test_without_a_terminal_commands_need_yes(webide_run, agent, yes):
     result = webide_run([command("echo x > ran.txt"), say("Done.")], "Go.", *["--yes"] * yes)
     assert ((agent.root / "ran.txt").exists(), result.exit_code) == (yes, int(not yes))
     assert ("--yes" in result.stderr) != yes
+
+
+@pytest.mark.parametrize("kind", ["bubblewrap", None])
+def test_yes_trusts_the_folder_for_one_run_and_without_it_the_run_is_still_done(
+    webide_run, agent, monkeypatch, kind
+):
+    agent.plant("a.py", "x = 1\n")
+    monkeypatch.setattr(sandbox, "kind", lambda: kind)
+    answers = ask_to_check(monkeypatch)
+    results = [webide_run([], "Go.", *flags) for flags in ([], ["--yes"], [])]
+    assert ([each.exit_code for each in results], answers) == ([0, 0, 0], [False, True, False])
+    assert "trusts the folder" in results[0].stderr
+
+
+@pytest.mark.parametrize("kind", ["secret", "server", "tool", "overwrite", "edit"])
+def test_yes_grants_nothing_but_running_things_in_the_folder(kind):
+    assert run_module._decide(Approval(kind=kind, subject="a"), yes=True) == "deny"
 
 
 def test_yes_never_approves_a_held_overwrite(webide_run, agent):

@@ -83,7 +83,7 @@ def start(browser, root, tmp_path):
     """With `model=PATH` the real engine loads it; `source` replaces the whole set-up."""
     faults = []
 
-    def start(*replies, pauses=(), script=None, source=None, watch=True, **options):
+    def start(*replies, pauses=(), script=None, source=None, watch=True, trusted=True, **options):
         # Capture's side call would use up scripted replies.
         defaults = {"home": tmp_path / "home", "model": None, "followups": False}
         settings = Settings(**defaults | options)
@@ -92,6 +92,8 @@ def start(browser, root, tmp_path):
             backend = PausingBackend(replies, pauses, **(script or {}))
             source = FixedSource(backend)
         project = stack.enter_context(closing(open_project(root, settings, source)))
+        if trusted:
+            project.trust.grant_for_process()
         server = stack.enter_context(closing(Server(project, settings, port=0)))
         if watch:
             project.start_watching()

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 class Ide:
     def __init__(self, page):
         self.page = page
-        self.composer = page.get_by_role("textbox", name="Message")
+        self.composer = page.get_by_role("textbox", name="Message", exact=True)
         self.transcript = page.get_by_role("log")
         self.replies = page.locator(".markdown")
         self.activity = page.locator(".activity")

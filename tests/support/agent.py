@@ -48,6 +48,7 @@ class Agent:
         self.root = root
         self.backend = backend
         self.project = open_project(root, settings, FixedSource(backend))
+        self.project.trust.grant_for_process()
         self.runner = self.project.new_conversation() if new else self.project.conversation()
         self.state = self.runner.state
         self.events = []

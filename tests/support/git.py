@@ -11,3 +11,18 @@ def commit_all(root):
     git(root, "config", "user.email", "test@example.com")
     git(root, "add", "-A")
     git(root, "commit", "-qm", "Start")
+
+
+def merge_conflict(root):
+    """Leaves a merge open: clash.txt has a conflict, and other.txt has merged and is staged."""
+    for name in ("clash.txt", "other.txt"):
+        (root / name).write_text("base\n")
+    commit_all(root)
+    git(root, "switch", "-qc", "theirs")
+    for name in ("clash.txt", "other.txt"):
+        (root / name).write_text("theirs\n")
+    git(root, "commit", "-qam", "Theirs")
+    git(root, "switch", "-q", "main")
+    (root / "clash.txt").write_text("ours\n")
+    git(root, "commit", "-qam", "Ours")
+    assert subprocess.run(["git", "merge", "theirs"], cwd=root, capture_output=True).returncode

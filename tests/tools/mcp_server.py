@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from pathlib import Path
 
 from mcp.server import MCPServer
@@ -14,6 +15,9 @@ def convert_grams(grams: int) -> str:
     """Convert a weight in grams to ounces."""
     if grams == 666:
         os._exit(1)
+    if grams == 777:
+        Path("called").touch()
+        time.sleep(60)
     if grams < 0:
         raise ValueError("negative")
     return f"{grams / 28:.0f} oz"

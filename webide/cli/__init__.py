@@ -10,6 +10,7 @@ import click
 from pydantic import ValidationError
 
 from webide.core.errors import WebideError
+from webide.workspace.shell import find_no_program_in_current_folder
 
 SHARED_MODULES = ("options", "printing")
 COMMANDS = tuple(m.name for m in pkgutil.iter_modules(__path__) if m.name not in SHARED_MODULES)
@@ -47,6 +48,7 @@ class Commands(click.Group):
 @click.version_option(package_name="webide")
 def main() -> None:
     """A local-first AI IDE. `webide [DIR]` serves it on DIR, or on the current folder."""
+    find_no_program_in_current_folder()
     if sys.stdin is None:  # It was closed, as some launchers do.
         sys.stdin = io.TextIOWrapper(io.BytesIO())
     if isinstance(sys.stdout, io.TextIOWrapper):

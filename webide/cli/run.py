@@ -24,12 +24,20 @@ if TYPE_CHECKING:
 
 POLL_SECONDS = 0.1  # A wait without a time-out would not see Ctrl-C on Windows.
 ANSWERS: dict[str, Answer] = {"y": "once", "a": "always", "n": "deny"}
+GRANTED_BY_YES = ("command", "checks")
+QUESTIONS = {
+    "command": "Run {subject!r}? y: once, a: always, n: no",
+    "trust": "Do you trust {subject}? {reason}\ny: for this run, a: always, n: no",
+    "checks": "Run checks in {subject}? {reason}\ny: for this run, a: always, n: no",
+    "secret": "Send {subject}? {reason}",
+}
+ANY_QUESTION = "Allow this {kind}? {subject}\n{reason}"
 
 
 @click.command()
 @click.argument("prompt")
 @folder_option
-@click.option("--yes", is_flag=True, help="Approve commands. Never a write that would delete much.")
+@click.option("--yes", is_flag=True, help="Trust the folder for this run, and approve commands.")
 @click.option("--continue", "extend", is_flag=True, help="Extend the folder's last conversation.")
 @click.option("--json", "as_json", is_flag=True, help="Print one event a line.")
 @model_options
@@ -45,6 +53,8 @@ def run(
     if not prompt:
         raise WebideError("The prompt is empty.")
     with closing(open_project(folder, settings)) as project:
+        if yes:
+            project.trust.grant_for_process()
         project.backends.subscribe(SetupNarrator().tell)
         runner = project.conversation() if extend else project.new_conversation()
         logged: SimpleQueue[events.Event] = SimpleQueue()
@@ -91,15 +101,14 @@ def _answer(runner: "Runner", approval: Approval, yes: bool) -> None:
 
 
 def _decide(approval: Approval, yes: bool) -> Answer:
-    is_command = approval.kind == "command"
-    if yes or not sys.stdin.isatty():
-        if is_command and not yes:
-            click.echo("No terminal to ask on. --yes approves commands.", err=True)
-        return "once" if yes and is_command else "deny"
-    question = (
-        f"Run {approval.subject!r}? y: once, a: always, n: no"
-        if is_command
-        else f"Allow this {approval.kind}? {approval.subject}\n{approval.reason}"
-    )
-    choices = click.Choice(list(ANSWERS) if approval.standing_key else ["y", "n"])
+    if yes:
+        return "once" if approval.kind in GRANTED_BY_YES else "deny"
+    if not sys.stdin.isatty():
+        if approval.kind in (*GRANTED_BY_YES, "trust"):
+            advice = "--yes approves commands, and trusts the folder for this run."
+            click.echo(f"No terminal to ask on. {advice}", err=True)
+        return "deny"
+    question = QUESTIONS.get(approval.kind, ANY_QUESTION).format(**approval.model_dump())
+    can_stand = approval.standing_key or approval.kind == "trust"
+    choices = click.Choice(list(ANSWERS) if can_stand else ["y", "n"])
     return ANSWERS[click.prompt(harmless(question), type=choices, default="n", err=True)]

@@ -35,6 +35,7 @@ def tool(name: str, folder: Path) -> None:
         closing(open_project(folder, settings, ModelProvider(settings))) as project,
         closing(PageChecks(folder, settings, lambda note: None, Event())) as pages,
     ):
+        project.trust.grant_for_process()
         context = ToolContext(
             project.workspace,
             project.jobs,

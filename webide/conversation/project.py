@@ -12,6 +12,7 @@ from webide.conversation.client import Client
 from webide.conversation.conversation import Conversation
 from webide.conversation.runner import Runner
 from webide.conversation.services import Services
+from webide.conversation.trust import Trust, standing_approval
 from webide.core import events
 from webide.core.errors import NotFound
 from webide.core.notices import (
@@ -37,6 +38,7 @@ from webide.settings import Settings
 from webide.store.conversations import ConversationStore
 from webide.store.database import Database
 from webide.store.log import PROJECT_STREAM, EventLog
+from webide.store.permissions import StandingApproval
 from webide.store.versions import VersionStore
 from webide.tools.append_to_file import appended
 from webide.tools.outside.servers import OutsideTools
@@ -52,7 +54,8 @@ class Project:
         self, root: Path, settings: Settings, database: Database, backends: BackendSource
     ) -> None:
         witness = Witness(self._before_write, self._overlapped, self._file_removed)
-        self.workspace = Workspace(root, VersionStore(database), self._file_written, witness)
+        self.versions = VersionStore(database)
+        self.workspace = Workspace(root, self.versions, self._file_written, witness)
         self.conversations = ConversationStore(database)
         self.name = self.workspace.root.name
         self.jobs = Jobs(self.workspace.root, self.announce_status)
@@ -64,6 +67,9 @@ class Project:
         self._log = EventLog(database)
         locks = database.path.with_name("locks")
         self.memory = Memory(self.workspace, self.state_folder)
+        self.trust = Trust(
+            self.workspace.root, self.state_folder, settings.home, self._permissions_changed
+        )
         self._services = Services(
             settings,
             self._log,
@@ -72,6 +78,7 @@ class Project:
             backends,
             self.memory,
             OutsideTools(self.workspace, settings.home),
+            self.trust,
             locks,
         )
         self._runners: WeakValueDictionary[str, Runner] = WeakValueDictionary()
@@ -173,6 +180,26 @@ class Project:
                     return appended(base, step.body)
         return None
 
+    def grant_trust(self) -> None:
+        """Outside a conversation. It also answers a run that is waiting on the same question."""
+        self.trust.grant()
+        self._services.outside.forget_refusals()
+        for runner in self._loaded():
+            runner.trust_granted()
+
+    def take_back(self, key: str | None) -> None:
+        """A standing approval, or with None the folder's trust. A server that had it is stopped."""
+        self._services.outside.stop(
+            lambda asked: asked.from_project if key is None else asked.standing_key == key
+        )
+        self.trust.take_back(key)
+
+    def running_servers(self) -> dict[str, StandingApproval]:
+        return {
+            asked.standing_key: standing_approval(self.workspace.root, asked)
+            for asked in self._services.outside.running()
+        }
+
     def model_view(self, id: str) -> list[PromptSection]:
         return self.existing(id).model_view()
 
@@ -251,6 +278,9 @@ class Project:
             for runner in [each for each in self._loaded() if each.conversation.is_watched][:1]:
                 runner.warm()
 
+    def _permissions_changed(self) -> None:
+        self.announce("permissions")
+
     def _own_call(self) -> str | None:
         return next(filter(None, map(Runner.own_call, self._loaded())), None)
 
@@ -261,6 +291,8 @@ class Project:
     def _file_written(self, change: FileChange, author: Author) -> None:
         for runner in self._loaded():
             runner.saved(change)
+        if author == "user":
+            self.trust.saved_by_user(change)
         written = FileWritten(change=change, author=author, call=self._own_call())
         self._log.append(PROJECT_STREAM, written)
         self._broadcast(FilesChanged(paths=(change.path,)))

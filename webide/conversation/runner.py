@@ -17,19 +17,19 @@ from webide.agent.run import Run, Unfinishable
 from webide.context.budget import Budget
 from webide.context.compaction import compact
 from webide.context.prompt import conversation_prompt, prompt_sections
+from webide.conversation.approvals import Approvals
 from webide.conversation.command_effects import CommandEffects
 from webide.conversation.conversation import Conversation
 from webide.conversation.recovery import cut_short
 from webide.conversation.services import Services
 from webide.core import events
+from webide.core.cards import ApprovalCard
 from webide.core.errors import Busy, Cancelled, NotFound, WebideError
 from webide.core.history import Step
 from webide.core.message import Mode, Reference
 from webide.core.notices import Activity, Progress, PromptSection
 from webide.core.outcome import Answer, Approval, FileChange, Todo
-from webide.core.project_events import CommandAllowed
 from webide.core.report import RunStatus
-from webide.store.log import PROJECT_STREAM
 
 ELSEWHERE = "Another webide process is working in this conversation."
 CLOSED = "webide was closed during this run."
@@ -57,6 +57,7 @@ class Runner:
         self._interruption = CLOSED  # Why a run that is found open has no ending.
         self._answered = Condition(conversation.lock)
         self._answer: Answer | None = None
+        self._approvals = Approvals(services.trust, self._ask)  # Each run has its own.
         # Held through a run, so another process can tell a live run from a crashed one.
         self._owner = FileLock(services.locks / f"{conversation.id}.lock", thread_local=False)
 
@@ -86,9 +87,12 @@ class Runner:
         return f"{self.conversation.id}:{place}"
 
     def send(
-        self, request: str | None, references: tuple[Reference, ...] = (), mode: Mode = "apply"
+        self, request: str | None, references: tuple[Reference, ...] = (), mode: Mode | None = None
     ) -> None:
-        """Starts a run in the background. Without a request, it resumes the last one."""
+        """Starts a run in the background. Without a request, it resumes the last one.
+
+        Without a mode, a request is applied, and a resumed run keeps the mode that it had.
+        """
         if request is not None and not request.strip():
             raise WebideError("The message is empty.")
         self._services.workspace.check_root()
@@ -96,17 +100,18 @@ class Runner:
             if request is None:
                 if not self.state.run_state.can_resume:
                     raise WebideError("There is nothing to resume.")
-                mode = self.conversation.turns.mode
+                mode = mode or self.conversation.turns.mode
             files, more = files_to_mention(self._services.workspace, request or "")
             with self.conversation.lock:
                 self._cancel = Event()  # First, so that whoever sees the run can stop it.
+                self._approvals = Approvals(self._services.trust, self._ask)
                 self.commit(
                     events.RunStarted(
                         request=request,
                         files=files,
                         more_files=more,
                         references=references,
-                        mode=mode,
+                        mode=mode or "apply",
                     )
                 )
                 self._owner.acquire()
@@ -185,17 +190,26 @@ class Runner:
             self._answered.notify_all()
 
     def approve(self, approval: Approval) -> bool:
-        log, standing = self._services.log, approval.standing_key
-        answer = "once" if standing and log.allows(standing) else self._ask(approval)
-        if answer == "always" and standing:
-            log.append(PROJECT_STREAM, CommandAllowed(command=standing))
-        approved = answer in ("once", "always")
+        approved = self._approvals.approve(approval)
         if approved and approval.kind in ("command", "tool"):
             self._effects = CommandEffects(self._services.workspace.root)
         return approved
 
+    def may_run_checks(self) -> bool:
+        """Whether webide may run the project's code by itself. It may have to ask the user."""
+        return self.conversation.turns.mode != "plan" and self._approvals.may_run_checks()
+
+    def trust_granted(self) -> None:
+        with self._answered:
+            transcript = self.state.transcript
+            card = transcript.cards.get(transcript.open_approval or "")
+            if self.running and isinstance(card, ApprovalCard) and card.approval.kind == "trust":
+                self.answer(card.id, "always")
+
     def _ask(self, approval: Approval) -> Answer | None:
         with self._answered:
+            if self._cancel.is_set():
+                return None
             self._answer = None
             self.commit(events.ApprovalRequested(approval=approval))
             card = str(self.state.seq)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from webide.conversation.trust import Trust
 from webide.core.setup import BackendSource
 from webide.memory.project_memory import Memory
 from webide.settings import Settings
@@ -21,4 +22,5 @@ class Services:
     backends: BackendSource
     memory: Memory
     outside: OutsideTools
+    trust: Trust
     locks: Path  # A folder of lock files, one for each conversation.

@@ -54,12 +54,24 @@ class Outcome(Record):
 
 
 class Approval(Record):
-    """A question that the user must answer before a call runs."""
+    """A question that the user must answer before something runs, changes or leaves.
 
-    kind: Literal["command", "overwrite", "edit", "decision", "server", "tool"]
+    "trust" is about the folder, and "checks" about running its code where no sandbox holds.
+    For both, "once" means for this run. "secret" is about sending a file to a model's server.
+    """
+
+    kind: Literal[
+        "command", "overwrite", "edit", "decision", "server", "tool", "trust", "checks", "secret"
+    ]
     subject: str  # Such as the command, the path, or an outside tool's name.
     reason: str = ""
     scope: str = ""  # For a server or its tool: a digest of what is being trusted.
+    from_project: bool = False  # For a server or its tool: the project's own file names it.
+
+    @property
+    def needs_trust(self) -> bool:
+        """A command runs among the folder's programs, hooks and tests, whatever it says."""
+        return self.kind == "command" or self.from_project
 
     @property
     def standing_key(self) -> str:

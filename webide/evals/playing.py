@@ -71,6 +71,7 @@ def play(
     source = FixedSource(cast(Backend, recorder))
     may_run = yes and not case.only_first_action
     with closing(open_project(trial.root, settings, source)) as project:
+        project.trust.grant_for_process()
         runner = project.new_conversation()
         runner.approver = lambda asked: "once" if may_run and asked.kind == "command" else "deny"
         runner.conversation.follow(lambda event: trial.last.log.append(event))

@@ -107,6 +107,7 @@ class TimelinePlayer:
         self._project = self._open.enter_context(
             closing(open_project(self._root, self._settings, source))
         )
+        self._project.trust.grant_for_process()
         followups = Followups(self._project, lambda: self._now)
         self._followups = self._open.enter_context(closing(followups))
         self._runner = self._project.conversation()

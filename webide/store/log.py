@@ -51,15 +51,6 @@ class EventLog:
         event = self._parse(rows[0][0]) if rows else None
         return event if isinstance(event, WriteStarted | FileWritten) else None
 
-    def allows(self, command: str) -> bool:
-        return bool(
-            self._database.execute(
-                "SELECT 1 FROM events "
-                "WHERE type = 'command_allowed' AND json_extract(data, '$.command') = ?",
-                (command,),
-            )
-        )
-
     def _parse(self, data: str) -> Event:
         try:
             return EVENT.validate_json(data)

@@ -5,11 +5,13 @@ from typing import Any
 
 from pydantic import Json
 
-from webide.core.errors import WebideError
+from webide.core.errors import Cancelled, WebideError
 from webide.core.outcome import Approval, Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.fitting import head, largest_fitting
 from webide.tools.outside.servers import OutsideTools
+
+_UNKNOWN = "The server had been called, so the call may have taken effect."
 
 
 class UseTool(Arguments):
@@ -20,11 +22,23 @@ class UseTool(Arguments):
 def approval(arguments: UseTool, context: ToolContext) -> Approval:
     tool = _outside(context).find(arguments.name)
     shown = json.dumps(arguments.arguments, indent=2, ensure_ascii=False)
-    return Approval(kind="tool", subject=tool.name, reason=shown, scope=tool.scope)
+    return Approval(
+        kind="tool",
+        subject=tool.name,
+        reason=shown,
+        scope=tool.scope,
+        from_project=tool.from_project,
+    )
 
 
 def run(arguments: UseTool, context: ToolContext) -> Outcome:
-    text, failed = _outside(context).call(arguments.name, arguments.arguments, context.cancel)
+    tool = _outside(context).find(arguments.name)
+    try:
+        text, failed = tool.session.call(tool.own_name, arguments.arguments, context.cancel)
+    except Cancelled:
+        return Outcome(status="cancelled", summary=f"{tool.name} was stopped. {_UNKNOWN}")
+    except WebideError as error:
+        raise WebideError(f"{str(error).rstrip('.')}. {_UNKNOWN}") from error
 
     def render(size: int) -> Outcome:
         return Outcome(

@@ -8,7 +8,14 @@ from werkzeug.exceptions import HTTPException
 
 from webide.core.errors import WebideError
 
-_STATUS = {"refused": 403, "not_found": 404, "conflict": 409, "busy": 409}
+_STATUS = {
+    "refused": 403,
+    "untrusted": 403,
+    "not_found": 404,
+    "conflict": 409,
+    "markers": 409,
+    "busy": 409,
+}
 _CODE = {401: "unauthorized", 403: "refused", 404: "not_found", 413: "too_large"}
 
 

@@ -1,16 +1,17 @@
-"""Opening another folder, and the list of recent ones."""
+"""Opening another folder, the list of recent ones, and reattaching a lost folder's history."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from filelock import FileLock
 from flask import Blueprint, request
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from webide.core.errors import NotFound, WebideError
+from webide.store.projects import StateFolders
 from webide.web.routes import body
+from webide.workspace.paths import shown_name
 
 FILE_NAME = "recent.json"
 MAX_RECENT = 12
@@ -26,6 +27,15 @@ class Chosen(BaseModel):
     path: str
 
 
+class Detached(BaseModel):
+    id: str = Field(min_length=1)
+
+
+class OpenFolder(Protocol):
+    def __call__(self, folder: Path, reattach: str = "") -> None:
+        """`reattach` names detached state, which becomes the folder's."""
+
+
 def recent_folders(home: Path) -> list[str]:
     with suppress(OSError, ValidationError):
         return _Recent.model_validate_json((home / FILE_NAME).read_bytes()).folders
@@ -38,7 +48,7 @@ def remember_folder(home: Path, folder: Path) -> None:
         (home / FILE_NAME).write_text(_Recent(folders=folders).model_dump_json(), encoding="utf-8")
 
 
-def folder_routes(root: Path, home: Path, open_folder: Callable[[Path], None]) -> Blueprint:
+def folder_routes(root: Path, home: Path, open_folder: OpenFolder) -> Blueprint:
     api = Blueprint("folders", __name__, url_prefix="/api/folders")
 
     def place(typed: str) -> Path:
@@ -69,4 +79,23 @@ def folder_routes(root: Path, home: Path, open_folder: Callable[[Path], None]) -
         open_folder(folder)
         return {}
 
+    _register_reattaching(api, root, StateFolders(home), open_folder)
     return api
+
+
+def _register_reattaching(
+    api: Blueprint, root: Path, states: StateFolders, open_folder: OpenFolder
+) -> None:
+    @api.get("/detached")
+    def detached() -> Any:
+        """A move to another disk, or a restore from a backup, usually keeps the folder's name."""
+        found = [
+            {"id": state.name, "path": shown_name(o.path), "likely": Path(o.path).name == root.name}
+            for state, o in states.detached().items()
+        ]
+        return {"detached": sorted(found, key=lambda each: not each["likely"])}
+
+    @api.post("/reattach")
+    def reattach() -> Any:
+        open_folder(root, body(Detached).id)
+        return {}

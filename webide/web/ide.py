@@ -1,8 +1,6 @@
 """The IDE's app: the page, its static files, the API and the socket."""
 
 import secrets
-from collections.abc import Callable
-from pathlib import Path
 from weakref import WeakSet
 
 import simple_websocket
@@ -17,7 +15,7 @@ from webide.core.errors import Conflict
 from webide.web.access import Access, addressed_to, require_origin, require_token
 from webide.web.channel import SOCKET_OPTIONS, Channel
 from webide.web.failures import describe
-from webide.web.folders import folder_routes
+from webide.web.folders import OpenFolder, folder_routes
 from webide.web.listener import hang_up
 from webide.web.routes import MAX_BODY_BYTES, create_api
 
@@ -26,7 +24,7 @@ LOOPBACK = "http://localhost:* http://127.0.0.1:* https://localhost:* https://12
 FIRST_SHEETS = ("tokens", "base", "controls", "shell", "editor", "chat")  # Others build on them.
 
 
-def create_ide_app(project: Project, access: Access, open_folder: Callable[[Path], None]) -> Flask:
+def create_ide_app(project: Project, access: Access, open_folder: OpenFolder) -> Flask:
     app = Flask(__name__, static_folder=None, template_folder=TEMPLATES)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, SOCK_SERVER_OPTIONS=SOCKET_OPTIONS)
     app.before_request(lambda: _admit(access))

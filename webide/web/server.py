@@ -8,6 +8,7 @@ from threading import Lock
 from webide.conversation.project import Project
 from webide.core.errors import Busy, WebideError
 from webide.settings import Settings
+from webide.store.projects import StateFolders
 from webide.web.access import Access
 from webide.web.folders import remember_folder
 from webide.web.ide import create_ide_app
@@ -71,13 +72,15 @@ class Server:
         self._preview_app = create_preview_app(project, access)
         remember_folder(project.settings.home, project.workspace.root)
 
-    def _open_folder(self, folder: Path) -> None:
+    def _open_folder(self, folder: Path, reattach: str = "") -> None:
         """The model stays loaded. The old folder's terminals and jobs end."""
         with self._switching:
             old = self.project
             if old.busy:
                 raise Busy("The agent is still working here. Stop it first, or wait.")
-            if folder != old.workspace.root:
+            if reattach:
+                StateFolders(old.settings.home).reattach(reattach, folder)
+            if reattach or folder != old.workspace.root:
                 self.project = open_project(folder, old.settings, old.backends)
                 self.project.start_watching()
                 self._build_apps()

@@ -20,6 +20,19 @@ _UNATTENDED = {
     "PYTHONUNBUFFERED": "1",
     "PYTHONIOENCODING": "utf-8",
 }
+_SKIP_CURRENT_FOLDER = "NoDefaultCurrentDirectoryInExePath"  # Windows looks there first.
+_as_launched: dict[str, str | None] = {}
+
+
+def find_no_program_in_current_folder() -> None:
+    """It is often the project. Commands and terminals still get the user's own search path."""
+    entries = os.get_exec_path()
+    safe = {_SKIP_CURRENT_FOLDER.upper(): "1"} if os.name == "nt" else {}
+    if (absolute := [entry for entry in entries if Path(entry).is_absolute()]) != entries:
+        safe["PATH"] = os.pathsep.join(absolute)
+    for name, value in safe.items():
+        _as_launched.setdefault(name, os.environ.get(name))
+        os.environ[name] = value
 
 
 def describe_system() -> tuple[str, str]:
@@ -67,7 +80,11 @@ def _shell() -> str:
 
 def environment(root: Path) -> dict[str, str]:
     """The user's environment, less webide's own variables, any of which may be a secret."""
-    inherited = {key: value for key, value in os.environ.items() if not key.startswith("WEBIDE_")}
+    inherited = {
+        name: value
+        for name, value in {**os.environ, **_as_launched}.items()
+        if value is not None and not name.startswith("WEBIDE_")
+    }
     path = inherited.get("PATH", os.defpath)
     if folder := _python_folder(root, path):
         path = folder + os.pathsep + path

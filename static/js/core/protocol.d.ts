@@ -92,7 +92,16 @@ export interface ApprovalCard {
   kind: "approval";
   id: string;
   approval: {
-    kind: "command" | "overwrite" | "edit" | "decision" | "server" | "tool";
+    kind:
+      | "command"
+      | "overwrite"
+      | "edit"
+      | "decision"
+      | "server"
+      | "tool"
+      | "trust"
+      | "checks"
+      | "secret";
     subject: string;
     reason: string;
   };

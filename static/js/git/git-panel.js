@@ -1,9 +1,10 @@
 /** @import { Change, Status } from "./status.js" */
 import { signal } from "@preact/signals";
-import { get, post } from "../core/api.js";
-import { baseName, plural } from "../core/format.js";
+import { get, hasStatus, post } from "../core/api.js";
+import { baseName, messageOf, plural } from "../core/format.js";
 import { projectKey, remembered } from "../core/storage.js";
-import { openPane, requireSaved } from "../editor/tabs.js";
+import { requireTrust, restricted } from "../core/trust.js";
+import { buffers, openPane, requireSaved } from "../editor/tabs.js";
 import { attempt } from "../ui/attempt.js";
 import { Icon, IconButton } from "../ui/controls.js";
 import { Diff } from "../ui/diff.js";
@@ -18,17 +19,32 @@ const MAX_LISTED = 500;
 const message = remembered(projectKey("commit-message"), "");
 const suggesting = signal(false);
 
-/** @param {string} name @param {unknown} [body] */
-const change = (name, body) =>
-  requireSaved()
-    .then(() => post(`git/${name}`, body))
-    .finally(git.refresh);
+/** Saves the tabs that a change is about, and leaves the others. @param {string[] | null} paths null for all */
+async function save(paths) {
+  if (!paths) return requireSaved();
+  for (const buffer of buffers.value.filter(({ path }) => paths.includes(path))) {
+    if (buffer.dirty.value && !(await buffer.save()))
+      throw new Error(`${buffer.path} could not be saved.`);
+  }
+}
+
+/**
+ * @param {string} name @param {unknown} body @param {string[] | null} reads the files that it takes from the disk
+ * @returns whether it was made, which it is not in a folder that stays restricted
+ */
+async function change(name, body, reads) {
+  if (!(await requireTrust())) return false;
+  await save(reads);
+  await post(`git/${name}`, body).finally(git.refresh);
+  return true;
+}
 
 export async function chooseBranch() {
   /** @type {{branches: {name: string, current: boolean, remote: boolean}[]}} */
   const { branches } = await get("git/branches");
   /** @param {string} name @param {boolean} create */
-  const to = (name, create) => () => attempt(change("switch", { name, create }));
+  const to = (name, create) => () =>
+    attempt(change("switch", { name, create }, create ? [] : null));
   const known = fuzzy(
     branches.map(({ name, current, remote }) => ({
       label: name,
@@ -63,7 +79,7 @@ const discard = (path) =>
     title: "Discard these changes?",
     message: `${path} goes back to what git has. The file as it is now is kept in Deleted items.`,
     action: "Discard",
-    submit: () => change("discard", { paths: [path] }),
+    submit: () => change("discard", { paths: [path] }, [path]),
   });
 
 async function suggest() {
@@ -77,8 +93,21 @@ async function suggest() {
 
 /** @param {boolean} all */
 async function commit(all) {
-  if (all) await change("stage", { paths: null });
-  await post("git/commit", { message: message.value }).finally(git.refresh);
+  if (all && !(await change("stage", { paths: null }, null))) return;
+  await commitStaged(false).catch((error) => {
+    if (!hasStatus(error, 409)) throw error;
+    askToConfirm({
+      title: "Commit conflict markers?",
+      message: messageOf(error),
+      action: "Commit anyway",
+      submit: () => commitStaged(true),
+    });
+  });
+}
+
+/** @param {boolean} withMarkers */
+async function commitStaged(withMarkers) {
+  if (!(await change("commit", { message: message.value, with_markers: withMarkers }, []))) return;
   message.value = "";
   announce("Committed.");
 }
@@ -89,7 +118,8 @@ function Group({ changes, staged }) {
     ? ["Staged", "Unstage", "minus"]
     : ["Changes", "Stage", "plus"];
   /** @param {string[] | null} paths */
-  const toggle = (paths) => () => attempt(change(verb.toLowerCase(), { paths }));
+  const toggle = (paths) => () =>
+    attempt(change(verb.toLowerCase(), { paths }, staged ? [] : paths));
   if (!changes.length) return null;
   return html`<div class="item-row"><h3>${title}</h3><${IconButton} icon=${icon} label="${verb} all" onClick=${toggle(null)} /></div>
     <ul class="items" aria-label=${title}>
@@ -132,10 +162,11 @@ export function GitPanel() {
   return html`<section class="side-view" aria-label="Git">
     <header class="panel-header"><h2>Git</h2><${IconButton} icon="rotate-cw" label="Refresh" onClick=${git.refresh} /></header>
     <${Problem} text=${git.problem.value} />
+    ${restricted.value && status?.state === "ready" && html`<p class="hint">This folder is restricted, so git only reads. A change asks for your trust first.</p>`}
     ${status?.state === "ready" ? html`<${Repository} ...${status} />` : html`<p class="hint">${status?.message}</p>`}
     ${
       status?.state === "no_repository" &&
-      html`<div class="side-form"><button class="button small" onClick=${() => attempt(change("init"))}>Start a repository</button></div>`
+      html`<div class="side-form"><button class="button small" onClick=${() => attempt(change("init", {}, []))}>Start a repository</button></div>`
     }
   </section>`;
 }

@@ -4,6 +4,7 @@ import { get, post } from "../core/api.js";
 import { messageOf } from "../core/format.js";
 import { actions } from "../core/registry.js";
 import { settings } from "../core/settings.js";
+import { Permissions } from "../permissions/permissions.js";
 import { openDialog } from "../ui/dialog.js";
 import { html } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
@@ -55,14 +56,15 @@ export async function openSettings() {
   try {
     /** @type {{groups: {title: string, fields: Field[]}[]}} */
     const { groups } = await get("settings/form");
-    openDialog("Settings", () =>
-      groups.map(
+    openDialog("Settings", () => [
+      ...groups.map(
         ({ title, fields }) => html`<section class="settings">
           <h3>${title}</h3>
           ${fields.map((field) => html`<${Setting} field=${field} />`)}
         </section>`,
       ),
-    );
+      html`<${Permissions} />`,
+    ]);
   } catch (error) {
     toast(messageOf(error));
   }

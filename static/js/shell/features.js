@@ -10,4 +10,5 @@ import "../preview/index.js";
 import "../setup/index.js";
 import "../memory/index.js";
 import "../followups/index.js";
+import "../permissions/index.js";
 import "../settings/index.js";

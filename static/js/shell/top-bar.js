@@ -1,7 +1,9 @@
 import { session } from "../core/api.js";
 import { connection } from "../core/socket.js";
+import { requireTrust, restricted } from "../core/trust.js";
 import { openSettings } from "../settings/index.js";
 import { ModelButton } from "../setup/model-picker.js";
+import { attempt } from "../ui/attempt.js";
 import { Icon, IconButton, Segmented } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { bottomShown, view } from "./layout.js";
@@ -14,6 +16,11 @@ const VIEWS = [
   { value: "preview", icon: "eye", label: "Preview" },
 ];
 
+const Restricted = () =>
+  html`<button class="restricted" title="Nothing of this folder runs until you trust it" onClick=${() => attempt(requireTrust())}>
+    <${Icon} name="shield-alert" />Restricted
+  </button>`;
+
 export function TopBar() {
   const dark = theme.value === "dark";
   return html`<header class="top-bar">
@@ -21,6 +28,7 @@ export function TopBar() {
       <img src="/static/logo.svg" alt="" width="22" height="22" />
       <h1>webide</h1>
       <button class="project-name truncate" title="${session.root}. Click to open another folder." aria-label="Open a folder, instead of ${session.name}" onClick=${chooseFolder}>${session.name}</button>
+      ${restricted.value && html`<${Restricted} />`}
     </div>
     <${Segmented} label="View" choice=${view} options=${VIEWS} />
     <div>

@@ -7,6 +7,7 @@ import { connect } from "../core/socket.js";
 import { EditorPanel } from "../editor/editor-panel.js";
 import { followAgent } from "../editor/follow-agent.js";
 import { restoreTabs } from "../editor/tabs.js";
+import { ReattachBanner } from "../permissions/reattach.js";
 import { page } from "../preview/frames.js";
 import { PreviewPanel } from "../preview/preview-panel.js";
 import { html } from "../ui/html.js";
@@ -83,4 +84,4 @@ function Panes() {
 }
 
 export const Workbench = () =>
-  html`<div class="workbench"><${TopBar} /><${DisconnectedBanner} /><${Panes} /><${Toasts} /></div>`;
+  html`<div class="workbench"><${TopBar} /><${DisconnectedBanner} /><${ReattachBanner} /><${Panes} /><${Toasts} /></div>`;

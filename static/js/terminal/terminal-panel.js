@@ -1,6 +1,7 @@
 /** @import { Screen } from "./screen.js" */
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
+import { restricted, trusted } from "../core/trust.js";
 import { TracebackFix } from "../preview/fix-this.js";
 import { ServerOffers } from "../preview/source.js";
 import { Icon, IconButton } from "../ui/controls.js";
@@ -57,16 +58,26 @@ function TerminalTab({ id, name }) {
 
 const openAndFocus = () => openTerminal().then(focusTerminal);
 
+const NoTerminal = () =>
+  html`<div class="placeholder">
+    ${
+      restricted.value
+        ? html`<p>A terminal can run this folder's programs, so it waits for your trust.</p>
+            <button class="button small" onClick=${openAndFocus}>Trust and open a terminal…</button>`
+        : html`<p>No terminal is open.</p>`
+    }
+  </div>`;
+
 export function TerminalPanel() {
   const ref = useRef(/** @type {Element | null} */ (null));
   const id = activeId.value;
-  const known = terminals.value !== null;
+  const ready = terminals.value !== null && trusted.value;
   useEffect(() => {
     // A panel that the user has just opened takes the keys. One that a reload restores does not.
     if (navigator.userActivation.isActive) focusTerminal();
     return () => void (wantsFocus.value = false);
   }, []);
-  useEffect(() => void (known && !id && openTerminal()), [known]);
+  useEffect(() => void (ready && !id && openTerminal()), [ready]);
 
   /** The terminal takes Tab, so this is the way out. @param {KeyboardEvent} event */
   function leave(event) {
@@ -76,7 +87,7 @@ export function TerminalPanel() {
   }
 
   return html`<div class="terminals" ref=${ref} onKeyDown=${leave}>
-    ${id ? html`<${ScreenView} key=${id} id=${id} />` : html`<div class="placeholder"><p>No terminal is open.</p></div>`}
+    ${id ? html`<${ScreenView} key=${id} id=${id} />` : html`<${NoTerminal} />`}
     <nav aria-label="Terminals">
       <${ServerOffers} job=${null} />
       <ul>

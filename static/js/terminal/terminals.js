@@ -5,6 +5,7 @@ import { get, post } from "../core/api.js";
 import { messageOf } from "../core/format.js";
 import { onTopic } from "../core/socket.js";
 import { projectKey, remembered } from "../core/storage.js";
+import { requireTrust } from "../core/trust.js";
 import { toast } from "../ui/toasts.js";
 
 /** null until the server has answered. */
@@ -46,8 +47,15 @@ async function refresh() {
   terminals.value = open;
 }
 
-export async function openTerminal() {
+/** @type {Promise<void> | null} */
+let opening = null;
+
+/** Trusting the folder makes the panel open one too, so a second request joins the first. */
+export const openTerminal = () => (opening ??= open().finally(() => (opening = null)));
+
+async function open() {
   try {
+    if (!(await requireTrust())) return;
     const { id } = await post("terminals");
     chosenId.value = id;
     await refresh();

@@ -23,4 +23,5 @@ export function openDialog(title, content) {
     dialog,
   );
   dialog.showModal();
+  return dialog;
 }

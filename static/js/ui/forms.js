@@ -23,9 +23,9 @@ export const Problem = ({ text }) => text && html`<p class="bad problem" role="a
 
 /**
  * Stays up, with the reason and what was typed, when `submit` fails.
- * @param {{action: string, submit: () => unknown, close: () => void, children: ComponentChildren}} props
+ * @param {{action: string, cancel?: string, submit: () => unknown, close: () => void, children: ComponentChildren}} props
  */
-export function DialogForm({ action, submit, close, children }) {
+export function DialogForm({ action, cancel = "Cancel", submit, close, children }) {
   const problem = useSignal("");
   const waiting = useSignal(false);
   /** @param {Event} event */
@@ -44,7 +44,7 @@ export function DialogForm({ action, submit, close, children }) {
     ${children}
     <${Problem} text=${problem.value} />
     <footer>
-      <button type="button" class="button" onClick=${close}>Cancel</button>
+      <button type="button" class="button" onClick=${close}>${cancel}</button>
       <button class="button primary" disabled=${waiting.value}>${action}</button>
     </footer>
   </form>`;

@@ -1,4 +1,4 @@
-"""The usual `mcpServers` configuration: the user's own file, and the project's."""
+"""The usual configuration of MCP servers: the user's own file, and the project's."""
 
 import json
 import os
@@ -8,14 +8,15 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from webide.core.errors import NotFound, WebideError
 from webide.workspace.files import Workspace
 from webide.workspace.text import decode
 
 OWN_FILE, PROJECT_FILE = "mcp.json", ".mcp.json"
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_HARMLESS_KEYS = {"$schema", "inputs"}
+_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)\}")
 
 
 class ServerConfig(BaseModel):
@@ -41,11 +42,18 @@ class ServerConfig(BaseModel):
 
 
 class _File(BaseModel):
-    servers: dict[str, ServerConfig] = Field(default={}, alias="mcpServers", max_length=100)
+    model_config = ConfigDict(extra="allow")
+
+    usual: dict[str, ServerConfig] = Field(default={}, alias="mcpServers", max_length=100)
+    servers: dict[str, ServerConfig] = Field(default={}, max_length=100)  # As VS Code has it.
+
+
+def expand(text: str) -> str:
+    return _VARIABLE.sub(lambda variable: os.environ.get(variable[1], ""), text)
 
 
 def expanded(values: dict[str, str]) -> dict[str, str]:
-    return {k: _VARIABLE.sub(lambda v: os.environ.get(v[1], ""), t) for k, t in values.items()}
+    return {name: expand(text) for name, text in values.items()}
 
 
 def read_servers(workspace: Workspace, home: Path) -> dict[str, ServerConfig]:
@@ -60,7 +68,7 @@ def read_servers(workspace: Workspace, home: Path) -> dict[str, ServerConfig]:
 
 def _parse(path: str, text: str, from_project: bool) -> dict[str, ServerConfig]:
     try:
-        servers = _File.model_validate(json.loads(text)).servers
+        file = _File.model_validate(json.loads(text))
     except json.JSONDecodeError as error:
         raise WebideError(f"{path}, line {error.lineno}: {error.msg}.") from None
     except ValidationError as error:
@@ -68,6 +76,9 @@ def _parse(path: str, text: str, from_project: bool) -> dict[str, ServerConfig]:
         raise WebideError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from None
     except RecursionError:
         raise WebideError(f"{path} is nested too deeply.") from None
+    servers = file.servers | file.usual
+    if not servers and (unknown := sorted(set(file.model_extra or ()) - _HARMLESS_KEYS)):
+        raise WebideError(f'{path}: "{unknown[0]}" is not known. Put servers under "mcpServers".')
     for name, server in servers.items():
         if bool(server.command) == bool(server.url):
             raise WebideError(f"{path}: {name} needs either a command or a url.")

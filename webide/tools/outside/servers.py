@@ -27,6 +27,7 @@ class OutsideTool:
     scope: str
     own_name: str
     session: "Session"
+    from_project: bool
 
 
 class OutsideTools:
@@ -35,6 +36,7 @@ class OutsideTools:
         self._workspace = workspace
         self._home = home
         self._sessions: dict[str, Session | None] = {}  # By digest. None: refused.
+        self._questions: dict[str, Approval] = {}  # By digest.
         self._lock = Lock()
 
     def connect(self, approve: Callable[[Approval], bool], cancel: Event) -> list[str]:
@@ -59,18 +61,35 @@ class OutsideTools:
             raise NotFound(f"No server has a tool {name}.")
         return self.tools[name]
 
-    def call(self, name: str, arguments: dict[str, Any], cancel: Event) -> tuple[str, bool]:
-        tool = self.find(name)
-        return tool.session.call(tool.own_name, arguments, cancel)
-
     def close(self) -> None:
         self._close_all_but(set())
+
+    def running(self) -> list[Approval]:
+        """The question that each running server was allowed by."""
+        sessions = list(self._sessions.items())
+        return [self._questions[digest] for digest, each in sessions if each and each.is_alive]
+
+    def stop(self, which: Callable[[Approval], bool]) -> None:
+        """The next run asks about them again."""
+        self._close_all_but({d for d, asked in list(self._questions.items()) if not which(asked)})
+        sessions = list(self._sessions.values())
+        self.tools = {name: tool for name, tool in self.tools.items() if tool.session in sessions}
+
+    def forget_refusals(self) -> None:
+        with self._lock:
+            self._sessions = {digest: each for digest, each in self._sessions.items() if each}
 
     def _start(
         self, name: str, config: ServerConfig, approve: Callable[[Approval], bool], cancel: Event
     ) -> None:
-        reason = "\n".join([config.describe(), *[_FROM_PROJECT] * config.from_project])
-        allowed = approve(Approval(kind="server", subject=name, reason=reason, scope=config.digest))
+        self._questions[config.digest] = question = Approval(
+            kind="server",
+            subject=name,
+            reason="\n".join([config.describe(), *[_FROM_PROJECT] * config.from_project]),
+            scope=config.digest,
+            from_project=config.from_project,
+        )
+        allowed = approve(question)
         if cancel.is_set():
             raise Cancelled
         with self._lock:
@@ -92,6 +111,7 @@ class OutsideTools:
                 f"{config.digest}/{name}",
                 tool.name,
                 session,
+                config.from_project,
             )
             for tool in (session.tools if session else ())
             if session

@@ -16,7 +16,7 @@ from mcp.client.stdio import StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from webide.core.errors import Cancelled, WebideError
-from webide.tools.outside.config import ServerConfig, expanded
+from webide.tools.outside.config import ServerConfig, expand, expanded
 
 START_SECONDS = 120  # `npx` and `uvx` may have a package to fetch first.
 MAX_TOOLS = 1_000
@@ -95,7 +95,10 @@ class Session:
 async def _transport(config: ServerConfig, root: Path, stack: AsyncExitStack) -> Any:
     if config.command:
         return StdioServerParameters(
-            command=config.command, args=config.args, env=expanded(config.env), cwd=root
+            command=config.command,
+            args=[*map(expand, config.args)],
+            env=expanded(config.env),
+            cwd=root,
         )
     headers = expanded(config.headers)
     if config.type == "sse":

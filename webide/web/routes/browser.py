@@ -1,6 +1,7 @@
 """The offer to install a browser for the page checks, where there is none."""
 
 import subprocess
+import sys
 from threading import Lock
 from typing import Any
 
@@ -25,7 +26,11 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     def install() -> Any:
         with installing:
             ended = subprocess.run(
-                browser.INSTALL_COMMAND, capture_output=True, encoding="utf-8", errors="replace"
+                browser.INSTALL_COMMAND,
+                cwd=sys.prefix,  # Never the project, from which Python would import.
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
             )
         if ended.returncode:
             said = (ended.stderr or ended.stdout).strip()[:300]

@@ -30,6 +30,7 @@ class Discard(BaseModel):
 
 class Commit(BaseModel):
     message: str = Field(max_length=1_000_000)
+    with_markers: bool = False  # The user has been asked about conflict markers.
 
 
 class Switch(BaseModel):
@@ -38,7 +39,8 @@ class Switch(BaseModel):
 
 
 def register(api: Blueprint, project: Project, access: Access) -> None:
-    repository = Repository(project.workspace, Trash(project.workspace.root, project.state_folder))
+    trash = Trash(project.workspace.root, project.state_folder)
+    repository = Repository(project.workspace, trash, project.trust.is_trusted)
     watcher, closed = GitWatcher(lambda: project.announce("git")), Event()
     project.closing.callback(watcher.close)
     project.closing.callback(closed.set)
@@ -76,16 +78,21 @@ def _register_changes(api: Blueprint, project: Project, repository: Repository) 
             raise Busy("The agent is working on these files. Stop it or let it finish first.")
         (branches.create if asked.create else branches.switch)(repository.git, asked.name)
 
+    def init() -> None:
+        repository.init()
+        project.trust.repository_made()
+
     changes: dict[str, Callable[[], object]] = {
-        "init": repository.init,
+        "init": init,
         "stage": lambda: repository.stage(body(Chosen).paths),
         "unstage": lambda: repository.unstage(body(Chosen).paths),
         "discard": lambda: repository.discard(body(Discard).paths),
-        "commit": lambda: repository.commit(body(Commit).message),
+        "commit": lambda: repository.commit(**body(Commit).model_dump()),
         "switch": lambda: switch(body(Switch)),
     }
 
     @api.post(f"/git/<any({', '.join(changes)}):name>")
     def change(name: str) -> Any:
         with one_at_a_time:
+            project.trust.require("change its repository")
             return {"trashed": to_jsonable_python(changes[name]() or [])}

@@ -24,6 +24,7 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
 
     @api.post("/terminals")
     def open_terminal() -> Any:
+        project.trust.require("open a terminal")  # A shell's prompt alone may run git in it.
         return {"id": terminals.open().id}
 
     @api.post("/terminals/<id>/close")

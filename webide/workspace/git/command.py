@@ -1,13 +1,14 @@
-"""Runs git. Looking at a repository never runs a program that the repository names.
+"""Runs git. Looking at an untrusted repository never runs a program that the repository names.
 
 A downloaded project brings its own `.git/config`, and status is read as soon as it is opened.
-Changing the repository is the user's own act, so its hooks and filters then run as in a terminal.
+Changing a repository runs its hooks and filters as in a terminal, so callers first require trust.
 """
 
 import os
 import re
 import shutil
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 from webide.core.errors import WebideError
@@ -31,22 +32,26 @@ class GitFailed(WebideError):
 
 
 class Git:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, is_trusted: Callable[[], bool] = lambda: False) -> None:
         self._folder = folder
+        self._is_trusted = is_trusted
 
     def look(self, *arguments: str) -> bytes:
         return self._run(arguments, self._guarded({}), LOOK_SECONDS)
 
     def look_at_files(self, *arguments: str) -> bytes:
-        """For what compares the working tree, and so would pass it through clean filters."""
-        listed = self.look("config", "--list", "--show-scope", "--name-only", "-z")
-        fields = os.fsdecode(listed).split("\0")
+        """For what compares the working tree, and so would pass it through clean filters.
+
+        The user's own are off too, because a repository can name programs for Git LFS to run.
+        """
+        names = os.fsdecode(self.look("config", "--list", "--name-only", "-z")).split("\0")
         filters = {
             name: "false" if found[1] == "required" else ""
-            for scope, name in zip(fields[::2], fields[1::2], strict=False)
-            if scope not in ("system", "global")
-            and (found := re.fullmatch(r"filter\..*\.(clean|smudge|process|required)", name))
+            for name in names
+            if (found := re.fullmatch(r"filter\..*\.(clean|smudge|process|required)", name))
         }
+        if filters and self._is_trusted():  # Without them, filtered files would look changed.
+            filters = {}
         return self._run(arguments, self._guarded(filters), LOOK_SECONDS)
 
     def change(self, *arguments: str, given: bytes = b"") -> None:
@@ -66,10 +71,15 @@ class Git:
             environment |= {f"GIT_CONFIG_KEY_{number}": name, f"GIT_CONFIG_VALUE_{number}": value}
         return environment
 
+    def _search_path(self) -> str:
+        entries = os.get_exec_path()
+        safe = [e for e in entries if Path(e).is_absolute() and self._folder not in Path(e).parents]
+        return os.pathsep.join(safe if safe == entries or not self._is_trusted() else entries)
+
     def _run(
         self, arguments: tuple[str, ...], extra: dict[str, str], seconds: int, given: bytes = b""
     ) -> bytes:
-        program = shutil.which("git")
+        program = shutil.which("git", path=(path := self._search_path()))
         # Windows also looks in the current folder, which may be the project.
         if program is None or not Path(program).is_absolute():
             raise GitMissing("Git is not installed, or is not on the PATH.")
@@ -78,7 +88,7 @@ class Git:
             done = subprocess.run(
                 [program, *arguments],
                 cwd=self._folder,
-                env=own | {"LANGUAGE": "en", "GIT_TERMINAL_PROMPT": "0"} | extra,
+                env=own | {"PATH": path, "LANGUAGE": "en", "GIT_TERMINAL_PROMPT": "0"} | extra,
                 input=given,
                 capture_output=True,
                 timeout=seconds,

@@ -1,6 +1,9 @@
 """The repository around a project: its changes, and what the git panel does with them."""
 
 import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from webide.core.errors import NotFound, WebideError
@@ -19,14 +22,23 @@ _NO_IDENTITY = (
     'Git does not know who you are. In a terminal, run `git config --global user.name "Your Name"` '
     "and `git config --global user.email you@example.com`, then commit again."
 )
+_MARKERS = re.compile(r"^<{7,} ", re.MULTILINE), re.compile(r"^>{7,} ", re.MULTILINE)
+
+
+class HoldsMarkers(WebideError):
+    """The browser answers it by asking whether to commit all the same."""
+
+    code = "markers"
 
 
 class Repository:
-    def __init__(self, workspace: Workspace, trash: Trash) -> None:
+    def __init__(
+        self, workspace: Workspace, trash: Trash, is_trusted: Callable[[], bool] = lambda: False
+    ) -> None:
         self._workspace = workspace
         self._root = workspace.root
         self._trash = trash
-        self.git = Git(workspace.root)
+        self.git = Git(workspace.root, is_trusted)
 
     def status(self) -> Status:
         try:
@@ -47,7 +59,7 @@ class Repository:
         self.git.change("init")
 
     def stage(self, chosen: list[str] | None) -> None:
-        """None means every change in the project, here and below."""
+        """None means every change in the project, here and below, but unsettled conflicts."""
         self.git.change_paths("add", "--all", paths=self._names(chosen, staged=False))
 
     def unstage(self, chosen: list[str] | None) -> None:
@@ -71,7 +83,7 @@ class Repository:
         self.git.change_paths("restore", paths=tracked)
         return kept
 
-    def commit(self, message: str) -> None:
+    def commit(self, message: str, with_markers: bool = False) -> None:
         status = self._status()
         if not message.strip():
             raise WebideError("Write a commit message first.")
@@ -85,6 +97,9 @@ class Repository:
         merging = (self.folder() / "MERGE_HEAD").exists()
         if not merging and not any(change.staged for change in status.changes):
             raise WebideError("Nothing is staged. Stage the changes to commit first.")
+        if not with_markers and (marked := self._staged_with_markers()):
+            more = f" and {len(marked) - 1} more" if marked[1:] else ""
+            raise HoldsMarkers(f"There are conflict markers in {marked[0]}{more}.")
         try:
             self.git.look("var", "GIT_AUTHOR_IDENT")
         except GitFailed:
@@ -138,12 +153,36 @@ class Repository:
         return [changes[path] for path in (changes if chosen is None else chosen)]
 
     def _names(self, chosen: list[str] | None, *, staged: bool) -> list[str]:
-        if chosen is None:  # Git's time grows with the square of the number of paths.
-            return ["."]
-        return [name for change in self._chosen(chosen, staged=staged) for name in change.names]
+        if chosen is not None:
+            return [name for each in self._chosen(chosen, staged=staged) for name in each.names]
+        changes = self._status().changes
+        if not any(change.kind == "conflicted" for change in changes):
+            return ["."]  # Git's time grows with the square of the number of paths.
+        # Both `add .` and `reset .` would make git forget the conflicts.
+        wanted = [each for each in changes if each.staged == staged and not self._is_open(each)]
+        return [name for change in wanted for name in change.names]
+
+    def _is_open(self, change: Change) -> bool:
+        """Whether it is a conflict that the user has not yet edited away."""
+        if change.kind == "conflicted":
+            with suppress(WebideError):
+                return _has_markers(self._workspace.peek(change.path))
+        return change.kind == "conflicted"  # Binary or deleted: it is staged by name.
+
+    def _staged_with_markers(self) -> list[str]:
+        options = ("--relative", "--name-only", "--diff-filter=d", "-z", "-G^<<<<<<<")
+        marked = []
+        for name in os.fsdecode(self.git.look(*_STAGED, *options)).split("\0")[:-1]:
+            if _has_markers(self.git.look("cat-file", "blob", f":0:./{name}").decode("latin-1")):
+                marked.append(paths.shown_name(name))
+        return marked
 
     def _stored(self, source: str, name: str) -> str:
         blob, path = f"{source}:./{name}", paths.shown_name(name)
         if int(self.git.look("cat-file", "-s", blob)) > MAX_FILE_BYTES:
             raise WebideError(f"{path} is too large to compare.")
         return decode(path, self.git.look("cat-file", "blob", blob)).text
+
+
+def _has_markers(text: str) -> bool:
+    return all(marker.search(text) for marker in _MARKERS)

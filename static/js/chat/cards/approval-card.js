@@ -10,22 +10,38 @@ const ANSWERED = {
   withdrawn: ["ban", "Not answered"],
 };
 
-/** The question, its yes, and its "always" where it has one. @type {Record<Card["approval"]["kind"], string[]>} */
-const QUESTIONS = {
-  command: ["Run this command?", "Run once", "Always for this command"],
-  overwrite: ["Overwrite this file?", "Overwrite"],
-  edit: ["Make this edit?", "Apply"],
-  decision: ["Record this decision?", "Record"],
-  server: ["Use this MCP server?", "Until webide closes", "Always for this server"],
-  tool: ["Call this tool?", "Call once", "Always for this tool"],
+/** @type {Partial<typeof ANSWERED>} */
+const TRUST_ANSWERED = {
+  once: ["check", "Trusted for one run"],
+  always: ["check", "Trusted"],
+  deny: ["ban", "Not trusted"],
 };
+
+/** Each question with its buttons, the main one first. @type {Record<Card["approval"]["kind"], [string, Partial<Record<Answer, string>>]>} */
+const QUESTIONS = {
+  command: ["Run this command?", { once: "Run once", always: "Always for this command" }],
+  overwrite: ["Overwrite this file?", { once: "Overwrite" }],
+  edit: ["Make this edit?", { once: "Apply" }],
+  decision: ["Record this decision?", { once: "Record" }],
+  server: [
+    "Use this MCP server?",
+    { once: "Until webide closes", always: "Always for this server" },
+  ],
+  tool: ["Call this tool?", { once: "Call once", always: "Always for this tool" }],
+  trust: ["Do you trust this folder?", { always: "Trust this folder", deny: "Stay restricted" }],
+  checks: [
+    "Run checks without a sandbox?",
+    { always: "Always in this folder", once: "For this run" },
+  ],
+  secret: ["Send this file of secrets?", { once: "Send", deny: "Don't send" }],
+};
+const CODE_REASONS = ["edit", "server", "tool"];
 /** @type {Record<string, string>} */
 const TONES = { "+": "good", "-": "bad" };
 
 /** @param {Card["approval"]} approval */
 function Reason({ kind, reason }) {
-  if (!reason || kind === "overwrite" || kind === "decision")
-    return reason && html`<p>${reason}</p>`;
+  if (!reason || !CODE_REASONS.includes(kind)) return reason && html`<p>${reason}</p>`;
   const lines = reason
     .split("\n")
     .map((line) => html`<span class=${kind === "edit" && TONES[line[0]]}>${line + "\n"}</span>`);
@@ -36,7 +52,8 @@ function Reason({ kind, reason }) {
 export function ApprovalCard({ card }) {
   const { kind, subject } = card.approval;
   if (card.answer) {
-    const [icon, label] = ANSWERED[card.answer];
+    const [icon, label] =
+      (kind === "trust" && TRUST_ANSWERED[card.answer]) || ANSWERED[card.answer];
     return html`<p class="aside answered">
       <${Icon} name=${icon} /><span>${label}</span><code class="truncate" title=${subject}>${subject}</code>
     </p>`;
@@ -44,15 +61,19 @@ export function ApprovalCard({ card }) {
 
   /** @param {Answer} answer */
   const reply = (answer) => () => send({ type: "answer_approval", id: card.id, answer });
-  const [question, yes, always] = QUESTIONS[kind];
+  const [question, labels] = QUESTIONS[kind];
+  const buttons = /** @type {[Answer, string][]} */ (
+    Object.entries({ ...labels, deny: labels.deny ?? "Deny" })
+  );
   return html`<article class="card approval-card" aria-label=${question}>
     <h3><${Icon} name="shield-alert" class="warn" />${question}</h3>
     <pre>${subject}</pre>
     <${Reason} ...${card.approval} />
     <div class="actions">
-      <button class="button small primary" onClick=${reply("once")}>${yes}</button>
-      ${always && html`<button class="button small" onClick=${reply("always")}>${always}</button>`}
-      <button class="button small" onClick=${reply("deny")}>Deny</button>
+      ${buttons.map(
+        ([answer, label], place) =>
+          html`<button class="button small ${place ? "" : "primary"}" onClick=${reply(answer)}>${label}</button>`,
+      )}
     </div>
   </article>`;
 }

@@ -1,0 +1,45 @@
+// History follows a folder that is moved on its disk. After any other move, it is offered here.
+import { get, post } from "../core/api.js";
+import { conversations } from "../core/project.js";
+import { remote } from "../core/remote.js";
+import { onConnected } from "../core/socket.js";
+import { projectKey, remembered } from "../core/storage.js";
+import { attempt } from "../ui/attempt.js";
+import { Icon, IconButton } from "../ui/controls.js";
+import { html } from "../ui/html.js";
+import { fuzzy, openPicker } from "../ui/picker.js";
+
+/** @typedef {{id: string, path: string, likely: boolean}} Detached */
+
+export const detached = remote(
+  async () => /** @type {Detached[]} */ ((await get("folders/detached")).detached),
+);
+const declined = remembered(projectKey("declined-history"), /** @type {string[]} */ ([]));
+onConnected(detached.refresh);
+
+/** @param {string} id */
+const reattach = (id) => attempt(post("folders/reattach", { id }).then(() => location.reload()));
+
+export function chooseDetached() {
+  const options = (detached.value.value ?? []).map(({ id, path }) => ({
+    label: path,
+    run: () => reattach(id),
+  }));
+  openPicker("Where was this folder before?", fuzzy(options));
+}
+
+export function ReattachBanner() {
+  const offer = detached.value.value?.find(
+    ({ id, likely }) => likely && !declined.value.includes(id),
+  );
+  if (!offer || conversations.value.length) return null;
+  return html`<div class="banner accent reattach" role="status">
+    <${Icon} name="link" />
+    <p>
+      An earlier folder at <strong>${offer.path}</strong> left conversations or deleted items. Is
+      this the same project?
+    </p>
+    <button class="button small" onClick=${() => reattach(offer.id)}>Reattach them</button>
+    <${IconButton} icon="x" label="No, it is another" onClick=${() => (declined.value = [...declined.value, offer.id])} />
+  </div>`;
+}
