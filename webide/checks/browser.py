@@ -35,7 +35,8 @@ _PLAYWRIGHT_FILES = (
     "chromium_headless_shell-*/*/*headless?shell.exe",
 )
 
-INSTALL_COMMAND = (sys.executable, "-m", "playwright", "install", "--only-shell", "chromium")
+# Without -P, a playwright.py in the current folder would run.
+INSTALL_COMMAND = (sys.executable, "-P", "-m", "playwright", "install", "--only-shell", "chromium")
 
 
 def find_browser(settings: Settings) -> Path | None:

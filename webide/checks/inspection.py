@@ -23,6 +23,10 @@ FROZEN = "The page stops responding: a script never finishes, as in an endless l
 # What a page throws because the checks have no network, camera or user.
 _NOT_THE_PAGES_FAULT = re.compile(r"NotAllowedError|Failed to fetch|Requested device not found")
 
+# What a script throws when a library that it uses did not load. `null` is a missing element.
+_LACKS_A_LIBRARY = re.compile(r"not defined|undefined|is not a (function|constructor)")
+_BEHAVIOUR = ("script", "fetch", "xhr", "websocket")
+
 
 class Measurement(Record):
     text: str  # As a reader sees it on a desktop, after scrolling through the page.
@@ -38,21 +42,52 @@ async def find_problems(visit: Visit) -> list[Problem]:
     problems: list[Problem] = []
     try:
         await _load_and_scroll(visit)
-        routes_by_hash = await visit.evaluate("__webideWatch.routesByHash()")
-        problems += _dead_links(site, await visit.call("page", "links", routes_by_hash))
-        problems += _broken_images(site, await visit.call("page", "brokenImages"))
+        problems += await find_broken_references(visit)
         problems += _low_contrast(site, await visit.call("contrast", "measure"))
         await visit.resize(PHONE)
         problems += _overflow(site, await visit.call("overflow", "culprits"))
         await _try_controls(visit)
         if any("setInterval" in text for text in site.sources.values()):
             await asyncio.sleep(TICK_SECONDS)
-        misses = await visit.evaluate("__webideWatch.misses()")
-        problems += _empty_selectors(site, await visit.call("page", "stillEmpty", misses))
+        problems += await find_empty_selectors(visit)
     except Frozen:
-        message = f"After {visit.action}: {FROZEN}" if visit.action else FROZEN
-        problems.insert(0, Problem(path=site.path, kind="script_error", message=message))
-    return _first_of_each_kind([*_script_errors(visit), *_failed_requests(site), *problems])
+        problems.insert(0, frozen(visit))
+    return with_errors(visit, problems)
+
+
+async def find_broken_references(visit: Visit) -> list[Problem]:
+    routes_by_hash = await visit.evaluate("__webideWatch.routesByHash()")
+    return [
+        *_dead_links(visit.site, await visit.call("page", "links", routes_by_hash)),
+        *_broken_images(visit.site, await visit.call("page", "brokenImages")),
+    ]
+
+
+async def find_empty_selectors(visit: Visit) -> list[Problem]:
+    misses = await visit.evaluate("__webideWatch.misses()")
+    if not misses:
+        return []
+    return list(_empty_selectors(visit.site, await visit.call("page", "stillEmpty", misses)))
+
+
+def frozen(visit: Visit) -> Problem:
+    message = f"After {visit.action}: {FROZEN}" if visit.action else FROZEN
+    return Problem(path=visit.site.path, kind="script_error", message=message)
+
+
+def with_errors(visit: Visit, problems: list[Problem]) -> list[Problem]:
+    """What the page threw and failed to load, then `problems`: the first few of each kind."""
+    return _first_of_each_kind([*_script_errors(visit), *_failed_requests(visit.site), *problems])
+
+
+def offline_note(site: Site) -> str:
+    """Empty unless the page's behaviour depends on something outside the project."""
+    needed = site.lost(*_BEHAVIOUR)
+    return _offline(needed[0]) if needed else ""
+
+
+def _offline(url: str) -> str:
+    return f"Could not be checked offline: the page needs {shorten(url)}, outside the project."
 
 
 async def measure_page(visit: Visit, screenshots: Path | None) -> Measurement:
@@ -109,13 +144,13 @@ async def _try_controls(visit: Visit) -> None:
 
 
 def _script_errors(visit: Visit) -> Iterator[Problem]:
-    lost_a_library = "script" in visit.site.outside.values()
+    lost_a_library = visit.site.lost("script")
     seen = set()
     for path, line, message, action in visit.errors:
         if (path, line, message) in seen or _NOT_THE_PAGES_FAULT.search(message):
             continue
         seen.add((path, line, message))
-        if not (lost_a_library and message.endswith("is not defined")):
+        if not (lost_a_library and _LACKS_A_LIBRARY.search(message)):
             text = f"After {action}: {message}" if action else message
             yield Problem(path=path, kind="script_error", message=text, line=line)
 
@@ -124,8 +159,9 @@ def _failed_requests(site: Site) -> Iterator[Problem]:
     for path in site.missing:
         message = f"{shorten(path)} is loaded by the page but does not exist."
         yield _where_named(site, path.rpartition("/")[2], "missing_asset", message)
-    for url in site.outside:
+    for url, kind in site.outside.items():
         message = f"{shorten(url)} is outside the project, so it does not load offline."
+        message = _offline(url) if kind in _BEHAVIOUR else message
         address = re.split(r"[&#%]", url.partition("//")[2])[0].rstrip("/")
         yield _where_named(site, address, "outside_request", message)
 

@@ -6,7 +6,7 @@ stuck in a loop, and allows only one instance to a thread.
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from concurrent import futures
 from contextlib import suppress
 from functools import partial
@@ -19,8 +19,10 @@ from webide.checks.browser import browser_advice, find_browser
 from webide.checks.driving import drive_page
 from webide.checks.html import is_template
 from webide.checks.inspection import FROZEN, Measurement, find_problems, measure_page, try_behaviour
+from webide.checks.page_use import PageUse
 from webide.checks.site import Site
 from webide.checks.steps import MAX_STEPS, Step
+from webide.checks.using import PageUser, WantsNumbers
 from webide.checks.visit import Frozen, Visit, open_visit
 from webide.core.errors import Cancelled, WebideError
 from webide.core.outcome import Problem
@@ -67,10 +69,33 @@ class PageChecker:
         cancel: threading.Event | None = None,
     ) -> list[Problem]:
         """What is wrong with the page. `text` stands in for the file."""
-        site = Site(root, path, text)
+        site = Site(root, path, _instead(path, text))
         if is_template(site.text):
             return []
         return self._run(self._visit(site, find_problems), cancel)
+
+    def use(
+        self,
+        root: Path,
+        path: str,
+        overlay: Mapping[str, str],
+        *,
+        cancel: threading.Event | None = None,
+    ) -> PageUse:
+        """Fills the page's fields and presses its controls. `overlay` stands in for any files."""
+
+        def attempt(numeric: list[str] | None) -> PageUse:
+            site = Site(root, path, overlay)
+            if is_template(site.text):
+                return PageUse(not_checked="It is a template, which only its server can render.")
+            return self._run(
+                self._visit(site, lambda visit: PageUser(visit, numeric).use()), cancel
+            )
+
+        try:
+            return attempt(None)
+        except WantsNumbers as wanted:
+            return attempt(wanted.words)
 
     def try_behaviour(
         self,
@@ -84,13 +109,13 @@ class PageChecker:
     ) -> str | None:
         """What goes wrong when a behaviour of in_page/behaviours.js is used."""
         work = partial(try_behaviour, kind=kind, selectors=selectors)
-        return self._run(self._visit(Site(root, path, text), work), cancel)
+        return self._run(self._visit(Site(root, path, {path: text}), work), cancel)
 
     def measure(
         self, root: Path, path: str, text: str | None = None, *, screenshots: Path | None = None
     ) -> Measurement:
         """`screenshots` is a folder, which gets desktop.png and phone.png."""
-        site = Site(root, path, text)
+        site = Site(root, path, _instead(path, text))
         return self._run(self._visit(site, lambda visit: measure_page(visit, screenshots)))
 
     def drive(
@@ -110,7 +135,7 @@ class PageChecker:
         cancel: threading.Event | None = None,
     ) -> T:
         """Runs `work` on the browser's loop, with a fresh tab that has not loaded the page yet."""
-        return self._run(self._visit(Site(root, path, None), work), cancel)
+        return self._run(self._visit(Site(root, path, {}), work), cancel)
 
     def close(self) -> None:
         if self._loop and self._thread:
@@ -181,6 +206,10 @@ class PageChecker:
         for task in leftovers:
             task.cancel()
         await asyncio.gather(*leftovers, return_exceptions=True)
+
+
+def _instead(path: str, text: str | None) -> dict[str, str]:
+    return {} if text is None else {path: text}
 
 
 def _is_gone(launch: asyncio.Task[Browser]) -> bool:

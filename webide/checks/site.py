@@ -3,6 +3,7 @@
 Every request is answered here, from the project's files or not at all.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote, urlsplit
@@ -13,6 +14,7 @@ from webide.checks.html import mark_lines
 from webide.checks.media import media_type
 from webide.core.errors import NotFound, WebideError
 from webide.workspace import paths
+from webide.workspace.secrets import is_secret
 from webide.workspace.text import decode
 
 ORIGIN = "http://project.localhost"  # A secure context, as the preview is.
@@ -33,11 +35,15 @@ def project_path(url: str) -> str | None:
 
 
 class Site:
-    def __init__(self, root: Path, path: str, text: str | None) -> None:
+    """`overlay` has texts by path, which stand in for the files. They need not exist."""
+
+    def __init__(self, root: Path, path: str, overlay: Mapping[str, str]) -> None:
         self._root = root.resolve()
         self.path = paths.normalise(path)
         self.url = f"{ORIGIN}/{quote(self.path)}"
-        if text is None:
+        laid = {paths.normalise(name): text for name, text in overlay.items()}
+        self._overlay = {name: text for name, text in laid.items() if not _is_private(name)}
+        if (text := laid.get(self.path)) is None:
             if (file := self._locate(self.path)) is None:
                 raise NotFound(f"There is no page {path} in the project, or it is hidden.")
             text = decode(path, file.read_bytes()).text
@@ -56,11 +62,17 @@ class Site:
     def lacks(self, path: str) -> bool:
         if path == self.path or self._is_route(path):
             return False
-        return not (self._locate(path) or self._locate(f"{path}/index.html"))
+        names = (path, f"{path}/index.html")
+        return not any(name in self._overlay or self._locate(name) for name in names)
+
+    def lost(self, *kinds: str) -> list[str]:
+        """The outside URLs that the page wanted as these kinds of resource, such as "script"."""
+        return [url for url, kind in self.outside.items() if kind in kinds]
 
     def has_other_pages(self) -> bool:
         page = self._root / self.path
-        return any(other != page for other in page.parent.glob("*.html"))
+        pages = [*page.parent.glob("*.html"), *(self._root / name for name in self._overlay)]
+        return any(other != page and other.suffix == ".html" for other in pages)
 
     async def answer(self, route: Route) -> None:
         with suppress(Error):  # The page may have been closed meanwhile.
@@ -93,7 +105,9 @@ class Site:
 
     def _read(self, path: str) -> str | bytes | None:
         kind = media_type(path)
-        if path not in self.sources:
+        if path in self._overlay:
+            self.sources.setdefault(path, self._overlay[path])
+        elif path not in self.sources:
             if (file := self._locate(path)) is None:
                 return None
             # A film is not worth copying to the browser; that it exists is enough.
@@ -107,13 +121,17 @@ class Site:
         return mark_lines(self.sources[path]) if path == self.path else self.sources[path]
 
     def _locate(self, path: str) -> Path | None:
-        """Confined like the preview: nothing outside the project, and no hidden file."""
+        """Confined like the preview: nothing outside the project, hidden or secret."""
         try:
             file = paths.resolve(self._root, path)
-            names = file.relative_to(self._root).parts
-            return file if file.is_file() and not any(n.startswith(".") for n in names) else None
+            names = (path, file.relative_to(self._root).as_posix())  # They differ for a link.
+            return file if file.is_file() and not any(map(_is_private, names)) else None
         except (OSError, WebideError):
             return None
+
+
+def _is_private(path: str) -> bool:
+    return any(name.startswith(".") for name in PurePosixPath(path).parts) or is_secret(path)
 
 
 def _leaves_page(request: Request) -> bool:

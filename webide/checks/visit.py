@@ -46,6 +46,7 @@ class Visit:
         self.errors: list[ScriptError] = []
         self.output: list[str] = []  # Console lines and dialogs.
         self._patience = patience
+        self._frame: str | None = None
 
     async def load(self) -> None:
         self.page.on("dialog", self._on_dialog)
@@ -60,9 +61,11 @@ class Visit:
 
         It runs in a world of its own, because pages define globals such as `scrollTo`.
         """
-        frames = await self._send("Page.getFrameTree")
-        frame = frames["frameTree"]["frame"]["id"]
-        world = await self._send("Page.createIsolatedWorld", frameId=frame, worldName="webide")
+        if self._frame is None:
+            self._frame = (await self._send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
+        world = await self._send(
+            "Page.createIsolatedWorld", frameId=self._frame, worldName="webide"
+        )
         script = (
             f"import('{IN_PAGE_URL}{module}.js')"
             f".then((module) => module.{function}({json.dumps(argument)}))"

@@ -52,6 +52,17 @@ export function nameOf(element) {
   return (around ? `${selectorOf(around)} ${own}` : own).slice(0, 80);
 }
 
+/** Skips transitions and animations to their end. */
+export function finishAnimations() {
+  for (const animation of document.getAnimations()) {
+    try {
+      animation.finish();
+    } catch {
+      animation.cancel(); // It has no end.
+    }
+  }
+}
+
 /** The text nodes that take up room on the screen, each with its element. */
 export function visibleTexts() {
   const walker = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);

@@ -1,5 +1,5 @@
 // Brings a page to rest, and reads what is on it.
-import { all, isInSource, isVisible, lineOf, lineage, visibleTexts } from "./elements.js";
+import { all, finishAnimations, isInSource, isVisible, lineOf, lineage, visibleTexts } from "./elements.js";
 
 /**
  * @typedef {object} Miss A query that found nothing, as watch.js noted it.
@@ -18,23 +18,26 @@ function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
+export async function loaded() {
+  const deadline = performance.now() + LOAD_MS;
+  while (document.readyState !== "complete" && performance.now() < deadline) await pause(10);
+}
+
 /** Waits for the page to load and react, then skips its transitions to their end. */
 export async function settle() {
-  const deadline = performance.now() + LOAD_MS;
-  while (document.readyState !== "complete" && performance.now() < deadline) await pause(20);
+  await loaded();
   await pause(REACTION_MS);
-  for (const animation of document.getAnimations()) {
-    try {
-      animation.finish();
-    } catch {
-      animation.cancel(); // It has no end.
-    }
-  }
+  finishAnimations();
 }
 
 /** Many pages load images and reveal sections only as they come into view. */
 export async function scrollThrough() {
   await settle();
+  if (await scrollDown()) await settle();
+}
+
+/** Down and back up. False if the page fits its window. */
+export async function scrollDown() {
   const deadline = performance.now() + SCROLL_MS;
   const end = document.documentElement.scrollHeight - innerHeight;
   const stride = Math.max(innerHeight * 0.7, end / 60);
@@ -44,12 +47,11 @@ export async function scrollThrough() {
     await new Promise(requestAnimationFrame); // Observers hear of a scroll one frame later.
   }
   scrollTo({ top: 0, behavior: "instant" });
-  if (end > 0) await settle();
+  return end > 0;
 }
 
-/** The visible text, a line for each block, then what the fields hold. */
-export async function visibleLines() {
-  await settle();
+/** The visible text, a line for each block. */
+export function textLines() {
   const lines = [];
   let previous = { block: /** @type {Element | undefined} */ (undefined), right: 0 };
   for (const { node, element, range } of visibleTexts()) {
@@ -60,6 +62,13 @@ export async function visibleLines() {
     else lines.push(node.data);
     previous = { block, right: boxes.at(-1)?.right ?? 0 };
   }
+  return lines.map((line) => line.replace(/\s+/g, " ").trim());
+}
+
+/** The visible text, then what the fields hold. */
+export async function visibleLines() {
+  await settle();
+  const lines = textLines();
   for (const field of /** @type {HTMLInputElement[]} */ (all("input, textarea, select"))) {
     const value = ["checkbox", "radio"].includes(field.type) ? field.checked : field.value;
     const name = field.id || field.name || field.type;
