@@ -57,6 +57,7 @@ class Runner:
         self._interruption = CLOSED  # Why a run that is found open has no ending.
         self._answered = Condition(conversation.lock)
         self._answer: Answer | None = None
+        self._mode: Mode = "apply"  # Of the open run, which a resumed one may have changed.
         self._approvals = Approvals(services.trust, self._ask)  # Each run has its own.
         # Held through a run, so another process can tell a live run from a crashed one.
         self._owner = FileLock(services.locks / f"{conversation.id}.lock", thread_local=False)
@@ -104,6 +105,7 @@ class Runner:
             files, more = files_to_mention(self._services.workspace, request or "")
             with self.conversation.lock:
                 self._cancel = Event()  # First, so that whoever sees the run can stop it.
+                self._mode = mode or "apply"
                 self._approvals = Approvals(self._services.trust, self._ask)
                 self.commit(
                     events.RunStarted(
@@ -111,7 +113,7 @@ class Runner:
                         files=files,
                         more_files=more,
                         references=references,
-                        mode=mode or "apply",
+                        mode=self._mode,
                     )
                 )
                 self._owner.acquire()
@@ -197,7 +199,7 @@ class Runner:
 
     def may_run_checks(self) -> bool:
         """Whether webide may run the project's code by itself. It may have to ask the user."""
-        return self.conversation.turns.mode != "plan" and self._approvals.may_run_checks()
+        return self._mode != "plan" and self._approvals.may_run_checks()
 
     def trust_granted(self) -> None:
         with self._answered:
