@@ -13,6 +13,7 @@ from webide.engine.passes import Advance, Interrupted, Pass, Read, Steps
 from webide.engine.runtime import Cache, Runtime
 from webide.engine.shelf import Shelf
 from webide.engine.slot import Copy, Slot
+from webide.engine.stored_caches import last_erasure
 
 FEWEST_TO_STORE = 64
 
@@ -35,6 +36,7 @@ class Scheduler:
     def __init__(self, runtime: Runtime, cache_file: Path | None) -> None:
         self._runtime = runtime
         self._cache_file = cache_file
+        self._erasure = self._last_erasure()  # As it was when the conversation was last read.
         self._main = Slot(runtime.cache, 0, runtime.piece)
         self._lanes: list[Slot] | None = None
         self._parked: Copy | None = None  # The conversation's cache, while asides use its slot.
@@ -76,9 +78,13 @@ class Scheduler:
         main = self._main
         self._switch(aside=False)
         main.keep(main.cached)
-        if self._cache_file and main.cached >= FEWEST_TO_STORE:
+        may_be_deleted = self._erasure != self._last_erasure()
+        if self._cache_file and main.cached >= FEWEST_TO_STORE and not may_be_deleted:
             with suppress(OSError):  # It only saves time.
                 main.cache.store(self._cache_file, main.tokens[: main.cached])
+
+    def _last_erasure(self) -> int:
+        return last_erasure(self._cache_file) if self._cache_file else 0
 
     def _forget(self, job: Job) -> None:
         with self._queue_lock:
@@ -98,6 +104,8 @@ class Scheduler:
             self._running.append(running)
             if slot is self._main and not job.work.stopped():
                 self._switch(job.work.request.aside)
+                if not job.work.request.aside:
+                    self._erasure = self._last_erasure()
             if job.work.stopped():
                 self._running.remove(running)
                 job.result.set_result(job.work.completion("cancelled"))

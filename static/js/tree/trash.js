@@ -27,7 +27,7 @@ const restore = ({ id, path }) =>
 const erase = ({ id, path }) =>
   askToConfirm({
     title: "Erase for good?",
-    message: `${path} cannot be brought back after this.`,
+    message: `${path} and its earlier versions cannot be brought back after this. A conversation that used it keeps its own copy until you delete that too.`,
     action: "Erase",
     submit: () => post("trash/erase", { ids: [id] }).then(trash.refresh),
   });

@@ -1,5 +1,6 @@
-"""Deleting, and the list of deleted items."""
+"""Deleting, the list of deleted items, and erasing for good."""
 
+import os
 from typing import Any
 
 from flask import Blueprint
@@ -7,9 +8,10 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from webide.conversation.project import Project
+from webide.engine.stored_caches import erase_caches
 from webide.web.access import Access
 from webide.web.routes import body
-from webide.workspace.trash import Trash
+from webide.workspace.trash import Trash, Trashed
 
 
 class Delete(BaseModel):
@@ -27,6 +29,18 @@ class Erase(BaseModel):
 
 def register(api: Blueprint, project: Project, access: Access) -> None:
     trash = Trash(project.workspace.root, project.state_folder)
+
+    def exists(path: str) -> bool:
+        return os.path.lexists(project.workspace.root / path)
+
+    def forget(item: Trashed) -> None:
+        project.versions.erase(item.path, item.time, exists)
+
+    def forget_conversations(ids: list[str]) -> None:
+        project.versions.erase_missing(exists)
+        erase_caches(project.settings.home)
+
+    project.conversations.on_deletion(forget_conversations)
 
     @api.get("/trash")
     def items() -> Any:
@@ -48,5 +62,6 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     @api.post("/trash/erase")
     def erase() -> Any:
         for id in body(Erase).ids:
-            trash.erase(id)
+            trash.erase(id, forget)
+        project.memory.code.erase_stale()
         return {}
