@@ -79,6 +79,16 @@ def test_a_copy_at_the_same_path_can_reattach_the_history_but_never_the_permissi
 def test_a_damaged_record_costs_the_permissions_and_nothing_else(used, name):
     (used.state / name).write_bytes(b'{"version": 1, \xff')
     assert what_it_has(used) == (["The first request."], True, ["trust"])
+    assert (used.state / f"{name}.damaged-1").read_bytes() == b'{"version": 1, \xff'
+
+
+def test_history_whose_owner_is_not_known_can_still_be_reattached(used):
+    (used.state / "folder.json").unlink()
+    used.root = used.root.rename(used.root.with_name("renamed"))
+    assert what_it_has(used) == NOTHING
+    assert StateFolders(used.home).detached() == {used.state: ""}
+    StateFolders(used.home).reattach(used.state.name, used.root)
+    assert what_it_has(used) == (["The first request."], True, ["trust"])
 
 
 def test_a_record_from_a_newer_webide_is_never_overwritten(used):

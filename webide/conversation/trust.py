@@ -35,9 +35,10 @@ class Trust:
         self._on_change = on_change
         self._for_process = False
         self._is_playground = root == (home / "playground").resolve()
-        if not self._store.exists:
+        if not self._store.is_sound:
+            is_new = not self._store.exists and (self._is_playground or _is_empty(root))
             with self._store.changing() as permissions:
-                if permissions.trust == "restricted" and (self._is_playground or _is_empty(root)):
+                if is_new and permissions.trust == "restricted":
                     permissions.trust = "empty"
 
     @property

@@ -38,6 +38,10 @@ class PermissionStore:
     def exists(self) -> bool:
         return self._file.path.exists()
 
+    @property
+    def is_sound(self) -> bool:
+        return self._file.read() is not None
+
     def read(self) -> Permissions:
         return self._file.read() or Permissions()
 

@@ -77,10 +77,19 @@ class StateFolders:
                 _record(state).write(owner)
             return state
 
-    def detached(self) -> dict[Path, Owner]:
-        """Conversations and deleted items whose folder is no longer where it was last opened."""
-        owners = self.owners().items()
-        return {s: owner for s, owner in owners if not owner.is_present and _holds_work(s)}
+    def detached(self) -> dict[Path, str]:
+        """Conversations and deleted items whose folder is gone from its last path, with that path.
+
+        The path is empty where it is not known, as for state from the first release.
+        """
+        owners = {
+            found.parent: _record(found.parent).read() for found in self.folder.glob(f"*/{HISTORY}")
+        }
+        return {
+            state: owner.path if owner else ""
+            for state, owner in sorted(owners.items())
+            if not (owner and owner.is_present) and _holds_work(state)
+        }
 
     def reattach(self, name: str, root: Path) -> None:
         """Swaps the folder's state for a detached one. The folder keeps its own permissions."""

@@ -1,4 +1,7 @@
-"""A small JSON file that several processes share. A damaged one counts as absent."""
+"""A small JSON file that several processes share. A damaged one counts as absent.
+
+It is set aside, never overwritten.
+"""
 
 import json
 import tempfile
@@ -11,6 +14,7 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from webide.core.errors import WebideError
+from webide.settings.side_files import set_aside
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -31,6 +35,8 @@ class SideFile(Generic[Model]):
         if self._is_newer():
             raise WebideError(f"{self.path} was written by a newer webide. Update webide.")
         with self._explained():
+            if self.path.exists() and self.read() is None:
+                set_aside(self.path)
             with tempfile.NamedTemporaryFile("wb", dir=self.path.parent, delete=False) as file:
                 # Python's own encoder, because a path may hold bytes that are not Unicode.
                 file.write(json.dumps(value.model_dump(), indent=2).encode())

@@ -9,7 +9,8 @@ from flask import Blueprint, request
 from pydantic import BaseModel, Field, ValidationError
 
 from webide.core.errors import NotFound, WebideError
-from webide.store.projects import StateFolders
+from webide.store.conversations import TITLE_CHARACTERS
+from webide.store.projects import StateFolders, logged
 from webide.web.routes import body
 from webide.workspace.paths import shown_name
 
@@ -90,8 +91,13 @@ def _register_reattaching(
     def detached() -> Any:
         """A move to another disk, or a restore from a backup, usually keeps the folder's name."""
         found = [
-            {"id": state.name, "path": shown_name(o.path), "likely": Path(o.path).name == root.name}
-            for state, o in states.detached().items()
+            {
+                "id": state.name,
+                "path": shown_name(path),
+                "likely": bool(path) and Path(path).name == root.name,
+                "request": _first_request(state),
+            }
+            for state, path in states.detached().items()
         ]
         return {"detached": sorted(found, key=lambda each: not each["likely"])}
 
@@ -99,3 +105,8 @@ def _register_reattaching(
     def reattach() -> Any:
         open_folder(root, body(Detached).id)
         return {}
+
+
+def _first_request(state: Path) -> str:
+    requests = (each.get("request") or "" for each in logged(state, "run_started", limit=1))
+    return " ".join(next(requests, "").split())[:TITLE_CHARACTERS]

@@ -166,7 +166,8 @@ export type Notice =
 
 export type Command =
   | { type: "open_conversation"; conversation: string | null }
-  | { type: "new_conversation" | "stop_run" | "resume_run" | "compact_history" | "cancel_download" }
+  | { type: "new_conversation" | "stop_run" | "compact_history" | "cancel_download" }
+  | { type: "resume_run"; mode?: Mode }
   | { type: "send_message"; text: string; references?: Reference[]; mode?: Mode }
   | { type: "answer_approval"; id: string; answer: Answer }
   | { type: "set_todos"; todos: Todo[] }

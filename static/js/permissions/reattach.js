@@ -9,7 +9,7 @@ import { Icon, IconButton } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { fuzzy, openPicker } from "../ui/picker.js";
 
-/** @typedef {{id: string, path: string, likely: boolean}} Detached */
+/** @typedef {{id: string, path: string, likely: boolean, request: string}} Detached */
 
 export const detached = remote(
   async () => /** @type {Detached[]} */ ((await get("folders/detached")).detached),
@@ -21,8 +21,9 @@ onConnected(detached.refresh);
 const reattach = (id) => attempt(post("folders/reattach", { id }).then(() => location.reload()));
 
 export function chooseDetached() {
-  const options = (detached.value.value ?? []).map(({ id, path }) => ({
-    label: path,
+  const options = (detached.value.value ?? []).map(({ id, path, request }) => ({
+    label: path || "An unknown folder",
+    detail: request,
     run: () => reattach(id),
   }));
   openPicker("Where was this folder before?", fuzzy(options));
