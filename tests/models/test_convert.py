@@ -26,6 +26,12 @@ LLAMA3_ROPE = {
     "high_freq_factor": 4.0,
     "original_max_position_embeddings": 64,
 }
+SMOLLM3 = {
+    "model_type": "smollm3",
+    "num_hidden_layers": 4,
+    "num_key_value_heads": 2,
+    "no_rope_layers": [1, 1, 1, 0],
+}
 LLAMA3_SPLIT = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}|"
     r" ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
@@ -76,7 +82,9 @@ def reference_logits(config, weights, tokens):
         layer = f"model.layers.{index}"
         h = norm(x, f"{layer}.input_layernorm")
         q, k, v = (split(project(h, f"{layer}.self_attn.{part}_proj")) for part in "qkv")
-        scores = np.tril(np.exp(rotate(q) @ rotate(k).swapaxes(1, 2) / math.sqrt(head)))
+        if config.get("no_rope_layers", [1] * (index + 1))[index]:
+            q, k = rotate(q), rotate(k)
+        scores = np.tril(np.exp(q @ k.swapaxes(1, 2) / math.sqrt(head)))
         mixed = (scores / scores.sum(-1, keepdims=True) @ v).swapaxes(0, 1).reshape(count, -1)
         x = x + project(mixed, f"{layer}.self_attn.o_proj")
         h = norm(x, f"{layer}.post_attention_layernorm")
@@ -96,6 +104,7 @@ def reference_logits(config, weights, tokens):
         {"rope_scaling": LLAMA3_ROPE},
         {"rope_parameters": LLAMA3_ROPE | {"rope_theta": 90.0}},
         {"rope_scaling": {"type": "linear", "factor": 4.0}},
+        SMOLLM3,
     ],
     ids=lambda variant: "+".join(variant) or "plain",
 )
@@ -170,6 +179,9 @@ def cut_weights(folder):
         (reconfigure(model_type="qwen3"), "architecture is 'qwen3'.*GGUF"),
         (reconfigure(quantization_config={"bits": 4}), "already quantized"),
         (reconfigure(rope_scaling={"rope_type": "yarn"}), "rope_scaling.rope_type"),
+        (reconfigure(model_type="smollm3", no_rope_layers=[0, 1]), "every fourth layer"),
+        (reconfigure(model_type="smollm3", no_rope_layer_interval=2), "every fourth layer"),
+        (reconfigure(model_type="smollm3", use_sliding_window=True), "use_sliding_window"),
         (reconfigure(num_hidden_layers=3), "lacks the tensor model.layers.2"),
         (reconfigure(num_hidden_layers=1), "model.layers.1.* cannot be converted"),
         (reconfigure(tie_word_embeddings=False), "lacks the tensor lm_head"),

@@ -59,6 +59,14 @@ CATALOG = (
         role="default",
     ),
     Entry(
+        "smollm3-3b",
+        "SmolLM3 3B: general, can think, converted after download",
+        HubSource("HuggingFaceTB/SmolLM3-3B"),
+        download_bytes=6_170_000_000,
+        memory_gb=8,
+        role="on_request",
+    ),
+    Entry(
         "qwen2.5-coder-1.5b",
         "Qwen2.5 Coder 1.5B: quick, for little memory",
         HubSource(

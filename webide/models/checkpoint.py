@@ -1,18 +1,28 @@
-"""Reads a Llama-architecture checkpoint: its `config.json` and its safetensors, one at a time."""
+"""Reads a Llama or SmolLM3 checkpoint: its `config.json` and its safetensors, one at a time."""
 
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import ml_dtypes  # noqa: F401  Importing it teaches numpy the bfloat16 type.
 from numpy.typing import NDArray
-from pydantic import AliasChoices, BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
 from safetensors import SafetensorError, safe_open
 
 from webide.core.errors import WebideError
 
 USE_A_GGUF = "Use a GGUF build of this model instead: `webide models import FILE.gguf`."
+
+_NO_ROPE_INTERVAL = 4
 
 
 class Rope(BaseModel):
@@ -27,6 +37,9 @@ class Rope(BaseModel):
 
 
 class LlamaConfig(BaseModel):
+    """SmolLM3 is a Llama in which some layers do not rotate their queries and keys."""
+
+    model_type: Literal["llama", "smollm3"]  # The GGUF's architecture has the same name.
     vocab_size: PositiveInt
     hidden_size: PositiveInt
     intermediate_size: PositiveInt
@@ -43,6 +56,20 @@ class LlamaConfig(BaseModel):
     rope: Rope | None = Field(
         default=None, validation_alias=AliasChoices("rope_parameters", "rope_scaling")
     )
+    use_sliding_window: Literal[False] = False
+    no_rope_layer_interval: PositiveInt = _NO_ROPE_INTERVAL
+    no_rope_layers: list[int] | None = None  # Despite the name, 1 for a layer that rotates.
+
+    @model_validator(mode="after")
+    def _rotates_as_the_engine_does(self) -> Self:
+        def every(interval: int) -> list[int]:
+            return [int((layer + 1) % interval > 0) for layer in range(self.num_hidden_layers)]
+
+        if (self.no_rope_layers or every(self.no_rope_layer_interval)) != every(_NO_ROPE_INTERVAL):
+            raise ValueError("llama.cpp leaves RoPE out of every fourth layer, and of no other")
+        if self.model_type == "smollm3" and self.rope and self.rope.kind == "llama3":
+            raise ValueError("llama.cpp has no llama3 RoPE scaling for SmolLM3")
+        return self
 
     @property
     def kv_heads(self) -> int:
@@ -85,17 +112,19 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def read_config(folder: Path) -> LlamaConfig:
     config = read_json(folder / "config.json")
-    if config.get("model_type") != "llama":
+    if config.get("model_type") not in ("llama", "smollm3"):
         raise WebideError(
             f"This checkpoint's architecture is {config.get('model_type')!r}, and only Llama "
-            f"checkpoints can be converted. {USE_A_GGUF}"
+            f"and SmolLM3 checkpoints can be converted. {USE_A_GGUF}"
         )
     if config.get("quantization_config"):
         raise WebideError(f"This checkpoint is already quantized for another engine. {USE_A_GGUF}")
     try:
         return LlamaConfig.model_validate(config)
     except ValidationError as error:
-        faults = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        faults = "; ".join(
+            f"{'.'.join(map(str, e['loc'])) or 'layers'}: {e['msg']}" for e in error.errors()
+        )
         raise WebideError(f"config.json cannot be converted ({faults}). {USE_A_GGUF}") from None
 
 

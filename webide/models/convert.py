@@ -1,4 +1,4 @@
-"""Turns a Llama-architecture checkpoint into an unquantized GGUF, one tensor in memory at once."""
+"""Turns a Llama or SmolLM3 checkpoint into an unquantized GGUF, one tensor in memory at once."""
 
 import math
 from collections.abc import Callable
@@ -42,7 +42,7 @@ def convert(folder: Path, target: Path, name: str, on_progress: Callable[[float]
     """Writes `target` and returns the model's number of parameters."""
     config = read_config(folder)
     tensors = _plan(config, list_tensors(folder))
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config.model_type)
     writer.add_name(name)
     _add_hyperparameters(writer, config)
     add_vocabulary(writer, folder, config.vocab_size)
