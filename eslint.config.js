@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["static/vendor/", ".venv/", "dist/", "test-results/"] },
+  { ignores: ["**/vendor/", ".venv/", "dist/", "test-results/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

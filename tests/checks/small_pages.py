@@ -98,7 +98,7 @@ FAULTY = """<input id="w" type="number"><p id="out"></p>
 <button onclick="out.textContent = 'Twice: ' + w * 2">Double</button>
 <button onclick="setTimeout(() => missing(), 900)">Later</button>
 <form onsubmit="out.textContent = 'Sent'"><button>Send</button></form>
-<a href="#nowhere">Down</a><img src="gone.png" alt="">
+<a id="d" href="#nowhere">Down</a><img id="d" src="gone.png" alt="">
 <button onclick="out.after(document.querySelector('.total')?.id ?? {})">Sum</button>"""
 
 FROM_A_CDN = """<div id="app"><button @click="n++">More</button></div>

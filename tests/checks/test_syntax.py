@@ -46,6 +46,35 @@ GOOD = [
     ("a.js", "with (Math) { var package = 010; }"),
     ("a.js", "export default function App() {\n  return (\n    <div />\n  );\n}"),
     ("notes.txt", "<div {{{"),
+    ("a.html", "<main><router-outlet /><MyCard :a='b' /></main>"),
+    ("a.html", '<p v-if="a" id="x">A</p><p v-else id="x">B</p>'),
+    ("a.html", "<!doctype html><html><body><p>No end tags"),
+    ("a.html", "<script>const rows = <%- JSON.stringify(rows) %>;</script>"),
+    ("a.html", "{{#if a}}<div class=a>{{else}}<div>{{/if}}</div><style>a{top:{{ t(1) }}}</style>"),
+    ("a.js", "const row = a ? <td title='a & b'>Tom & Jerry</td> : <></>;"),
+    ("a.jsx", "export const App = ({ a }) => <ul>{a.map((b) => <li {...b} />)}</ul>;"),
+    ("a.js", "@element('a-b')\nexport class A { @state() accessor n = 0; }"),
+    ("a.js", "export @element class A {}"),
+    ("a.js", "// @flow\nfunction f(a: ?number): string { return `${a}`; }"),
+    ("a.cjs", "if (require.main !== module) return;"),
+    ("a.css", "a { *zoom: 1; _height: 1px; width: calc(2*var(--a)); & * b { top: 0 } }"),
+    ("a.py", "print(injected)  # noqa: F821\n"),
+    ("a.py", "# ruff: noqa: F821\nprint(injected)\n"),
+    ("a.py", 'type A[T] = list[T]\ndef f[U](a: U):\n    return f"{a["k"]}", t"{a}"\n'),
+    ("a.py", "try:\n    pass\nexcept PythonFinalizationError:\n    pass\n"),
+    ("a.pyi", "def f() -> Later: ...\nclass Later: ...\n"),
+    ("a.ts", "export type * from './a';\nconst a = <T,>(b: T) => <number>b satisfies unknown;"),
+    ("a.ts", "class A { constructor(@Inject() private b: B) {} }\nenum C { D }"),
+    ("a.ts", "const wrong: number = 'a type error is not found';"),
+    ("a.d.ts", "export const a: number;\nexport function f(): void;"),
+    ("a.tsx", "export const A = ({ b }: { b: string }) => <p>{b as string}</p>;"),
+    ("a.jsonc", '/* a */ {"url": "http://a", // b\n "c": [1,],}'),
+    ("a.jsonl", '{"a": 1}\n\n[2]\n'),
+    ("site.webmanifest", '{"name": "A"}'),
+    ("pyproject.toml", '[project]\nname = "a"\ndependencies = ["b",]\n'),
+    ("a.yaml", "a: &x !Ref b\nc: *x\n---\nd:\t${{ e }}\nf: !!python/name:os.system\n"),
+    ("a.yml", "{{- if .Values.a }}\nb: {{ .Values.b }}-c\n{{- end }}\n"),
+    ("a.svg", '<?xml version="1.0" encoding="ISO-8859-1"?>\n<svg><use xlink:href="#é"/></svg>'),
 ]
 
 BAD = [
@@ -65,16 +94,38 @@ BAD = [
     ("a.css", "a { top: 0 }\nThis styles the page.", 2, "Not a CSS rule"),
     ("a.js", "let a;\nfoo(;", 2, "foo(;"),
     ("a.js", "import a from './a.js';\n\nfoo(;", 3, "foo(;"),
-    ("a.js", "const a = 1;\nconst a = 2;", 2, "declared twice"),
+    ("a.js", "const a = 1;\nconst a = 2;", 2, "already been declared"),
     ("a.js", "function f() {\n  g();\n\n", 2, "never closed"),
     ("a.js", "<script>\nlet a;\n</script>", 1, "<script>"),
     ("a.html", '<section>\n<div class="card">\n</section>', 2, '<div class="card"> is never'),
     ("a.html", "<section>\n</div>\n</section>", 2, "</div> has no opening"),
     ("a.html", "<section></section>\n</body>", 2, "</body> has no opening"),
-    ("a.html", '<i id="a"></i>\n<b id="a"></b>', 2, "used twice"),
     ("a.html", "<html></html>\n\nHere is <b>your page", 3, "Nothing may follow"),
     ("a.html", "<html><body>\n<body></html>", 2, "second <body>"),
-    ("a.html", "<html><body>\n<p>Cut short</p>", 2, "without </html>"),
+    ("a.html", "<html><body>\n<div>Cut short", 2, "<div> is never closed"),
+    ("a.html", "<p>\n<style>\na { top: 0 }", 2, "<style> is never closed"),
+    ("a.html", "<script>\nconst a = 1;\nlet a;</script>", 3, "declared twice"),
+    ("a.js", "function f() {\n  await g();\n}", 2, "await g()"),
+    ("a.js", "const a = <p>Fine</p>;\nconst b = <p>Open</b>;", 2, "closing tag for <p>"),
+    ("a.js", "let a;\nlet b: number = 1;", 2, "let b: number"),
+    ("a.ts", "let a: number;\nlet b: = 1;", 2, "let b: = 1"),
+    ("a.ts", "f(() => {" * 50 + "\nlet deep: ;\n" + "})" * 50, 2, "let deep"),
+    ("a.ts", "interface A {\n  b: string;\n", 2, "ends too early"),
+    ("a.tsx", "const a: B = 1;\nconst c = <p>{a</p>;", 2, "{a</p>"),
+    ("a.py", "type A = int\n\n\ndef f(:\n    pass\n", 4, "def f(:"),
+    ("a.py", "type A = int\nprint(B)\n", 2, "`B` is not defined"),
+    ("a.py", "a = (1,\nb = 2\n\n\nprint(b)\n", 1, "never closed"),
+    ("a.py", "a = 1\nprint 'a'\n", 2, "Missing parentheses"),
+    ("package.json", '{\n// note\n"a": 1}', 2, "// note"),
+    ("tsconfig.json", '{ // note\n"a": 1\n"b": 2}', 3, '"b": 2'),
+    ("a.jsonl", '{"a": 1}\n{"a": }\n', 2, '{"a": }'),
+    ("site.webmanifest", '{\n"name": "A"\n"b": 1}', 3, "Invalid JSON"),
+    ("pyproject.toml", '[project]\nname = "a\n', 2, "Invalid TOML"),
+    ("pyproject.toml", "[a]\n[a]\n", 2, "twice"),
+    ("a.yaml", "a:\n  b: 1\n c: 2\n", 3, "c: 2"),
+    ("a.yml", 'a: ${{ b }}\nc: "open\nd: 1\ne: 2\n', 2, '"open'),
+    ("a.svg", "<svg>\n<g></svg>", 2, "mismatched tag"),
+    ("a.xml", "<a>\n<b/>\n", 2, "never closed"),
     ("a.html", '<p>One</p>\n<a href="x', 2, "ends inside"),
     ("a.html", '<script src="a.js"/>', 1, "does not close itself"),
     ("a.html", "<p>\n<script>\nlet a = (", 2, "<script> is never closed"),
@@ -111,7 +162,7 @@ def test_nothing_is_executed(tmp_path):
     assert check_syntax("a.js", "export {}; for (;;);") == []
 
 
-@pytest.mark.parametrize("path", ["a.py", "a.js", "a.json", "a.css"])
+@pytest.mark.parametrize("path", ["a.py", "a.js", "a.json", "a.css", "a.ts", "a.yml"])
 def test_absurd_nesting_is_a_problem_not_a_crash(path):
     assert len(check_syntax(path, "[" * 50_000)) == 1
 
@@ -122,7 +173,7 @@ def test_the_list_of_problems_is_short():
 
 def test_damaged_text_never_crashes_a_parser():
     chance = random.Random(1)
-    for path, text, *_ in (GOOD + BAD) * 8:
+    for path, text, *_ in (GOOD + BAD) * 4:
         start = chance.randrange(len(text))
         junk = chance.choice(["", "\0", "<![x", "\\", "'", "}", "(", "\ud83e", "<!--", "@"])
         damaged = text[:start] + junk + text[start + chance.randrange(9) :]
@@ -133,6 +184,7 @@ def test_damaged_text_never_crashes_a_parser():
 def test_this_projects_own_sources_raise_no_alarm():
     root = Path(__file__).parents[2]
     files = [*root.glob("webide/checks/**/*.py"), *root.glob("static/css/*.css")]
+    files += [*root.glob("*.toml"), *root.glob("*.json"), *root.glob("static/js/**/*.ts")]
     files += root.glob("static/js/**/*.js")
     assert files
     assert [p for f in files for p in check_syntax(f.name, f.read_text(encoding="utf-8"))] == []

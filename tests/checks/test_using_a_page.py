@@ -54,6 +54,7 @@ def test_each_fault_is_named_with_its_line(use):
         (5, "script_error"),
         (6, "form_reloads"),
         (7, "dead_anchor"),
+        (7, "duplicate_id"),
         (7, "missing_asset"),
         (8, "bad_value"),
         (8, "empty_selector"),

@@ -1,6 +1,7 @@
 """CSS: faults that make a browser drop a rule or a declaration without a word."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import tinycss2
@@ -47,7 +48,13 @@ def _in_rules(nodes: list[Any]) -> Iterator[tuple[int, str]]:
 
 
 def _in_block(content: list[Any]) -> Iterator[tuple[int, str]]:
-    return _in_rules(tinycss2.parse_blocks_contents(content, True, True))
+    # `*zoom: 1` is dropped on purpose: only old versions of Internet Explorer read it.
+    tokens = [t for t, after in pairwise([*content, None]) if t != "*" or not _is_name(after)]
+    return _in_rules(tinycss2.parse_blocks_contents(tokens, True, True))
+
+
+def _is_name(token: Any) -> bool:
+    return token is not None and token.type == "ident"
 
 
 def _in_tokens(tokens: list[Any]) -> Iterator[tuple[int, str]]:

@@ -1,4 +1,4 @@
-"""HTML: do the tags pair up, are ids unique, and do inline styles and scripts parse?
+"""HTML: do the tags pair up, and do inline styles and scripts parse?
 
 A browser repairs any markup, so this follows the tags as they were written.
 """
@@ -9,8 +9,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from webide.checks.css import check_css
+from webide.checks.data import check_json
 from webide.checks.fault import Fault, last_line, shorten
-from webide.checks.javascript import check_json, check_script
+from webide.checks.javascript import check_script
+from webide.checks.templates import has_placeholders, is_template
 
 Attributes = list[tuple[str, str | None]]
 
@@ -23,14 +25,9 @@ _CLASSIC_SCRIPT_TYPES = ("", "text/javascript", "application/javascript")
 _JSON_SCRIPT_TYPES = ("importmap", "application/json", "application/ld+json")
 
 
-def is_template(text: str) -> bool:
-    """Whether a server fills the page in, so that its source is not what a browser gets."""
-    return re.search(r"\{%-?\s*\w+[^\n]*%\}|<%=|<\?php|\{\{\s*url_for\(", text) is not None
-
-
 def check_html(text: str) -> list[Fault]:
     if is_template(text):
-        return []  # Its branches may each open a tag, or use the same id.
+        return []  # Its branches may each open a tag.
     reader = _Reader()
     reader.feed(text)
     reader.finish(last_line(text))
@@ -61,7 +58,6 @@ class _Reader(TagParser):
         super().__init__()
         self.faults: list[Fault] = []
         self._open: list[_Open] = []
-        self._ids: set[str] = set()
         self._seen: set[str] = set()
         self._ended = False  # By </html>.
         self._done = False  # What follows </html> is one fault, whatever it holds.
@@ -74,8 +70,6 @@ class _Reader(TagParser):
         elif not self.cdata_elem:
             self.close()
         self._report_unclosed(self._open)
-        if {"html", "body"} <= self._seen and not self._ended:
-            self.faults.append(Fault(line, "The page ends without </html>."))
 
     def handle_decl(self, decl: str) -> None:
         self._after_end(f"<!{decl}>")
@@ -88,19 +82,16 @@ class _Reader(TagParser):
         if tag in _SKELETON and tag in self._seen:
             self._report(f"There is a second <{tag}>. A page has only one.")
         self._seen.add(tag)
-        if (name := element.attributes.get("id")) and not self._inside("template"):
-            if name in self._ids:
-                self._report(f'id="{shorten(name)}" is used twice. Each id must be unique.')
-            self._ids.add(name)
         if not _VOID.fullmatch(tag):
             self._open.append(element)
 
     def handle_startendtag(self, tag: str, attrs: Attributes) -> None:
+        """A framework's compiler closes `<x />`. After `<script />`, a browser sees no markup."""
         self.handle_starttag(tag, attrs)
         if self._done or _VOID.fullmatch(tag):
             return
         is_xml = self._inside("svg", "math") or "xmlns" in self._open[0].attributes
-        if not is_xml and not _END_IS_OPTIONAL.fullmatch(tag):
+        if tag in ("script", "style") and not is_xml:
             self._report(f"<{tag}/> does not close itself. Write <{tag}></{tag}>.")
         self._open.pop()
 
@@ -155,7 +146,7 @@ class _Reader(TagParser):
 def _check_inline(element: _Open, text: str) -> list[Fault]:
     if element.tag not in ("script", "style"):
         return []
-    if re.search(r"\{\{\s*[\w.]+\s*(\|[^{}]*)?\}\}|<!\[CDATA\[", text):
+    if has_placeholders(text) or "<![CDATA[" in text:
         return []  # A template's placeholder, or XML's wrapper: neither reaches the parser.
     kind = (element.attributes.get("type") or "").strip().lower()
     if element.tag == "style":

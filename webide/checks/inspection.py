@@ -60,6 +60,7 @@ async def find_broken_references(visit: Visit) -> list[Problem]:
     return [
         *_dead_links(visit.site, await visit.call("page", "links", routes_by_hash)),
         *_broken_images(visit.site, await visit.call("page", "brokenImages")),
+        *_repeated_ids(visit.site, await visit.call("page", "repeatedIds")),
     ]
 
 
@@ -194,6 +195,12 @@ def _broken_images(site: Site, images: list[dict[str, Any]]) -> Iterator[Problem
         if image["url"] not in site.outside and project_path(image["url"]) not in site.missing:
             message = f'src="{shorten(image["src"], 40)}" is not an image.'
             yield _at(site, image, "missing_asset", message)
+
+
+def _repeated_ids(site: Site, elements: list[dict[str, Any]]) -> Iterator[Problem]:
+    for element in [] if site.lost("script") else elements:  # A framework may keep only one.
+        message = f'id="{shorten(element["id"])}" is used twice. Each id must be unique.'
+        yield _at(site, element, "duplicate_id", message)
 
 
 def _low_contrast(site: Site, contrast: dict[str, Any]) -> Iterator[Problem]:

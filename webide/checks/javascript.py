@@ -1,10 +1,10 @@
-"""JavaScript and JSON: does it parse?"""
+"""JavaScript and TypeScript: does it parse? Types are not checked."""
 
-import json
 import re
 
 import quickjs
 
+from webide.checks import babel
 from webide.checks.fault import Fault, last_line, quoting
 
 # QuickJS has no parse-only call. It compiles all of the source first, and then this statement
@@ -12,19 +12,30 @@ from webide.checks.fault import Fault, last_line, quoting
 _STOP = "throw 0;"
 _STACK_BYTES = 512 * 1024  # Less than a thread's stack on every system.
 _SYNTAX_ERROR = re.compile(r"SyntaxError: (.*)(?:\n\s+at <input>:(\d+))?")
-_USES_JSX = re.compile(r"\b(p?react|solid-js)\b|(return|=>)[\s(]*<[\w>]", re.I)
+_ENDS_EARLY = "The script ends too early: a bracket is never closed."
 
 
 def check_javascript(text: str) -> list[Fault]:
-    """For a file, which may be loaded either as a classic script or as a module."""
-    as_script = _parse(text, module=False)
-    as_module = as_script and _parse(text, module=True)
-    if not as_script or not as_module:
+    """For a file, which may be a classic script, a module, or the input of a build tool."""
+    if not _parse(text, module=False) or not _parse(text, module=True):
+        return []  # Many times quicker than Babel.
+    return _with_babel(text, ["jsx", "flow"] if "@flow" in text else ["jsx"])
+
+
+def check_typescript(text: str, *, jsx: bool = False, declarations: bool = False) -> list[Fault]:
+    return _with_babel(text, [["typescript", {"dts": declarations}], *(["jsx"] if jsx else [])])
+
+
+def _with_babel(text: str, plugins: list[object]) -> list[Fault]:
+    error = babel.first_error(text.replace("\0", "\ufffd"), plugins)
+    if error is None:
         return []
-    # The reading that got further is the one that the author meant.
-    fault = as_script if as_module.line and (as_script.line or 0) > as_module.line else as_module
-    is_jsx = "'<'" in fault.message and _USES_JSX.search(text)
-    return [] if is_jsx else [fault]
+    if error.offset >= len(text.rstrip().encode("utf-16-le")) // 2:
+        return [Fault(last_line(text), _ENDS_EARLY)]
+    message = re.sub(r"\.? \(\d+:\d+\)$", "", error.message.split("\n")[0])
+    if "parser plugin" in message:  # Advice for whoever configures Babel.
+        message = "Unexpected token"
+    return [quoting(text, min(error.line, last_line(text)), f"SyntaxError: {message}")]
 
 
 def check_script(text: str, *, module: bool) -> list[Fault]:
@@ -38,7 +49,7 @@ def check_script(text: str, *, module: bool) -> list[Fault]:
 
 def _parse(text: str, *, module: bool) -> Fault | None:
     source = re.sub(r"\A#!", "//", text)
-    source = re.sub("[\0\ud800-\udfff]", "\ufffd", source)  # The binding takes a UTF-8 C string.
+    source = source.replace("\0", "\ufffd")  # The binding takes a C string.
     context = quickjs.Context()
     context.set_max_stack_size(_STACK_BYTES)
     try:
@@ -53,22 +64,7 @@ def _parse(text: str, *, module: bool) -> Fault | None:
 
 def _reword(text: str, message: str, line: int | None) -> Fault:
     if message.endswith("expression: ''") or (line or 0) > last_line(text):
-        return Fault(last_line(text), "The script ends too early: a bracket is never closed.")
+        return Fault(last_line(text), _ENDS_EARLY)
     message = message.replace("invalid redefinition of lexical identifier", "name declared twice")
     message = message.replace("invalid redefinition of global identifier", "name declared twice")
     return quoting(text, line, f"SyntaxError: {message}")
-
-
-def check_json(text: str) -> list[Fault]:
-    try:
-        json.loads(text, parse_int=str, parse_constant=_refuse_constant)
-    except json.JSONDecodeError as error:
-        line = min(error.lineno, last_line(text))
-        return [quoting(text, line, f"Invalid JSON: {error.msg.removesuffix(' at')}")]
-    except ValueError as error:
-        return [Fault(None, str(error))]
-    return []
-
-
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"Invalid JSON: {name} is not allowed. Use null.")

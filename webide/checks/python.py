@@ -1,34 +1,86 @@
-"""Python: does it compile, and is every name that it uses defined?"""
+"""Python: does it compile, and is every name that it uses defined?
+
+The running Python and pyflakes pass most files at once. What they refuse goes to Ruff, which knows
+the newest Python's grammar and built-in names, and `# noqa`.
+"""
 
 import ast
+import json
+import subprocess
 import warnings
+from typing import Any
 
 from pyflakes.checker import Checker
 from pyflakes.messages import UndefinedName
+from ruff import find_ruff_bin
 
-from webide.checks.fault import Fault, quoting
+from webide.checks.fault import Fault, last_line, quoting, shorten
+from webide.core.errors import WebideError
+
+_NEWEST = "py315"
+_UNDEFINED_NAME = "F821"
 
 
-def check_python(text: str) -> list[Fault]:
+def check_python(text: str, name: str = "__init__.py") -> list[Fault]:
+    """Under the default `name`, `__path__` is defined too."""
+    tree = None
     try:
         with warnings.catch_warnings(action="ignore"):  # Or they land in the user's terminal.
-            compile(text, "<checked>", "exec", dont_inherit=True)  # Finds more than the parser.
             tree = ast.parse(text)
+            compile(text, "<checked>", "exec", dont_inherit=True)  # Finds more than the parser.
     except SyntaxError as error:
-        return [quoting(text, error.lineno, f"{type(error).__name__}: {error.msg}")]
+        fault = quoting(text, error.lineno, f"{type(error).__name__}: {error.msg}")
+        return [fault] if tree or "\0" in text else _second_opinion(text, name, fault)
     except ValueError as error:  # A null character, before Python 3.12.
         return [Fault(None, f"SyntaxError: {error}.")]
-    return _undefined_names(tree)
+    if any(isinstance(each, UndefinedName) for each in Checker(tree, filename=name).messages):
+        return _undefined_names(_ruff(text, name))
+    return []
 
 
-def _undefined_names(tree: ast.Module) -> list[Fault]:
+def _second_opinion(text: str, name: str, fault: Fault) -> list[Fault]:
+    findings = _ruff(text, name)
+    errors = [finding for finding in findings if finding["code"] != _UNDEFINED_NAME]
+    if not errors:
+        return _undefined_names(findings)
+    # Python words an error better, but it may have stopped early, at something newer than itself.
+    line = min(errors[0]["location"]["row"], last_line(text))
+    if fault.line and line > fault.line + 1 and _knows_line(text, name, fault.line):
+        return [quoting(text, line, f"SyntaxError: {errors[0]['message']}")]
+    return [fault]
+
+
+def _knows_line(text: str, name: str, line: int) -> bool:
+    """Whether Ruff accepts the text up to and with this line, given a body if it opens a block."""
+    start = text.split("\n")[:line]
+    ending = " pass" if start[-1].rstrip().endswith(":") else ""
+    return all(found["code"] == _UNDEFINED_NAME for found in _ruff("\n".join(start) + ending, name))
+
+
+def _undefined_names(findings: list[dict[str, Any]]) -> list[Fault]:
     first_use: dict[str, int] = {}
-    # Under this file name pyflakes also allows `__path__`.
-    for message in Checker(tree, filename="__init__.py").messages:
-        if isinstance(message, UndefinedName):
-            (name,) = message.message_args
-            first_use[name] = min(message.lineno, first_use.get(name, message.lineno))
+    for finding in findings:
+        if finding["code"] == _UNDEFINED_NAME:
+            first_use.setdefault(finding["message"].split("`")[1], finding["location"]["row"])
     return [
         Fault(line, f"`{name}` is not defined or imported.", "undefined_name")
         for name, line in first_use.items()
     ]
+
+
+def _ruff(text: str, name: str) -> list[dict[str, Any]]:
+    """Its findings in line order. It reads no configuration, and writes nothing."""
+    options = ["--isolated", "--no-cache", "--no-fix", "--exit-zero", "--output-format=json"]
+    options += [f"--target-version={_NEWEST}", f"--select={_UNDEFINED_NAME}"]
+    done = subprocess.run(
+        [find_ruff_bin(), "check", *options, f"--stdin-filename={name}", "-"],
+        input=text.encode(),
+        capture_output=True,
+        check=False,
+    )
+    if b"overflowed its stack" in done.stderr:
+        raise RecursionError
+    if done.returncode:
+        raise WebideError(f"Ruff failed: {shorten(done.stderr.decode(errors='replace'))}")
+    findings: list[dict[str, Any]] = json.loads(done.stdout)
+    return findings

@@ -1,5 +1,13 @@
 // Brings a page to rest, and reads what is on it.
-import { all, finishAnimations, isInSource, isVisible, lineOf, lineage, visibleTexts } from "./elements.js";
+import {
+  all,
+  finishAnimations,
+  isInSource,
+  isVisible,
+  lineOf,
+  lineage,
+  visibleTexts,
+} from "./elements.js";
 
 /**
  * @typedef {object} Miss A query that found nothing, as watch.js noted it.
@@ -91,6 +99,16 @@ export function links(routesByHash) {
     const missingId = needsTarget && !names.has(id) ? id : null;
     return { href: link.getAttribute("href"), url: link.href, missingId, line: lineOf(link) };
   });
+}
+
+/** Elements of the source whose id an earlier one has, so that no script or link finds them. */
+export function repeatedIds() {
+  return all("[id]:not(svg *)")
+    .map((element) => ({ element, id: element.getAttribute("id") }))
+    .filter(
+      ({ element, id }) => id && isInSource(element) && document.getElementById(id) !== element,
+    )
+    .map(({ element, id }) => ({ id, line: lineOf(element) }));
 }
 
 export function brokenImages() {
