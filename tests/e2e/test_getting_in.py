@@ -13,11 +13,11 @@ def test_without_the_token_a_page_says_how_to_get_in(root, start):
         page.evaluate("location.hash = 'token=wrong'")
     expect(how).to_be_visible()
 
-    page.goto(running.server.url)
+    page.goto(running.server.one_time_url())
     expect(page.get_by_role("treeitem")).to_have_text("secret.txt")
-    assert running.server.token not in page.url
+    assert "token" not in page.url
 
-    for address in ("/", "/?from=old#token=stale"):
+    for address in ("/", "/?from=old#token=stale", "/?from=used#token=once.spent"):
         page.goto(running.server.origin + address)
         expect(page.get_by_role("treeitem")).to_have_text("secret.txt")
 

@@ -109,3 +109,15 @@ def test_staging_one_file_leaves_other_tabs_unsaved_and_markers_ask_first(root, 
     ide.until(lambda: git(root, "log", "-1", "--format=%s") == "Merge")
     expect(ide.tab("other.txt, unsaved")).to_be_visible()
     assert (root / "other.txt").read_text() == "theirs\n"
+
+
+def test_unsaved_text_follows_a_renamed_folder(root, start):
+    (root / "a.txt").write_text("a\n")
+    ide = start().visit()
+    ide.open_file("a.txt")
+    ide.page.keyboard.insert_text("kept ")
+    root.rename(root.with_name("renamed"))
+    ide.pick("Mod+o", str(root.with_name("rena")), "renamed")
+    expect(ide.button("Open a folder, instead of renamed")).to_be_visible()
+    expect(ide.tab("a.txt, unsaved")).to_be_visible()
+    ide.expect_editor_text("kept a\n")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.replies import say
+from tests.support.replies import command, say
 from webide.core import events
 from webide.core.errors import WebideError
 from webide.tools.outside.config import read_servers
@@ -34,11 +34,16 @@ def kitchen(agent):
 
 
 def test_a_projects_server_needs_trust_and_its_permission_can_be_taken_back(kitchen):
-    run = kitchen(say("No."), use(28), say("One."), say("No."), answer="deny")
+    run = kitchen(
+        say("No."), command("echo hi"), say("Hi."), use(28), say("One."), say("No."), answer="deny"
+    )
     run.ask(REQUEST)
     assert asked(run) == ["trust"] and not (kitchen.root / "started").exists()
 
-    run.project.grant_trust()
+    run.runner.approver = lambda approval: "always" if approval.kind == "trust" else "once"
+    run.ask("Say hi.")
+    assert asked(run) == ["trust", "command"]
+
     run.runner.approver = lambda approval: "always"
     run.ask(REQUEST)
     assert asked(run) == ["server", "tool"]

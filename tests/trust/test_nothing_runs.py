@@ -12,6 +12,7 @@ from tests.support.traps import set_traps
 from webide.checks import browser
 from webide.web.access import Access
 from webide.web.ide import create_ide_app
+from webide.web.ticket import Ticket
 from webide.workspace import shell
 from webide.workspace.git.repository import Repository
 from webide.workspace.trash import Trash
@@ -27,7 +28,9 @@ def fired(agent, tmp_path, monkeypatch):
 
 
 def client_of(project):
-    client = create_ide_app(project, ACCESS, lambda folder, reattach="": None).test_client()
+    client = create_ide_app(
+        project, ACCESS, lambda folder, reattach="": None, Ticket()
+    ).test_client()
     options = {"base_url": ACCESS.origin, "headers": {"Authorization": "Bearer token"}}
     return lambda route, body: client.post(f"/api/{route}", json=body, **options)
 
@@ -54,7 +57,7 @@ def test_the_users_own_filter_does_not_run_either(agent, fired, tmp_path, monkey
     assert repository.status().total == 2
     assert repository.staged_lines(repository.staged()[0]) == ["-one", "+two"]
     assert fired() == []
-    project.grant_trust()
+    project.trust.grant()
     repository.status()
     assert fired() == ["clean"]
 

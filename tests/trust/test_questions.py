@@ -52,7 +52,7 @@ def test_trust_given_elsewhere_answers_the_open_card(cloned, monkeypatch):
     run.when(events.ApprovalRequested, lambda event: waiting.set())
     run.runner.send("Go.")
     assert waiting.wait(60)
-    run.project.grant_trust()
+    run.project.trust.grant()
     assert (run.finish().status, answers) == ("done", [True])
 
 

@@ -40,7 +40,10 @@ def serve(folder: Path, port: int | None, no_browser: bool, settings: Settings) 
         click.echo(f"webide is serving {click.format_filename(folder)}. Press Ctrl-C to stop.")
         click.echo(f"\n  {server.url}\n")
         if not no_browser:  # In a thread, because some launchers wait for the browser to exit.
-            threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+            url = server.one_time_url()
+            threading.Thread(
+                target=webbrowser.open, args=(url,), name="browser", daemon=True
+            ).start()
         while True:
             time.sleep(24 * 3600)  # Unlike waiting on a lock, Ctrl-C ends this on Windows too.
 

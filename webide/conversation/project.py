@@ -68,7 +68,11 @@ class Project:
         locks = database.path.with_name("locks")
         self.memory = Memory(self.workspace, self.state_folder)
         self.trust = Trust(
-            self.workspace.root, self.state_folder, settings.home, self._permissions_changed
+            self.workspace.root,
+            self.state_folder,
+            settings.home,
+            self._permissions_changed,
+            self._trust_granted,
         )
         self._services = Services(
             settings,
@@ -180,13 +184,6 @@ class Project:
                     return appended(base, step.body)
         return None
 
-    def grant_trust(self) -> None:
-        """Outside a conversation. It also answers a run that is waiting on the same question."""
-        self.trust.grant()
-        self._services.outside.forget_refusals()
-        for runner in self._loaded():
-            runner.trust_granted()
-
     def take_back(self, key: str | None) -> None:
         """A standing approval, or with None the folder's trust. A server that had it is stopped."""
         self._services.outside.stop(
@@ -280,6 +277,12 @@ class Project:
 
     def _permissions_changed(self) -> None:
         self.announce("permissions")
+
+    def _trust_granted(self) -> None:
+        """Wherever it was given, it answers every run that is waiting on the same question."""
+        self._services.outside.forget_refusals()
+        for runner in self._loaded():
+            runner.trust_granted()
 
     def _own_call(self) -> str | None:
         return next(filter(None, map(Runner.own_call, self._loaded())), None)

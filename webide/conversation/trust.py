@@ -28,11 +28,17 @@ class Untrusted(WebideError):
 
 class Trust:
     def __init__(
-        self, root: Path, state_folder: Path, home: Path, on_change: Callable[[], None]
+        self,
+        root: Path,
+        state_folder: Path,
+        home: Path,
+        on_change: Callable[[], None],
+        on_granted: Callable[[], None],
     ) -> None:
         self.root = root
         self._store = PermissionStore(state_folder)
         self._on_change = on_change
+        self._on_granted = on_granted
         self._for_process = False
         self._is_playground = root == (home / "playground").resolve()
         if not self._store.is_sound:
@@ -61,6 +67,7 @@ class Trust:
     def grant(self) -> None:
         with self._store.changing() as permissions:
             permissions.trust = "trusted"
+        self._on_granted()
         self._on_change()
 
     def grant_for_process(self) -> None:

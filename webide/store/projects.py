@@ -23,6 +23,7 @@ from webide.store.permissions import Permissions, PermissionStore
 from webide.store.side_file import SideFile
 
 HISTORY = "history.sqlite3"
+MAX_FORMER_PATHS = 10
 
 Migration = Callable[[Path, Path], None]  # It is given the state's folder, then the user's.
 
@@ -31,6 +32,13 @@ class Owner(BaseModel):
     version: Literal[1] = 1
     path: str  # Where it was last opened.
     fingerprint: Fingerprint | None  # None: the state has been detached.
+    former_paths: list[str] = []  # The latest first. A browser keeps unsaved text by path.
+
+    def moved_to(self, root: Path, found: Fingerprint | None) -> "Owner":
+        former = [
+            path for path in dict.fromkeys([self.path, *self.former_paths]) if path != str(root)
+        ]
+        return Owner(path=str(root), fingerprint=found, former_paths=former[:MAX_FORMER_PATHS])
 
     def is_folder(self, root: Path, found: Fingerprint) -> bool:
         """With no time of birth, an equal inode elsewhere may be a stranger's."""
@@ -70,11 +78,9 @@ class StateFolders:
         """The folder's state, which is made if it has none."""
         found = _fingerprint(root)
         with self._upgrade.locked():
-            owners = self.owners()
-            state = next((s for s, o in owners.items() if o.is_folder(root, found)), None)
+            state = next((s for s, o in self.owners().items() if o.is_folder(root, found)), None)
             state = state or self._claim_by_path(root, found, migrate) or self._new(root)
-            if owners.get(state) != (owner := Owner(path=str(root), fingerprint=found)):
-                _record(state).write(owner)
+            _assign(state, root, found)
             return state
 
     def detached(self) -> dict[Path, str]:
@@ -102,8 +108,8 @@ class StateFolders:
                 if owner.is_folder(root, found):
                     PermissionStore(state).replace(PermissionStore(other).read())
                     PermissionStore(other).replace(Permissions())
-                    _record(other).write(Owner(path=str(root), fingerprint=None))
-            _record(state).write(Owner(path=str(root), fingerprint=found))
+                    _assign(other, root, None)
+            _assign(state, root, found)
 
     def _claim_by_path(self, root: Path, found: Fingerprint, migrate: Migration) -> Path | None:
         """The first release named state by its folder's path, and recorded no owner."""
@@ -112,14 +118,14 @@ class StateFolders:
             return None
         upgrade = self._upgrade.read()
         if _record(state).path.exists():  # Damaged, so whose permissions these were is not known.
-            _record(state).write(Owner(path=str(root), fingerprint=None))
+            _assign(state, root, None)
             PermissionStore(state).replace(Permissions())
         elif upgrade and found.born > upgrade.time:
-            _record(state).write(Owner(path=str(root), fingerprint=None))
+            _assign(state, root, None)
             return None
         else:
             migrate(state, root)
-        _record(state).write(Owner(path=str(root), fingerprint=found))
+        _assign(state, root, found)
         return state
 
     def _new(self, root: Path) -> Path:
@@ -131,6 +137,18 @@ class StateFolders:
         except OSError as error:
             raise WebideError(f"Cannot make {state}: {error.strerror}.") from error
         return state
+
+
+def former_paths(state: Path) -> list[str]:
+    owner = _record(state).read()
+    return owner.former_paths if owner else []
+
+
+def _assign(state: Path, root: Path, found: Fingerprint | None) -> None:
+    old = _record(state).read()
+    new = old.moved_to(root, found) if old else Owner(path=str(root), fingerprint=found)
+    if new != old:
+        _record(state).write(new)
 
 
 def logged(state: Path, type: str, limit: int = -1) -> list[Any]:

@@ -6,7 +6,9 @@ from weakref import WeakSet
 import simple_websocket
 from flask import Flask, g, jsonify, redirect, render_template, request, send_from_directory
 from flask_sock import Sock
+from pydantic import BaseModel
 from werkzeug import Response
+from werkzeug.exceptions import Unauthorized
 
 from webide.assets import STATIC, TEMPLATES
 from webide.checks.media import media_type
@@ -17,14 +19,21 @@ from webide.web.channel import SOCKET_OPTIONS, Channel
 from webide.web.failures import describe
 from webide.web.folders import OpenFolder, folder_routes
 from webide.web.listener import hang_up
-from webide.web.routes import MAX_BODY_BYTES, create_api
+from webide.web.routes import MAX_BODY_BYTES, body, create_api
+from webide.web.ticket import Ticket
 
-PUBLIC_ENDPOINTS = ("page", "static")
+PUBLIC_ENDPOINTS = ("page", "static", "redeem")
 LOOPBACK = "http://localhost:* http://127.0.0.1:* https://localhost:* https://127.0.0.1:*"
 FIRST_SHEETS = ("tokens", "base", "controls", "shell", "editor", "chat")  # Others build on them.
 
 
-def create_ide_app(project: Project, access: Access, open_folder: OpenFolder) -> Flask:
+class Redemption(BaseModel):
+    code: str
+
+
+def create_ide_app(
+    project: Project, access: Access, open_folder: OpenFolder, ticket: Ticket
+) -> Flask:
     app = Flask(__name__, static_folder=None, template_folder=TEMPLATES)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, SOCK_SERVER_OPTIONS=SOCKET_OPTIONS)
     app.before_request(lambda: _admit(access))
@@ -52,6 +61,12 @@ def create_ide_app(project: Project, access: Access, open_folder: OpenFolder) ->
     @app.get("/static/<path:filename>")
     def static(filename: str) -> Response:
         return send_from_directory(STATIC, filename, mimetype=media_type(filename))
+
+    @app.post("/api/ticket")
+    def redeem() -> dict[str, str]:
+        if not ticket.redeem(body(Redemption).code):
+            raise Unauthorized("That link has been used. Open the one that webide printed.")
+        return {"token": access.token}
 
     def socket(connection: simple_websocket.Server) -> None:
         connections.add(connection)

@@ -15,6 +15,7 @@ from webide.web.ide import create_ide_app
 from webide.web.identity import load_identity, save_identity
 from webide.web.listener import Listener
 from webide.web.preview import create_preview_app
+from webide.web.ticket import Ticket
 from webide.wiring import open_project
 
 NEARBY_PORTS = 20
@@ -40,6 +41,7 @@ class Server:
         self._identity = identity
         self._first = self.project = project
         self._switching = Lock()
+        self._ticket = Ticket()
         self.token = identity.token
         self.origin = self._access().origin
         self.url = f"{self.origin}/#token={self.token}"
@@ -50,6 +52,9 @@ class Server:
     @property
     def preview_url(self) -> str:
         return self._access().preview_url
+
+    def one_time_url(self) -> str:
+        return f"{self.origin}/#token={self._ticket.issue()}"
 
     def start(self) -> None:
         self._build_apps()
@@ -68,7 +73,7 @@ class Server:
 
     def _build_apps(self) -> None:
         project, access = self.project, self._access()
-        self._ide_app = create_ide_app(project, access, self._open_folder)
+        self._ide_app = create_ide_app(project, access, self._open_folder, self._ticket)
         self._preview_app = create_preview_app(project, access)
         remember_folder(project.settings.home, project.workspace.root)
 

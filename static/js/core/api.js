@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 
 const TOKEN_KEY = "webide:v1:token";
+const TICKET_PREFIX = "once.";
 
 export let token = "";
 /** Set once, before anything that reads it is loaded. */
@@ -51,11 +52,19 @@ export const get = (route, query = {}, signal) =>
 export const post = (route, body = {}, signal) =>
   request(`/api/${route}`, { method: "POST", body: JSON.stringify(body), signal });
 
+/** The link that webide opens holds a ticket. It works once, so its token is kept at once. @param {string} code */
+async function redeem(code) {
+  const response = await fetch("/api/ticket", { method: "POST", body: JSON.stringify({ code }) });
+  if (response.ok) localStorage.setItem(TOKEN_KEY, (await response.json()).token);
+}
+
 /** Tries the address's token, then the remembered one, so that a stale link locks nobody out. */
 export async function signIn() {
   const offered = new URLSearchParams(location.hash.slice(1)).get("token");
   if (offered !== null) history.replaceState(null, "", location.pathname + location.search);
-  for (const candidate of [offered, localStorage.getItem(TOKEN_KEY)]) {
+  const isTicket = offered?.startsWith(TICKET_PREFIX);
+  if (offered && isTicket) await redeem(offered);
+  for (const candidate of [isTicket ? null : offered, localStorage.getItem(TOKEN_KEY)]) {
     if (!candidate || !/^[!-~]+$/.test(candidate)) continue; // Not fit for a header.
     token = candidate;
     try {

@@ -36,7 +36,7 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
 
     @api.post("/trust")
     def grant() -> Any:
-        project.grant_trust()
+        project.trust.grant()
         return trust()
 
     @api.get("/permissions")

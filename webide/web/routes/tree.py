@@ -11,6 +11,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from webide.conversation.project import Project
 from webide.core.errors import NotFound, WebideError
+from webide.store.projects import former_paths
 from webide.web.access import Access
 from webide.web.routes import body
 from webide.workspace import entries
@@ -38,7 +39,13 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     @api.get("/session")
     def session() -> Any:
         name, place = shown_name(project.name), shown_name(str(root))
-        return {"name": name, "root": place, "preview_url": access.preview_url}
+        former = [shown_name(path) for path in former_paths(project.state_folder)]
+        return {
+            "name": name,
+            "root": place,
+            "former_roots": former,
+            "preview_url": access.preview_url,
+        }
 
     @api.get("/tree")
     def tree() -> Any:
