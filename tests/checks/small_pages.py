@@ -92,6 +92,15 @@ roll.onclick = () => roll.title = Math.random();
 setInterval(() => now.textContent = new Date().toLocaleTimeString(), 1000);
 </script>"""
 
+# A cell that is taken rightly does nothing.
+CELLS = """<div id="b"></div><script>
+const cells = ["", "", "", ""];
+let turn = 0;
+const draw = () => b.innerHTML = cells.map((mark, i) =>
+  `<button onclick="cells[${i}] ||= 'XO'[turn++ % 2]; draw()">${mark}</button>`).join("");
+draw();
+</script>"""
+
 FAULTY = """<input id="w" type="number"><p id="out"></p>
 <button id="idle">Idle</button>
 <button onclick="document.body.classList.toggle('dark')">Theme</button>

@@ -27,8 +27,19 @@ def use(checker, tmp_path):
         (pages.QUIET, 10, {"77"}),
         (pages.FILTER, 3, {"3"}),
         (pages.BOARD, 3, {"(text)"}),
+        (pages.CELLS, 4, {"(text)"}),
     ],
-    ids=["counter", "stopwatch", "list", "converter", "keypad", "quiet", "filter", "board"],
+    ids=[
+        "counter",
+        "stopwatch",
+        "list",
+        "converter",
+        "keypad",
+        "quiet",
+        "filter",
+        "board",
+        "cells",
+    ],
 )
 def test_a_page_that_works_has_no_problems(use, page, pressed, observed):
     result = use(page, data_json='{"n": 77}')
@@ -43,6 +54,19 @@ def test_pages_that_behave_alike_agree_and_a_wrong_one_does_not(use):
     assert (one.pressed, one.reacted, one.fields) == (2, 2, 3)
     assert one.text.startswith("Share a cost\nAmount")
     assert use(pages.SHARE.replace("1 + ", "")).observations == ("(change)", "4.5")
+
+
+def test_samples_keep_to_each_fields_limits(use):
+    result = use(
+        """<form onsubmit="event.preventDefault(); this.after('Accepted 99')">
+        <input required minlength="8"><input type="email" required>
+        <input type="date" min="2031-01-01">
+        <input type="number" min="18" max="30" name="age"><input type="number" min="200" step="50">
+        <input type="number" max="1" step="0.01"><input type="checkbox" required>
+        <select required><option value="">Pick<option>A</select><button>Send</button></form>"""
+    )
+    assert (result.problems, result.fields) == ((), 6)
+    assert "99" in result.observations
 
 
 def test_each_fault_is_named_with_its_line(use):

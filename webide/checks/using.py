@@ -196,14 +196,15 @@ class PageUser:
         self._problems.setdefault((kind, subject), problem)
 
     def _silent(self) -> list[_Trial]:
+        """The buttons that have not worked, and of whose kind no other has."""
         trials = self._trials.values()
-        working = {trial.control["family"] for trial in trials if trial.reacted}
+        working = {kin for trial in trials if trial.reacted for kin in trial.control["kin"]}
         return [
             trial
             for trial in trials
             if trial.control["button"]
             and not trial.excused
-            and trial.control["family"] not in working
+            and working.isdisjoint(trial.control["kin"])
         ]
 
     def _dead_controls(self) -> Iterator[Problem]:

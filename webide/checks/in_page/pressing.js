@@ -1,5 +1,5 @@
 // Finds what there is to press, in the order in which a person would try it, and presses it.
-import { all, isVisible, lineOf, lineage, selectorOf } from "./elements.js";
+import { all, isInSource, isVisible, lineOf, lineage, selectorOf } from "./elements.js";
 import { announce, isSearch, typedFields } from "./fields.js";
 
 /**
@@ -36,6 +36,8 @@ const listening = new WeakSet();
 addEventListener("webide-listens", (event) => listening.add(event.target), true);
 /** @type {WeakMap<Element, Set<string>>} */
 const labelsSeen = new WeakMap();
+/** @type {Map<Element, number>} */
+const serials = new Map();
 
 /** @param {any} element */
 function labelOf(element) {
@@ -173,6 +175,20 @@ export function pressEnter(field) {
 }
 
 /**
+ * Shared by buttons of which only some can act at a time, such as a board's cells: those that a
+ * script made side by side. Any other button shares it only with itself, under another label.
+ * @param {HTMLElement} element
+ */
+function peersOf(element) {
+  const isAlike = (/** @type {Element} */ other) => selectorOf(other) === selectorOf(element);
+  if (!isInSource(element) && [...element.parentElement.children].every(isAlike)) {
+    return `${lineOf(element)} ${selectorOf(element.parentElement)} ${selectorOf(element)}`;
+  }
+  if (!serials.has(element)) serials.set(element, serials.size);
+  return String(serials.get(element));
+}
+
+/**
  * What using.py needs to know of a control.
  * @param {Control} control
  */
@@ -188,7 +204,7 @@ export function describe({ element, kind, key, family, label, rank }) {
   const isBuiltIn = element.form && element.type !== "button";
   return {
     key,
-    family,
+    kin: [family, peersOf(element)],
     name,
     action: `${verb ?? "clicking"} ${name}`,
     line: lineOf(element),

@@ -12,10 +12,11 @@ const QUANTITIES = [
   [/\byear\b/, [1990, 2010]],
   [/\b(number of|how many|count|quantity|qty|people|persons|years)\b/, [4, 2, 6]],
   [/[$€£]|\b(amount|price|cost|total|balance)\b/, [120, 45, 80]],
-  [/\bcm\b|centimet/, [175, 60]],
+  [/\(m\)|\bmet(er|re)s\b/, [1.75, 2.5]],
+  [/\b(cm|height)\b|centimet/, [175, 60]],
   [/\bkg\b|\bweight\b/, [70, 55]],
 ];
-const NUMERIC = /\b(number|num|hours|minutes|seconds|days|months|width|height|length)\b/;
+const NUMERIC = /\b(number|num|hours|minutes|seconds|days|months|width|length)\b/;
 
 /** @type {Record<string, string[]>} */
 const BY_TYPE = {
@@ -101,12 +102,13 @@ export class Samples {
     const step = parseFloat(field.step) || 1;
     if (value < low || value > high) {
       value = high > low ? low + (high - low) * 0.6 : value < low ? low + value : high - step;
+    } else if (!field.step) {
+      return String(value);
     }
     const base = low || 0;
-    const steps = field.step === "any" ? value - base : Math.round((value - base) / step) || 1;
-    const onStep = Number((base + steps * step).toFixed(6));
-    // Beside min="0.01", a whole number is off the step. The page's author meant it to pass.
-    return String(!field.step && value >= 1 ? Math.round(value) : onStep > high ? base : onStep);
+    const steps = Math.round((value - base) / step) || 1;
+    const onStep = field.step === "any" ? value : base + steps * step;
+    return String(Number((onStep > high ? base : onStep).toFixed(6)));
   }
 
   /**
