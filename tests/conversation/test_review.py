@@ -85,6 +85,31 @@ def test_undo_refuses_a_file_whose_lines_were_edited_and_undoes_the_rest(agent):
     ]
 
 
+@pytest.mark.parametrize("created", [False, True])
+def test_undo_says_what_a_formatter_kept_it_from_taking_back(agent, created):
+    if not created:
+        agent.plant("a.txt", ROWS)
+    first = write("a.txt", ROWS.replace("row 2", "second")) if created else TWO_EDITS[0]
+    run = agent(first, *TWO_EDITS[1:])
+    run.when(events.CallFinished, lambda _: swap(agent, "second", "Second;"))
+    run.ask()
+    (said,) = review(run).set_undone(1, True)
+    assert f"only partly undone. What the agent wrote near line {1 if created else 2} stays" in said
+    assert run.text("a.txt") == ROWS.replace("row 2", "Second;")
+    assert review(run).set_undone(1, False) == []
+    assert run.text("a.txt") == ROWS.replace("row 2", "Second;").replace("row 9", "ninth")
+
+
+def test_undo_after_two_rules_were_swapped_never_changes_the_other_rule(agent):
+    one, other = ".a {\n  top: 0;\n  color: red;\n}\n", ".b {\n  top: 0;\n  color: blue;\n}\n"
+    agent.plant("a.css", one + other)
+    run = agent(edit("a.css", "red", "blue"), say("Done."))
+    run.ask()
+    agent.plant("a.css", swapped := other + one.replace("red", "blue"))
+    refusals = review(run).set_undone(1, True)
+    assert run.text("a.css") == (swapped if refusals else other + one)
+
+
 def test_a_verdict_on_a_hunk_outlasts_undo_redo_and_a_restart(agent):
     agent.plant("a.txt", ROWS)
     run = agent(*TWO_EDITS)
@@ -143,18 +168,20 @@ def test_a_conflict_is_settled_place_by_place_and_joins_the_turn(agent):
     run, id = overlapping(agent, lambda: agent.plant("a.txt", mine))
     assert run.text("a.txt") == mine
     asked = (run.runner, run.project.workspace, id)
-    assert [(c.line, c.mine, c.agent) for c in overlaps.clashes(*asked)] == [
+    swap(agent, "mine 9", "mine again")  # The user goes on editing before they compare.
+    compared = overlaps.compare(*asked)
+    assert [(c.line, c.mine, c.agent) for c in compared.clashes] == [
         (2, "mine 2\n", "agent 2\n"),
-        (9, "mine 9\n", "agent 9\n"),
+        (9, "mine again\n", "agent 9\n"),
     ]
     with pytest.raises(WebideError, match="each of the 2"):
-        overlaps.settle(*asked, ["mine"])
+        overlaps.settle(*asked, ["mine"], compared.version)
     swap(agent, "row 12", "later")
     mine = run.text("a.txt")
-    overlaps.settle(*asked, ["mine", "agent"])
-    assert run.text("a.txt") == mine.replace("row 6", "agent 6").replace("mine 9", "agent 9")
+    overlaps.settle(*asked, ["mine", "agent"], compared.version)
+    assert run.text("a.txt") == mine.replace("row 6", "agent 6").replace("mine again", "agent 9")
     with pytest.raises(WebideError, match="no longer open"):
-        overlaps.settle(*asked, None)
+        overlaps.settle(*asked, None, compared.version)
     review(run).set_undone(1, True)
     assert run.text("a.txt") == mine
 
@@ -162,5 +189,5 @@ def test_a_conflict_is_settled_place_by_place_and_joins_the_turn(agent):
 @pytest.mark.parametrize("choice", ["mine", "agent"])
 def test_a_file_deleted_under_the_agent_comes_back_only_by_choice(agent, choice):
     run, id = overlapping(agent, (agent.root / "a.txt").unlink)
-    overlaps.settle(run.runner, run.project.workspace, id, [choice])
+    overlaps.settle(run.runner, run.project.workspace, id, [choice], None)
     assert (agent.root / "a.txt").exists() == (choice == "agent")

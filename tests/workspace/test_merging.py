@@ -2,7 +2,6 @@ import random
 
 import pytest
 
-from webide.workspace import merge as merging
 from webide.workspace.merge import Overlap, merge
 
 
@@ -16,12 +15,6 @@ from webide.workspace.merge import Overlap, merge
         ("x = 1\n", "x = 0\nx = 1\n", "y = 1\n", "x = 0\ny = 1\n"),
         ("a\nb\nc\n", "A\nb\nc\n", "A\nb\nC\n", "A\nb\nC\n"),
         ("a", "a\nb", "A", "A\nb"),
-        (
-            "p { color: red; margin: 0 }\n",
-            "p { color: blue; margin: 0 }\n",
-            "p { color: red; margin: 8px }\n",
-            "p { color: blue; margin: 8px }\n",
-        ),
     ],
 )
 def test_changes_in_different_places_merge(base, ours, theirs, merged):
@@ -32,6 +25,9 @@ def test_changes_in_different_places_merge(base, ours, theirs, merged):
     ("base", "ours", "theirs"),
     [
         ("color: red\n", "color: blue\n", "color: green\n"),
+        ("Opens at 9:00\n", "Opens at 9:30\n", "Opens at 10:00\n"),
+        ("if a == b:\n", "if a != b:\n", "if not a == b:\n"),
+        ("p { top: 0; left: 0 }\n", "p { top: 1px; left: 0 }\n", "p { top: 0; left: 8px }\n"),
         ("a\n", "a", "a\nb\n"),
         ("width: 1.5em\n", "width: 2.5em\n", "width: 1.7em\n"),
         ("a\nb\n", "a\none\nb\n", "a\ntwo\nb\n"),
@@ -73,8 +69,17 @@ def test_no_line_of_either_side_is_lost_or_doubled():
     assert clean > 40
 
 
-def test_a_file_too_repetitive_for_diff3_still_merges(monkeypatch):
-    monkeypatch.setattr(merging, "MAX_SECONDS", 0.001)
+@pytest.mark.parametrize("theirs", ["b\nc\nd\ne\n", "b\nc\nd\na\ne\n", "A\nb\nc\nd\ne\n"])
+def test_a_disputed_move_is_one_clash_that_leaves_the_changes_inside_it_merged(theirs):
+    base, ours = "a\nb\nc\nd\ne\n", "b\nc\nd\ne\na\n"
+    base, ours, theirs = (t.replace("c\n", "c\nx\ny\nz\n") for t in (base, ours, theirs))
+    merged = merge(base, ours, theirs.replace("y", "Y"))
+    (clash,) = merged.clashes
+    assert merged.text([clash.ours]) == ours.replace("y", "Y")
+    assert merged.text([clash.theirs]) == theirs.replace("y", "Y")
+
+
+def test_a_file_of_nothing_but_repeated_lines_merges():
     middle = "x\ny\n" * 2_000
     assert merge(f"a\n{middle}b", f"A\n{middle}b", f"a\n{middle}B").text() == f"A\n{middle}B"
 

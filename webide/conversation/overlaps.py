@@ -20,21 +20,36 @@ class ShownClash(Record):
     agent: str
 
 
-def clashes(runner: Runner, workspace: Workspace, id: int) -> list[ShownClash]:
-    merged = _merge(workspace, _find(runner, id).versions)
-    return [
+class Comparison(Record):
+    version: str | None  # Of the file as it is now. None stands for no file.
+    clashes: list[ShownClash]
+
+
+def compare(runner: Runner, workspace: Workspace, id: int) -> Comparison:
+    """With the file as it is now, since the user may have gone on editing."""
+    versions = _find(runner, id).versions
+    now = workspace.read(versions.path).hash if workspace.current_hash(versions.path) else None
+    merged = _merge(workspace, versions.model_copy(update={"disk": now}))
+    clashes = [
         ShownClash(line=line, mine=clash.theirs, agent=clash.ours)
         for line, clash in zip(merged.clash_lines, merged.clashes, strict=True)
     ]
+    return Comparison(version=now, clashes=clashes)
 
 
-def settle(runner: Runner, workspace: Workspace, id: int, choices: Sequence[Choice] | None) -> None:
-    """Applies the write with a choice for each clash. Without choices, none of it is applied."""
+def settle(
+    runner: Runner,
+    workspace: Workspace,
+    id: int,
+    choices: Sequence[Choice] | None,
+    version: str | None,
+) -> None:
+    """Applies the write to `version`, with a choice for each clash. No choices apply none of it."""
     with runner.amending():
         overlap = _find(runner, id)
         if overlap.ending:
             raise WebideError("That conflict is no longer open.")
-        versions, change = overlap.versions, None
+        versions, change = overlap.versions.model_copy(update={"disk": version}), None
         if choices is not None:
             merged = _merge(workspace, versions)
             if len(choices) != len(merged.clashes):
@@ -58,7 +73,7 @@ def _merge(workspace: Workspace, versions: RivalVersions) -> Merge:
     )
     if versions.base and versions.disk:
         return merge(base, agent, mine)
-    return Merge([Clash(base, agent + "\n", mine + "\n" if versions.disk else "")])
+    return Merge([Clash(agent + "\n", mine + "\n" if versions.disk else "")])
 
 
 def _chosen(clash: Clash, choice: Choice) -> str:

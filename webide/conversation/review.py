@@ -15,6 +15,17 @@ from webide.workspace.files import Workspace
 from webide.workspace.merge import merge
 
 
+def not_undone(review: FileReviewed) -> str:
+    """What an Undo left of the turn's changes to a file, if anything."""
+    if not review.stuck_lines:
+        return ""
+    lines = ", ".join(map(str, review.stuck_lines))
+    return (
+        f"{review.path} was only partly undone. What the agent wrote near line {lines} stays, "
+        "because a command or another editor changed it again during the turn."
+    )
+
+
 class Review:
     def __init__(self, runner: Runner, workspace: Workspace) -> None:
         self._runner = runner
@@ -28,7 +39,7 @@ class Review:
         return [TurnDiff(self._workspace, writes).shown(review) for writes, review in files]
 
     def set_undone(self, id: int, undone: bool) -> list[str]:
-        """Undoes or redoes each file that it can. Returns why it left the others."""
+        """Undoes or redoes each file that it can. Returns what it left, and why."""
         refusals = []
         with self._runner.amending():
             turn = self._finished(id)
@@ -37,7 +48,11 @@ class Review:
                 try:
                     if review.undone != undone:
                         diff = TurnDiff(self._workspace, turn.writes[path])
-                        self._move(diff, review, review.model_copy(update={"undone": undone}))
+                        stuck = diff.stuck_lines if undone else ()
+                        moved = review.model_copy(update={"undone": undone, "stuck_lines": stuck})
+                        self._move(diff, review, moved)
+                    if leftover := not_undone(turn.review_of(path)):
+                        refusals.append(leftover)
                 except WebideError as error:
                     refusals.append(str(error))
         return refusals

@@ -37,7 +37,7 @@ class ShownFile(Record):
 class TurnDiff:
     def __init__(self, workspace: Workspace, writes: Sequence[FileChange]) -> None:
         self.path, self.version = writes[-1].path, writes[-1].hash
-        before = _without_the_agent(workspace, writes)
+        before, self.stuck_lines = _without_the_agent(workspace, writes)
         self.created = before is None
         self._before = split_lines(before or "")
         self._after = split_lines(workspace.version_text(self.version))
@@ -85,20 +85,29 @@ class TurnDiff:
         )
 
 
-def _without_the_agent(workspace: Workspace, writes: Sequence[FileChange]) -> str | None:
-    """The file before the turn, with the edits that others made between the agent's writes."""
+def _without_the_agent(
+    workspace: Workspace, writes: Sequence[FileChange]
+) -> tuple[str | None, tuple[int, ...]]:
+    """The file before the turn, with the edits that others made between the agent's writes.
+
+    Also the lines where those edits changed the agent's own, so that the two cannot be told apart.
+    """
 
     def text(version: str | None) -> str | None:
         return None if version is None else workspace.version_text(version)
 
     before = text(writes[0].previous_hash)
+    stuck: list[int] = []
     for earlier, later in pairwise(writes):
         if later.previous_hash == earlier.hash:
             continue
         edited = text(later.previous_hash)
-        if before is None or edited is None:
-            before = edited
+        if edited is None:
+            before, stuck = None, []
+        elif before is None:
+            before, stuck = edited, [1]
         else:
             merged = merge(workspace.version_text(earlier.hash), before, edited)
             before = merged.text(clash.theirs for clash in merged.clashes)
-    return before
+            stuck += merged.clash_lines
+    return before, tuple(sorted(set(stuck)))

@@ -70,6 +70,7 @@ class FileReviewed(Record):
     undone: bool = False  # The verdicts outlast an Undo, for Redo.
     accepted: tuple[int, ...] = ()
     rejected: tuple[int, ...] = ()
+    stuck_lines: tuple[int, ...] = ()  # Where an Undo had to leave a change of the turn's.
 
 
 class ConversationRenamed(Record):

@@ -52,8 +52,8 @@ def diff(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
 
 def _common_runs(a: list[int], b: list[int], i: int, j: int) -> Iterator[tuple[int, int, int]]:
     """Runs of equal lines as (start in old, start in new, size). `a` starts at `i`, `b` at `j`."""
-    head = _shared_start(a, b)
-    tail = _shared_start(a[head:][::-1], b[head:][::-1])
+    head = shared_start(a, b)
+    tail = shared_start(a[head:][::-1], b[head:][::-1])
     a, b = a[head : len(a) - tail], b[head : len(b) - tail]
     if head:
         yield i, j, head
@@ -70,7 +70,7 @@ def _common_runs(a: list[int], b: list[int], i: int, j: int) -> Iterator[tuple[i
         yield i + len(a), j + len(b), tail
 
 
-def _shared_start(a: list[int], b: list[int]) -> int:
+def shared_start(a: Sequence[object], b: Sequence[object]) -> int:
     unequal = (index for index, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
     return next(unequal, min(len(a), len(b)))
 

@@ -1,31 +1,18 @@
-"""Three-way merge, by the node-diff3 that the browser also uses.
+"""The one three-way merge, for saves, the agent's writes, Undo and the editor's unsaved text.
 
-diff3 gives up on changes that touch. Those are tried again line by line, and then word by word.
+It works on whole lines, so every line of a result is one that a side wrote. Two changes to one line
+clash, and so do changes whose order or place would be a guess.
 """
 
-import json
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import pairwise
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import quickjs
-from rapidfuzz import fuzz
-
-from webide.assets import STATIC
 from webide.core.errors import Conflict
 from webide.core.project_events import RivalVersions
-from webide.workspace.lines import diff, split_lines
-
-MAX_SECONDS = 2  # For one call of diff3, which is quadratic in lines that repeat.
-_MIN_LIKENESS = 50  # Below this percentage a line was replaced, not edited.
-_WORD = re.compile(r"[\w.#-]+|\s+|.")  # 1.5em, #fff and font-size are one word each.
-_GLUE = """
-globalThis.regions = (sides) => JSON.stringify(
-  %s(...JSON.parse(sides)).map(({ ok, conflict: c }) => ok ? [ok] : [c.o, c.a, c.b]),
-);
-"""
+from webide.workspace.alignment import Edit, edits, has_words
+from webide.workspace.lines import diff, shared_start, split_lines
 
 
 class Overlap(Conflict):
@@ -37,7 +24,6 @@ class Overlap(Conflict):
 
 
 class Clash(NamedTuple):
-    base: str
     ours: str
     theirs: str
 
@@ -68,90 +54,138 @@ class Merge(NamedTuple):
         return whole.removesuffix("\n")
 
 
-class _Edit(NamedTuple):
+@dataclass
+class _Region:
+    """`base[start:end]`, and what each side has there."""
+
     start: int
     end: int
-    lines: tuple[str, ...]
+    ours: list[str]
+    theirs: list[str]
+    moved: frozenset[str]
+    shared: bool  # Both sides changed it.
+    clashes: bool
 
-    @property
-    def in_place(self) -> bool:
-        return self.end - self.start == len(self.lines) == 1
+    def outcomes(self, base: list[str]) -> tuple[list[str], list[str]]:
+        """Its lines if our side wins the clashes, and if theirs does."""
+        if self.clashes:
+            return self.ours, self.theirs
+        changed = self.theirs if self.ours == base[self.start : self.end] else self.ours
+        return changed, changed
 
 
 def merge(base: str, ours: str, theirs: str) -> Merge:
     if base in (ours, theirs) or ours == theirs:
         return Merge([(theirs if base == ours else ours) + "\n"])
+    lines, our_lines, their_lines = (split_lines(text + "\n") for text in (base, ours, theirs))
+    groups = _groups(lines, edits(lines, our_lines), edits(lines, their_lines))
+    regions = [_region(lines, *group) for group in groups]
+    reach = _spread_over_moves(regions)
     pieces: list[str | Clash] = []
-    for region in _diff3(*(split_lines(text + "\n") for text in (base, ours, theirs))):
-        settled = "".join(region[0]) if len(region) == 1 else _side_by_side(*region)
-        pieces.append(Clash(*map("".join, region)) if settled is None else settled)
-    return Merge(pieces)
+    sides: tuple[list[str], list[str]] = [], []
+    done = last = 0
+    for number, region in enumerate(regions):
+        for side, own in zip(sides, region.outcomes(lines), strict=True):
+            side += lines[done : region.start] + own
+        done, last = region.end, max(last, reach[number])
+        if number == last:
+            pieces += _pieces(*sides)
+            sides = [], []
+    return Merge([*pieces, "".join(lines[done:])])
 
 
-def _side_by_side(base: list[str], ours: list[str], theirs: list[str]) -> str | None:
-    """Joins changes that touch, unless both add or remove lines: their order would be a guess."""
-    edits: dict[tuple[int, int], _Edit] = {}
-    for edit in (*_edits(base, ours), *_edits(base, theirs)):
-        rival = edits.setdefault((edit.start, edit.end), edit)
-        if rival != edit:
-            both_in_place = edit.in_place and rival.in_place
-            line = both_in_place and _by_words(base[edit.start], *edit.lines, *rival.lines)
-            if not line:
-                return None
-            edits[edit.start, edit.end] = edit._replace(lines=(line,))
-    ordered = sorted(edits.values())
-    for first, second in pairwise(ordered):
-        touching = second.start == first.end and not (first.in_place or second.in_place)
-        if touching or second.start < first.end:
-            return None
-    lines = list(base)
-    for edit in reversed(ordered):
-        lines[edit.start : edit.end] = edit.lines
-    return "".join(lines)
+def side_by_side(ours: str, theirs: str) -> Merge:
+    """For texts with no common base: every difference is a clash."""
+    our_lines, their_lines = split_lines(ours + "\n"), split_lines(theirs + "\n")
+    pieces: list[str | Clash] = []
+    done = 0
+    for start, end, their_start, their_end in diff(our_lines, their_lines):
+        clash = Clash("".join(our_lines[start:end]), "".join(their_lines[their_start:their_end]))
+        pieces += ["".join(our_lines[done:start]), clash]
+        done = end
+    return Merge([*pieces, "".join(our_lines[done:])])
 
 
-def _edits(base: list[str], side: list[str]) -> Iterator[_Edit]:
-    for start, end, new_start, new_end in diff(base, side):
-        old, new = base[start:end], side[new_start:new_end]
-        if len(old) == len(new) and all(map(_alike, old, new)):
-            yield from (_Edit(at, at + 1, (line,)) for at, line in enumerate(new, start))
-        else:
-            yield _Edit(start, end, tuple(new))
+def _groups(
+    base: list[str], ours: list[Edit], theirs: list[Edit]
+) -> Iterator[tuple[list[Edit], list[Edit]]]:
+    """Each side's edits, in groups that can be applied without regard to each other."""
+    tagged = [(edit, side) for side, own in enumerate((ours, theirs)) for edit in own]
+    group: tuple[list[Edit], list[Edit]] = [], []
+    for edit, side in sorted(tagged, key=lambda pair: pair[0][:2]):
+        rivals = group[1 - side]
+        if any(group) and not (rivals and _collide(base, rivals[-1], edit)):
+            yield group
+            group = [], []
+        group[side].append(edit)
+    if any(group):
+        yield group
 
 
-def _alike(old: str, new: str) -> bool:
-    return fuzz.ratio(old[:2_000].strip(), new[:2_000].strip()) >= _MIN_LIKENESS
+def _collide(base: list[str], first: Edit, second: Edit) -> bool:
+    """Edits that only touch collide if both add or remove lines: their order would be a guess."""
+    if first.end != second.start:
+        return first.end > second.start
+    return not (_has_a_clear_edge(base, first, -1) or _has_a_clear_edge(base, second, 0))
 
 
-def _by_words(base: str, *sides: str) -> str | None:
-    if not all(_alike(base, side) for side in sides):
-        return None
-    regions = _diff3(*(_WORD.findall(line) for line in (base, *sides)))
-    if any(len(region) > 1 for region in regions):
-        return None
-    return "".join(word for (words,) in regions for word in words)
+def _has_a_clear_edge(base: list[str], edit: Edit, edge: int) -> bool:
+    """It changes one line where it stands, or leaves the blank or bracket at that edge alone."""
+    old = base[edit.start : edit.end]
+    if not (old and edit.lines):
+        return False
+    in_place = len(old) == len(edit.lines) == 1 and not edit.moved
+    return in_place or (old[edge] == edit.lines[edge] and not has_words(old[edge]))
 
 
-def _diff3(base: list[str], ours: list[str], theirs: list[str]) -> list[list[list[str]]]:
-    """Each region is one settled list, or the three that clash."""
-    numbers: dict[str, int] = {}
-    sides = [
-        [numbers.setdefault(item, len(numbers)) for item in side] for side in (ours, base, theirs)
+def _region(base: list[str], ours: list[Edit], theirs: list[Edit]) -> _Region:
+    both = ours + theirs
+    start, end = min(edit.start for edit in both), max(edit.end for edit in both)
+    our_lines, their_lines = (_applied(base, start, end, own) for own in (ours, theirs))
+    moved = frozenset(line for edit in both for line in edit.moved)
+    shared = bool(ours and theirs)
+    clashes = shared and our_lines != their_lines
+    return _Region(start, end, our_lines, their_lines, moved, shared, clashes)
+
+
+def _applied(base: list[str], start: int, end: int, own: list[Edit]) -> list[str]:
+    lines: list[str] = []
+    for edit in own:
+        lines += [*base[start : edit.start], *edit.lines]
+        start = edit.end
+    return lines + base[start:end]
+
+
+def _spread_over_moves(regions: list[_Region]) -> list[int]:
+    """Makes both ends of a disputed move clash. Returns the last region that each is tied to.
+
+    The ends are decided together, since either alone would lose the lines or double them.
+    """
+    ends: dict[str, list[int]] = defaultdict(list)
+    for number, region in enumerate(regions):
+        for line in region.moved:
+            ends[line].append(number)
+    disputed = [
+        line
+        for line, numbers in ends.items()
+        if any(regions[n].clashes for n in numbers) or len({regions[n].shared for n in numbers}) > 1
     ]
-    context = quickjs.Context()  # A context belongs to the thread that made it.
-    context.eval(_script())
-    context.set_time_limit(MAX_SECONDS)
-    try:
-        regions = json.loads(context.get("regions")(json.dumps(sides)))
-    except quickjs.JSException:  # Out of time.
-        return [[base, ours, theirs]]
-    items = list(numbers)
-    return [[[items[number] for number in side] for side in region] for region in regions]
+    reach = list(range(len(regions)))
+    while disputed:
+        numbers = ends.pop(disputed.pop(), [])
+        for number in numbers:
+            if not regions[number].clashes:
+                regions[number].clashes = True
+                disputed += regions[number].moved
+            reach[number] = max(reach[number], numbers[-1])
+    return reach
 
 
-@cache
-def _script() -> str:
-    """The vendored module as a script, since QuickJS's binding cannot import."""
-    source = (STATIC / "vendor/node-diff3.js").read_text("utf-8")
-    code, _, exports = source.rpartition("export{")
-    return code + _GLUE % str(re.findall(r"([\w$]+) as diff3Merge\b", exports)[0])
+def _pieces(ours: list[str], theirs: list[str]) -> list[str | Clash]:
+    """One clash, less the lines at its ends on which the sides agree."""
+    if ours == theirs:
+        return ["".join(ours)]
+    head = shared_start(ours, theirs)
+    tail = shared_start(ours[head:][::-1], theirs[head:][::-1])
+    clash = Clash(*("".join(side[head : len(side) - tail]) for side in (ours, theirs)))
+    return ["".join(ours[:head]), clash, "".join(ours[len(ours) - tail :])]

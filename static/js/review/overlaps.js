@@ -3,7 +3,7 @@
 /** @import { Overlap } from "./turns.js" */
 import { signal } from "@preact/signals";
 import { get } from "../core/api.js";
-import { closePane, openPane } from "../editor/tabs.js";
+import { closePane, openPane, requireSaved } from "../editor/tabs.js";
 import { attempt } from "../ui/attempt.js";
 import { Icon } from "../ui/controls.js";
 import { html } from "../ui/html.js";
@@ -18,12 +18,13 @@ const SIDES = /** @type {const} */ ([
 /** @param {Overlap} overlap */
 async function openOverlap({ id, path }) {
   const route = conversationRoute(`overlaps/${id}`);
-  /** @type {{clashes: {line: number, mine: string, agent: string}[]}} */
-  const { clashes } = await get(route);
+  await requireSaved();
+  /** @type {{version: string | null, clashes: {line: number, mine: string, agent: string}[]}} */
+  const { version, clashes } = await get(route);
   const choices = signal(clashes.map(() => "mine"));
   /** @param {string[] | null} chosen */
   const settle = (chosen) =>
-    attempt(changeFiles(route, { choices: chosen }).then(() => closePane("overlap")));
+    attempt(changeFiles(route, { choices: chosen, version }).then(() => closePane("overlap")));
   const Content = () => html`<div class="review">
     <p>You and the agent changed the same lines of <code>${path}</code>. Its other changes come along when you apply.</p>
     ${clashes.map(

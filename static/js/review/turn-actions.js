@@ -55,12 +55,13 @@ export function TurnActions({ request, last }) {
   const turn = turnOf(request.id);
   if (!turn) return null;
   const undone = turn.files.filter((file) => file.undone).length;
+  const left = turn.files.map((file) => file.left).filter(Boolean);
   return html`${
     turn.files.length > 0 &&
     html`<div class="actions turn-actions">
       <button class="button small" onClick=${() => openTurnDiff(turn.id)}><${Icon} name="file-diff" />Review</button>
       ${undone < turn.files.length && html`<button class="button small" onClick=${() => move(turn, "undo")}><${Icon} name="undo-2" />Undo</button>`}
-      ${undone > 0 && html`<button class="button small" onClick=${() => move(turn, "redo")}><${Icon} name="redo-2" />Redo</button><span class="badge">Undone</span>`}
+      ${undone > 0 && html`<button class="button small" onClick=${() => move(turn, "redo")}><${Icon} name="redo-2" />Redo</button><span class="badge">${undone < turn.files.length || left.length ? "Partly undone" : "Undone"}</span>`}
     </div>`
-  }<${CommandEffects} turn=${turn} />`;
+  }${left.map((text) => html`<p class="aside"><${Icon} name="triangle-alert" /><span>${text}</span></p>`)}<${CommandEffects} turn=${turn} />`;
 }

@@ -10,7 +10,7 @@ import { requireSaved } from "../editor/tabs.js";
 /**
  * @typedef {object} Turn
  * @property {number} id that of its request's card
- * @property {{path: string, undone: boolean, rejected: number}[]} files
+ * @property {{path: string, undone: boolean, rejected: number, left: string}[]} files `left` says what an Undo could not take back
  * @property {string[]} changed_by_commands
  * @property {boolean} commands_complete
  * @property {string | null} earlier_version

@@ -8,7 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from webide.conversation import overlaps
 from webide.conversation.project import Project
-from webide.conversation.review import Review
+from webide.conversation.review import Review, not_undone
 from webide.conversation.turn_diff import Verdict
 from webide.core.turns import Turn
 from webide.web.access import Access
@@ -24,6 +24,7 @@ class Judge(BaseModel):
 
 class Settle(BaseModel):
     choices: list[overlaps.Choice] | None
+    version: str | None  # The one that was compared.
 
 
 def register(api: Blueprint, project: Project, access: Access) -> None:
@@ -58,12 +59,16 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
 
     @api.get("/conversations/<id>/overlaps/<int:overlap>")
     def clashes(id: str, overlap: int) -> Any:
-        found = overlaps.clashes(project.existing(id), project.workspace, overlap)
-        return {"clashes": to_jsonable_python(found)}
+        return to_jsonable_python(
+            overlaps.compare(project.existing(id), project.workspace, overlap)
+        )
 
     @api.post("/conversations/<id>/overlaps/<int:overlap>")
     def settle(id: str, overlap: int) -> Any:
-        overlaps.settle(project.existing(id), project.workspace, overlap, body(Settle).choices)
+        asked = body(Settle)
+        overlaps.settle(
+            project.existing(id), project.workspace, overlap, asked.choices, asked.version
+        )
         return {}
 
 
@@ -72,7 +77,8 @@ def _summary(turn: Turn) -> dict[str, Any]:
     return {
         "id": turn.id,
         "files": [
-            {"path": r.path, "undone": r.undone, "rejected": len(r.rejected)} for r in reviews
+            {"path": r.path, "undone": r.undone, "rejected": len(r.rejected), "left": not_undone(r)}
+            for r in reviews
         ],
         "changed_by_commands": turn.changed_by_commands,
         "commands_complete": turn.commands_complete,
