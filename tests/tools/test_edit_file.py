@@ -130,3 +130,15 @@ def test_a_loosely_quoted_edit_touches_no_other_byte(edit, seed):
     target = f"= {first + pick.randrange(3)};"
     _, result = edit(before.encode(), old, old.replace(target, "= new;"))
     assert result == before.replace(target, "= new;").encode()
+
+
+def test_an_edit_is_matched_in_the_version_that_its_writer_saw(call, root):
+    (root / "a.py").write_text("RATE = 2\n\nTAX = 1\n")
+    call.context["bases"] = {"a.py": call.workspace.read("a.py").hash}
+    (root / "a.py").write_text("RATE = 25\n\nTAX = 1\n\nTAX = 10\n")
+    outcome = call("edit_file", path="a.py", old="RATE = 2", new="RATE = 3")
+    assert outcome.status == "failed" and "in the same place (near line 1)" in outcome.summary
+    # Once there, though twice now; and text that only the newer version has.
+    assert call("edit_file", path="a.py", old="TAX = 1", new="TAX = 4").status == "ok"
+    assert call("edit_file", path="a.py", old="TAX = 10", new="FEE = 10").status == "ok"
+    assert (root / "a.py").read_text() == "RATE = 25\n\nTAX = 4\n\nFEE = 10\n"

@@ -1,13 +1,12 @@
-"""Replaces one piece of a file. It needs no fresh base: `old` shows that it still applies."""
+"""Replaces one piece of a file. `old` is matched in the version that its writer saw."""
 
 from contextlib import suppress
 
-from webide.core.errors import WebideError
 from webide.core.outcome import FileChange, Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.changes import noting_merge
 from webide.tools.phrases import counted, line_range, read_or_suggest, written
-from webide.workspace.edits import Edited, apply_edit
+from webide.workspace.edits import Edited, NoMatch, apply_edit
 
 
 class EditFile(Arguments):
@@ -24,16 +23,15 @@ def run(arguments: EditFile, context: ToolContext) -> Outcome:
 
 
 def _applied(arguments: EditFile, context: ToolContext) -> tuple[str, Edited]:
-    """Where the user has changed `old` meanwhile, the edit is made on its base, to be merged."""
+    """The version that the edit was made on, and the result."""
     file = read_or_suggest(context.workspace, arguments.path)
-    try:
-        return file.hash, apply_edit(file.path, file.text, arguments.old, arguments.new)
-    except WebideError:
-        if (base := context.bases.get(file.path)) and base != file.hash:
-            with suppress(WebideError):
-                text = context.workspace.version_text(base)
-                return base, apply_edit(file.path, text, arguments.old, arguments.new)
-        raise
+    base = context.bases.get(file.path)
+    if base and base != file.hash:
+        seen = context.workspace.version_text(base)
+        # Text that only the newer version has was seen there, as in a search or a command's output.
+        with suppress(NoMatch):
+            return base, apply_edit(file.path, seen, arguments.old, arguments.new)
+    return file.hash, apply_edit(file.path, file.text, arguments.old, arguments.new)
 
 
 def _what_changed(change: FileChange, line: int) -> str:

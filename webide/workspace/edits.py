@@ -16,6 +16,10 @@ _BLANK = " \t"
 _TAB_WIDTH = 4
 
 
+class NoMatch(WebideError):
+    """The text to replace is not in the file."""
+
+
 @dataclass(frozen=True)
 class Edited:
     text: str
@@ -35,7 +39,7 @@ def apply_edit(path: str, text: str, old: str, new: str) -> Edited:
     if loose := _loose_matches(text, old):
         start, end = _only(path, text, loose)
         return Edited(_replace_loosely(text, start, end, old, new), line_at(text, start))
-    raise WebideError(not_found(path, text, old))
+    raise NoMatch(not_found(path, text, old))
 
 
 def not_found(path: str, text: str, old: str) -> str:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -13,7 +12,7 @@ from webide.core.outcome import FileChange
 from webide.core.record import Record
 from webide.workspace import tree
 from webide.workspace.files import MAX_FILE_BYTES, Workspace
-from webide.workspace.lines import with_lf
+from webide.workspace.merge import merge
 from webide.workspace.pattern import Match, Pattern
 from webide.workspace.text import decode
 
@@ -49,6 +48,12 @@ class Target(Record):
     path: str
     hash: str
     starts: frozenset[int]
+
+
+class Replaced(Record):
+    path: str
+    hash: str
+    previous_hash: str
 
 
 def find(workspace: Workspace, pattern: Pattern, cancel: Event) -> Results:
@@ -87,6 +92,21 @@ def replace(workspace: Workspace, pattern: Pattern, target: Target) -> FileChang
     return workspace.write(file.path, text, base=file.hash, author="user")
 
 
+def undo(workspace: Workspace, replaced: Replaced) -> FileChange:
+    """Takes a replace back, and keeps the edits made since."""
+    file = workspace.read(replaced.path)
+    if file.hash == replaced.hash:
+        return workspace.restore(file.path, replaced.previous_hash, base=file.hash, author="user")
+    after, before = map(workspace.version_text, (replaced.hash, replaced.previous_hash))
+    merged = merge(after, before, file.text)
+    if merged.clashes:
+        raise Conflict(
+            f"{file.path} was left alone: the same lines have been edited since the replace "
+            f"(near line {merged.clash_lines[0]})."
+        )
+    return workspace.write(file.path, merged.text(), base=file.hash, author="user")
+
+
 def _bytes(place: Path) -> bytes | None:
     """None for a file that is too large."""
     try:
@@ -96,9 +116,6 @@ def _bytes(place: Path) -> bytes | None:
 
 
 def _text(path: str, data: bytes) -> str:
-    if b"\0" not in data and b"\x1b" not in data:  # Either may belong to another encoding.
-        with suppress(UnicodeDecodeError):  # Detecting an encoding takes far longer than this.
-            return with_lf(data.decode("utf-8-sig"))
     try:
         return decode(path, data).text
     except WebideError:  # Binary.
