@@ -1,18 +1,23 @@
 // Unsaved text, kept in localStorage. Each browser tab has its own record, so that two tabs never
 // overwrite each other's; a record whose tab is gone passes to the next page that loads.
 /** @import { Text } from "@codemirror/state" */
+import { holdBases } from "../core/bases.js";
 import { load, projectKey, store } from "../core/storage.js";
 import { throttle } from "../core/timing.js";
 import { toast } from "../ui/toasts.js";
 
-/** @typedef {{path: string, base: string | null, text: string}} Backup */
+/**
+ * `unchanged` text was not edited, and is kept because its file has been deleted.
+ * @typedef {{base: string | null, unchanged?: boolean, clashes?: import("./clashes.js").Clash[]}} Standing
+ * @typedef {Standing & {path: string, text: string}} Backup
+ */
 
 const WRITE_INTERVAL_MS = 500;
 const PREFIX = projectKey("unsaved:");
 const OWNER_KEY = projectKey("unsaved-owner");
 
 const ownKey = PREFIX + crypto.randomUUID();
-/** @type {Map<string, {base: string | null, doc: Text}>} */
+/** @type {Map<string, Standing & {doc: Text}>} */
 const unsaved = new Map();
 
 // The browser releases a lock when its page goes, however it goes.
@@ -20,11 +25,19 @@ navigator.locks.request(ownKey, () => new Promise(() => {}));
 
 /** @returns {boolean} whether every unsaved text is safe */
 function write() {
+  holdBases(
+    ownKey,
+    [...unsaved.values()].map(({ base }) => base),
+  );
   if (unsaved.size === 0) {
     localStorage.removeItem(ownKey);
     return true;
   }
-  const backups = [...unsaved].map(([path, { base, doc }]) => ({ path, base, text: String(doc) }));
+  const backups = [...unsaved].map(([path, { doc, ...rest }]) => ({
+    path,
+    ...rest,
+    text: String(doc),
+  }));
   return store(localStorage, ownKey, backups);
 }
 
@@ -32,7 +45,7 @@ const writeSoon = throttle(() => {
   if (!write()) toast("Your unsaved text is too large for the browser to keep. Save it soon.");
 }, WRITE_INTERVAL_MS);
 
-/** @param {string} path @param {{base: string | null, doc: Text} | null} state null when saved */
+/** @param {string} path @param {(Standing & {doc: Text}) | null} state null when saved */
 export function backUp(path, state) {
   if (state) unsaved.set(path, state);
   else if (!unsaved.delete(path)) return;

@@ -3,20 +3,27 @@
 import { countLines, plural } from "../core/format.js";
 import { Icon } from "../ui/controls.js";
 import { html } from "../ui/html.js";
+import { firstLine } from "./clashes.js";
 
 /** @param {{buffer: Buffer}} props */
-const ConflictBanner = ({ buffer }) =>
-  html`<div class="banner warning conflict" role="alert">
+function ConflictBanner({ buffer }) {
+  const [next, ...others] = buffer.clashes.value;
+  const line = firstLine(buffer.view.state.doc, next).number;
+  return html`<div class="banner warning conflict" role="alert">
     <${Icon} name="triangle-alert" />
     <p>
       <strong>Changed on disk while you edited.</strong><br />
-      Both are shown: <mark class="theirs">on disk</mark> and <mark class="mine">yours</mark>.
+      <button class="link" onClick=${() => buffer.showClash()}>Line ${line}</button> is shown as it is${" "}
+      <mark class="theirs">on disk</mark> and as <mark class="mine">yours</mark>.
+      ${others.length > 0 && ` Then ${plural(others.length, "more place")}.`}
     </p>
     <div class="actions">
-      <button class="button small" onClick=${() => buffer.takeDisk()}>Use the disk's</button>
-      <button class="button small primary" onClick=${() => buffer.keepMine()}>Keep mine</button>
+      <button class="button small" onClick=${() => buffer.decide("disk")}>Use the disk's</button>
+      <button class="button small" onClick=${() => buffer.decide("both")}>Keep both</button>
+      <button class="button small primary" onClick=${() => buffer.decide("mine")}>Keep mine</button>
     </div>
   </div>`;
+}
 
 /** @param {{buffer: Buffer}} props */
 function DraftBanner({ buffer }) {

@@ -1,17 +1,27 @@
 // One open file. Its invariant: what the user typed leaves it only by their own hand or choice.
-/** @import { Annotation, StateEffect } from "@codemirror/state" */
+/** @import { StateEffect } from "@codemirror/state" */
 /** @import { ViewUpdate } from "@codemirror/view" */
-/** @import { FileContent } from "../core/protocol.js" */
+/** @import { Clash, Side } from "./clashes.js" */
+/** @import { StoredFile } from "./stored-file.js" */
 import { isolateHistory } from "@codemirror/commands";
 import { Compartment, Text, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { batch, signal } from "@preact/signals";
-import { hasStatus, post, readFile, readVersion, writeFile } from "../core/api.js";
+import { batch, computed, signal } from "@preact/signals";
+import { hasStatus, post } from "../core/api.js";
 import { messageOf } from "../core/format.js";
 import { backUp } from "./backups.js";
 import { changedLines, markChangedLines } from "./changed-lines.js";
-import { changesBetween, conflictView } from "./differences.js";
+import {
+  clashField,
+  decided,
+  firstLine,
+  laidOut,
+  setClashes,
+  withTheDisksSides,
+} from "./clashes.js";
+import { changesBetween } from "./differences.js";
 import { addLanguage, adoptIndentation, editingExtensions, fileExtensions } from "./extensions.js";
+import * as stored from "./stored-file.js";
 
 /**
  * A version of the file. `hash` is null when there is no file; `doc` is null when only the hash is
@@ -19,7 +29,6 @@ import { addLanguage, adoptIndentation, editingExtensions, fileExtensions } from
  * @typedef {{hash: string | null, doc: Text | null}} Version
  */
 
-const comparison = new Compartment();
 const perFile = new Compartment();
 
 /** @param {string} text */
@@ -28,13 +37,14 @@ const toDoc = (text) => Text.of(text.split("\n"));
 export class Buffer {
   /** The version on disk that the text started from. */
   base = signal(/** @type {Version} */ ({ hash: null, doc: Text.empty }));
-  /** The newer version on disk, while it clashes with unsaved text. */
-  conflict = signal(/** @type {Version | null} */ (null));
+  /** Where the base and the unsaved text changed the same lines. Nothing is saved until each is decided. */
+  clashes = signal(/** @type {Clash[]} */ ([]));
+  conflict = computed(() => this.clashes.value.length > 0);
   loaded = signal(false);
   dirty = signal(false);
   /** Why the file could not be read or saved. */
   error = signal("");
-  encoding = signal("");
+  form = signal({ encoding: "utf-8", bom: false, guessed: false });
   cursor = signal({ line: 1, column: 1 });
   /** The agent's draft is kept apart from the text, so it can never replace it. */
   draft = signal(/** @type {{text: string, growing: boolean} | null} */ (null));
@@ -46,8 +56,11 @@ export class Buffer {
   #closed = false;
   #path = signal("");
 
-  /** @param {string} path @param {import("./backups.js").Backup} [backup] */
-  constructor(path, backup) {
+  /**
+   * @param {string} path @param {import("./backups.js").Backup} [backup]
+   * @param {string | null} [lastSeen] the version that this tab showed before a reload
+   */
+  constructor(path, backup, lastSeen) {
     this.#path.value = path;
     this.view = new EditorView({
       doc: toDoc(backup?.text ?? ""),
@@ -55,16 +68,17 @@ export class Buffer {
         editingExtensions,
         perFile.of(fileExtensions(path)),
         changedLines,
-        comparison.of([]),
+        clashField,
         EditorView.updateListener.of((update) => this.#onUpdate(update)),
       ],
     });
     addLanguage(this.view, path);
     if (backup) {
-      this.#rebase({ hash: backup.base, doc: null });
+      this.view.dispatch({ effects: setClashes.of(backup.clashes ?? []) });
+      this.#rebase({ hash: backup.base, doc: backup.unchanged ? this.view.state.doc : null });
       this.loaded.value = true;
     }
-    this.refresh().then(() => adoptIndentation(this.view, path));
+    this.#takeTurn(() => this.#read(lastSeen)).then(() => adoptIndentation(this.view, path));
   }
 
   get path() {
@@ -74,6 +88,8 @@ export class Buffer {
   /** Follows a rename. @param {string} path */
   moveTo(path) {
     backUp(this.path, null);
+    stored.choose(path, stored.choiceFor(this.path));
+    stored.choose(this.path, null);
     this.#path.value = path;
     this.view.dispatch({ effects: perFile.reconfigure(fileExtensions(path)) });
     addLanguage(this.view, path);
@@ -86,24 +102,37 @@ export class Buffer {
     return this.#takeTurn(() => this.#read());
   }
 
-  /** @returns {Promise<boolean>} whether the disk now holds the text */
-  async save() {
-    await this.#takeTurn(() => this.#write());
+  /** @param {string} [encoding] one to convert to @returns {Promise<boolean>} whether the disk now holds the text */
+  async save(encoding) {
+    await this.#takeTurn(() => this.#write(encoding));
     return !this.conflict.value && !this.error.value;
   }
 
-  /** Settles a conflict by saving over the version that the user was shown. */
-  keepMine() {
-    if (this.conflict.value) this.#rebase(this.conflict.value);
-    return this.save();
+  /** Decides the first clash, and saves after the last. Undo brings the user's lines back. @param {Side} side */
+  decide(side) {
+    const { state } = this.view;
+    const [clash, ...rest] = state.field(clashField);
+    if (!clash) return;
+    this.view.dispatch({ effects: setClashes.of(rest) });
+    const changes = decided(state.doc, clash, side);
+    this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
+    if (this.conflict.value) this.showClash();
+    else this.save();
   }
 
-  /** Settles a conflict for the disk. Undo brings the user's text back. */
-  takeDisk() {
-    const disk = this.conflict.value;
-    if (!disk?.doc) return;
-    this.#rebase(disk);
-    this.#changeTo(disk.doc, isolateHistory.of("full"));
+  showClash() {
+    const { from } = firstLine(this.view.state.doc, this.clashes.value[0]);
+    this.scroll = EditorView.scrollIntoView(from, { y: "center" });
+    this.view.dispatch({ effects: this.scroll });
+    this.showsDraft.value = false;
+  }
+
+  /** Reads the same bytes as another encoding. Unsaved text is merged in. @param {string} encoding */
+  reopenWith(encoding) {
+    return this.#takeTurn(async () => {
+      await stored.reopen(this.path, encoding);
+      await this.#read();
+    });
   }
 
   /** @param {number} line @param {number} column */
@@ -127,106 +156,113 @@ export class Buffer {
     return this.#turn;
   }
 
-  async #read() {
-    const disk = await readFile(this.path);
-    const merged = disk && (await this.#mergedWith(disk));
+  /** @param {string | null} [lastSeen] the version to show if the file has gone since */
+  async #read(lastSeen) {
+    const file = await stored.read(this.path);
+    if (file) return this.#meet(file);
+    const text = lastSeen && !this.loaded.value && (await stored.readVersion(this.path, lastSeen));
+    if (text) this.#changeTo(text, []);
+    else this.view.dispatch({ effects: setClashes.of([]) });
+    this.#caughtUp({ hash: null, doc: text ? this.view.state.doc : this.base.value.doc });
+  }
+
+  /** @param {StoredFile} file */
+  async #meet({ hash, text, encoding, bom, guessed }) {
+    const disk = { hash, doc: toDoc(text) };
+    const base = await this.#baseText(hash, text);
+    const merged = base !== text && this.dirty.value && (await this.#merged(base, text));
     batch(() => {
-      if (disk) this.#meet(disk, merged);
-      else this.#rebase({ hash: null, doc: this.base.value.doc });
+      if (base !== text && !this.dirty.value) {
+        this.#changeTo(text, []);
+        markChangedLines(this.view, []);
+      } else if (merged) {
+        this.#changeTo(merged.text, merged.clashes);
+        if (merged.clashes.length) this.showClash();
+      }
+      this.form.value = { encoding, bom, guessed };
+      this.#caughtUp(disk);
+    });
+  }
+
+  /** The unsaved text with the disk's changes. @param {string} base @param {string} disk */
+  async #merged(base, disk) {
+    for (;;) {
+      const { state } = this.view;
+      const asked = { base, disk, mine: state.doc.toString(), undecided: withTheDisksSides(state) };
+      const { pieces } = await post("editor/merge", asked);
+      const now = this.view.state; // More may have been typed or decided meanwhile.
+      if (now.doc === state.doc && now.field(clashField) === state.field(clashField))
+        return laidOut(pieces);
+    }
+  }
+
+  /** With no base left, every difference is a clash. @param {string} diskHash @param {string} diskText */
+  async #baseText(diskHash, diskText) {
+    const { hash, doc } = this.base.value;
+    if (doc) return doc.toString();
+    if (hash === diskHash) return diskText;
+    return (hash && (await stored.readVersion(this.path, hash))) ?? "";
+  }
+
+  /** @param {string} [encoding] */
+  async #write(encoding) {
+    const { hash } = this.base.value;
+    const { doc } = this.view.state;
+    const needed = encoding || this.dirty.value || (hash === null && !this.draft.value);
+    if (!this.loaded.value) return;
+    this.error.value = "";
+    if (!needed || this.conflict.value) return;
+    try {
+      const change = await stored.write(this.path, doc.toString(), hash, encoding);
+      // After a merge the disk holds more than was sent, and the text has to catch up with it.
+      this.#rebase({ hash: change.merged ? hash : change.hash, doc });
+      if (change.merged || encoding) await this.#read();
+    } catch (error) {
+      if (!hasStatus(error, 409)) throw error;
+      await this.#read();
+      if (this.base.value.hash === hash) throw error;
+      await this.#write(encoding); // Unless the text itself clashed.
+    }
+  }
+
+  /** Follows the disk, outside the history of Undo. @param {string} text @param {Clash[]} clashes */
+  #changeTo(text, clashes) {
+    const { doc } = this.view.state;
+    this.view.dispatch({
+      changes: changesBetween(doc.toString(), text),
+      // The cursor of a file that was empty belongs at the top, not after what arrived.
+      selection: doc.length ? undefined : { anchor: 0 },
+      effects: setClashes.of(clashes),
+      annotations: Transaction.addToHistory.of(false),
+    });
+  }
+
+  /** @param {Version} version */
+  #caughtUp(version) {
+    batch(() => {
+      this.#rebase(version);
       this.error.value = "";
       this.loaded.value = true;
     });
   }
 
-  /** @param {FileContent} disk @returns {Promise<Text | null>} unsaved text with the disk's changes, unless they overlap */
-  async #mergedWith(disk) {
-    const { hash, doc } = this.base.value;
-    if (!this.dirty.value || hash === null || hash === disk.hash) return null;
-    const base = doc?.toString() ?? (await readVersion(hash).catch(() => null));
-    while (base !== null) {
-      const mine = this.view.state.doc;
-      const { text } = await post("editor/merge", { base, mine: mine.toString(), disk: disk.text });
-      if (mine === this.view.state.doc) return text === null ? null : toDoc(text); // Else more was typed.
-    }
-    return null;
-  }
-
-  /** @param {FileContent} file @param {Text | null} merged */
-  #meet({ hash, text, encoding }, merged) {
-    const base = this.base.value;
-    const disk = { hash, doc: toDoc(text) };
-    this.encoding.value = encoding;
-    if (hash === base.hash || base.doc?.eq(disk.doc) || disk.doc.eq(this.view.state.doc)) {
-      this.#rebase(disk);
-    } else if (merged) {
-      this.#changeTo(merged, Transaction.addToHistory.of(false));
-      this.#rebase(disk);
-    } else if (this.dirty.value) {
-      this.#setConflict(disk);
-    } else {
-      this.#changeTo(disk.doc, Transaction.addToHistory.of(false));
-      markChangedLines(this.view, []);
-      this.#rebase(disk);
-    }
-  }
-
-  async #write() {
-    const { hash } = this.base.value;
-    const { doc } = this.view.state;
-    const needed = this.dirty.value || (hash === null && !this.draft.value);
-    if (!this.loaded.value) return;
-    this.error.value = "";
-    if (!needed || this.conflict.value) return;
-    try {
-      const change = await writeFile(this.path, doc.toString(), hash);
-      // After a merge the disk holds more than was sent, and the text has to catch up with it.
-      this.#rebase({ hash: change.merged ? hash : change.hash, doc });
-      if (change.merged) await this.#read();
-    } catch (error) {
-      if (!hasStatus(error, 409)) throw error;
-      await this.#read();
-      if (this.base.value.hash !== hash)
-        await this.#write(); // The text itself did not clash.
-      else if (!this.conflict.value) throw error;
-    }
-  }
-
-  /** @param {Text} doc @param {Annotation<unknown>} annotations */
-  #changeTo(doc, annotations) {
-    const changes = changesBetween(this.view.state.doc.toString(), doc.toString());
-    // The cursor of a file that was empty belongs at the top, not after what arrived.
-    const selection = this.view.state.doc.length ? undefined : { anchor: 0 };
-    this.view.dispatch({ changes, selection, annotations });
-  }
-
   /** @param {Version} version */
   #rebase(version) {
     this.base.value = version;
-    this.#setConflict(null);
     this.#checkDirty();
-  }
-
-  /** @param {Version | null} disk */
-  #setConflict(disk) {
-    if (disk?.hash === this.conflict.value?.hash) return;
-    this.conflict.value = disk;
-    // Cleared first: a merge view that is already there would keep its old original.
-    this.view.dispatch({ effects: comparison.reconfigure([]) });
-    if (!disk?.doc) return;
-    const keepCursorInSight = EditorView.scrollIntoView(this.view.state.selection.main, {
-      y: "center",
-    });
-    this.view.dispatch({
-      effects: [comparison.reconfigure(conflictView(disk.doc)), keepCursorInSight],
-    });
-    this.showsDraft.value = false;
   }
 
   #checkDirty() {
     if (this.#closed) return; // A read that was under way must not bring the backup back.
-    const { hash, doc } = this.base.value;
-    this.dirty.value = !doc?.eq(this.view.state.doc);
-    backUp(this.path, this.dirty.value ? { base: hash, doc: this.view.state.doc } : null);
+    const { hash, doc: baseDoc } = this.base.value;
+    const { doc } = this.view.state;
+    const unchanged = Boolean(baseDoc?.eq(doc));
+    this.dirty.value = !unchanged;
+    const isOnDisk = unchanged && (hash !== null || doc.length === 0);
+    backUp(
+      this.path,
+      isOnDisk ? null : { base: hash, doc, unchanged, clashes: this.clashes.value },
+    );
   }
 
   /** @param {ViewUpdate} update */
@@ -236,10 +272,10 @@ export class Buffer {
       const line = state.doc.lineAt(head);
       this.cursor.value = { line: line.number, column: head - line.from + 1 };
     }
-    if (!docChanged) return;
+    const clashes = state.field(clashField);
+    if (!docChanged && clashes === this.clashes.peek()) return;
+    this.clashes.value = clashes;
     this.scroll = this.scroll?.map(changes);
     this.#checkDirty();
-    const disk = this.conflict.value?.doc;
-    if (disk && (!this.dirty.value || disk.eq(state.doc))) this.refresh(); // Nothing clashes now.
   }
 }

@@ -7,6 +7,7 @@ import { languageOfFile } from "../ui/languages.js";
 import { Banners } from "./banners.js";
 import { askToCreateFile } from "./create-file.js";
 import { Display, canRender, isImage, rendered, toggleRendered } from "./displays.js";
+import { EncodingButton } from "./encodings.js";
 import { TabBar } from "./tab-bar.js";
 import { activeBuffer, activePane } from "./tabs.js";
 import { DraftView, FileView } from "./views.js";
@@ -63,7 +64,7 @@ function StatusLine({ buffer }) {
       </button>`
     }
     <span>Ln ${line}, Col ${column}</span>
-    <span>${buffer.encoding.value.toUpperCase().replaceAll("_", "-")}</span>
+    ${!isImage(buffer.path) && html`<${EncodingButton} buffer=${buffer} />`}
     <span>${languageOfFile(buffer.path)?.name ?? "Plain text"}</span>
   </footer>`;
 }

@@ -6,6 +6,7 @@ import {
   closeBrackets,
   closeBracketsKeymap,
   completeAnyWord,
+  moveCompletionSelection,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import {
@@ -70,6 +71,10 @@ const linesAtOnce = EditorView.domEventHandlers({
   },
 });
 
+/** @param {EditorView} view */
+const acceptPickedOrFirst = (view) =>
+  acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
+
 const common = [
   language.of([]),
   wrapping,
@@ -102,7 +107,7 @@ export const editingExtensions = [
   indentOnInput(),
   bracketMatching(),
   closeBrackets(),
-  autocompletion(),
+  autocompletion({ selectOnOpen: false }), // So Enter takes a suggestion only once one is picked.
   EditorView.clickAddsSelectionRange.of((event) => event.altKey),
   highlightActiveLine(),
   highlightActiveLineGutter(),
@@ -112,7 +117,7 @@ export const editingExtensions = [
     ...closeBracketsKeymap,
     ...[...defaultKeymap, ...searchKeymap].filter(({ key }) => !WORKBENCH_KEYS.includes(key ?? "")),
     { key: "Mod-h", run: openSearchPanel, preventDefault: true },
-    { key: "Tab", run: acceptCompletion },
+    { key: "Tab", run: acceptPickedOrFirst },
     ...historyKeymap,
     ...foldKeymap,
     indentWithTab,
@@ -126,7 +131,6 @@ const extend = (view, extension) =>
 /** @param {EditorView} view @param {string} path */
 export async function addLanguage(view, path) {
   const support = await languageOfFile(path)?.load();
-  // In prose, Enter must start a line, not accept a word.
   const isCode = support && support.language.name !== "markdown";
   const words = isCode ? support.language.data.of(wordsInTheFile) : [];
   view.dispatch({ effects: language.reconfigure([support ?? [], words]) });

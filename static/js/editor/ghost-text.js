@@ -43,13 +43,14 @@ const suggestion = StateField.define({
 const isOn = () =>
   setup.peek()?.model.fills_in_middle && settings.peek().ghost_text && !running.peek();
 
-/** @param {EditorView} view */
-async function ask(view) {
+/** @param {EditorView} view @param {string} path */
+async function ask(view, path) {
   const { doc, selection } = view.state;
   const { head } = selection.main;
   /** @param {number} from @param {number} to */
   const slice = (from, to) => doc.sliceString(Math.max(0, from), to).replace(/\p{Surrogate}/gu, "");
   const around = {
+    path,
     before: slice(head - CONTEXT_CHARACTERS, head),
     after: slice(head, head + CONTEXT_CHARACTERS),
   };
@@ -58,17 +59,19 @@ async function ask(view) {
     view.dispatch({ effects: suggest.of(text) });
 }
 
-const asking = ViewPlugin.define((view) => {
-  let timer = 0;
-  return {
-    update(/** @type {ViewUpdate} */ { transactions }) {
-      if (!transactions.some((each) => each.isUserEvent("input"))) return;
-      clearTimeout(timer);
-      if (isOn()) timer = setTimeout(() => ask(view), PAUSE_MS);
-    },
-    destroy: () => clearTimeout(timer),
-  };
-});
+/** @param {string} path */
+const asking = (path) =>
+  ViewPlugin.define((view) => {
+    let timer = 0;
+    return {
+      update(/** @type {ViewUpdate} */ { transactions }) {
+        if (!transactions.some((each) => each.isUserEvent("input"))) return;
+        clearTimeout(timer);
+        if (isOn()) timer = setTimeout(() => ask(view, path), PAUSE_MS);
+      },
+      destroy: () => clearTimeout(timer),
+    };
+  });
 
 /** @param {(view: EditorView, text: string) => void} act */
 const whenShown = (act) => (/** @type {EditorView} */ view) => {
@@ -77,9 +80,10 @@ const whenShown = (act) => (/** @type {EditorView} */ view) => {
   return Boolean(text);
 };
 
-export const ghostText = [
+/** @param {string} path */
+export const ghostText = (path) => [
   suggestion,
-  asking,
+  asking(path),
   Prec.high(
     keymap.of([
       {

@@ -4,6 +4,7 @@ import { attach } from "../chat/outbox.js";
 import { actions, editorExtensions } from "../core/registry.js";
 import { diagnostics } from "./diagnostics.js";
 import { canRender, toggleRendered } from "./displays.js";
+import { reopenWith, saveWith } from "./encodings.js";
 import { ghostText } from "./ghost-text.js";
 import { editInline, selectedLines } from "./inline-edit.js";
 import { closeTab, stepTab } from "./tab-bar.js";
@@ -25,7 +26,7 @@ const onFile = (label, keys, act) => ({
 });
 const hasTabs = () => buffers.value.length > 0;
 
-editorExtensions.push(diagnostics, () => ghostText);
+editorExtensions.push(diagnostics, ghostText);
 actions.push(
   { label: "Save the file", keys: "Mod-s", run: () => activeBuffer.value?.save() },
   onFile("Edit the selection with the model", "Mod-i", editInline),
@@ -34,6 +35,8 @@ actions.push(
   onFile("Close the tab", "Alt-w", closeTab),
   { label: "Next tab", keys: "Alt-PageDown", when: hasTabs, run: () => stepTab(1) },
   { label: "Previous tab", keys: "Alt-PageUp", when: hasTabs, run: () => stepTab(-1) },
+  onFile("Reopen with another encoding", undefined, reopenWith),
+  onFile("Save with another encoding", undefined, saveWith),
   onFile("Fold all", undefined, ({ view }) => foldAll(view)),
   onFile("Unfold all", undefined, ({ view }) => unfoldAll(view)),
   {

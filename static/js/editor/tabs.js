@@ -33,9 +33,12 @@ export const focusRequest = signal(/** @type {({buffer: Buffer} & Place) | null}
 /** @param {string} path */
 const findBuffer = (path) => buffers.value.find((buffer) => buffer.path === path);
 
-/** Gives the file a tab, without showing it. @param {string} path @param {import("./backups.js").Backup} [backup] */
-export function addTab(path, backup) {
-  const buffer = findBuffer(path) ?? new Buffer(path, backup);
+/**
+ * Gives the file a tab, without showing it.
+ * @param {string} path @param {import("./backups.js").Backup} [backup] @param {string | null} [lastSeen]
+ */
+export function addTab(path, backup, lastSeen) {
+  const buffer = findBuffer(path) ?? new Buffer(path, backup, lastSeen);
   if (!buffers.value.includes(buffer)) buffers.value = [...buffers.value, buffer];
   activePath.value ??= path;
   return buffer;
@@ -128,15 +131,20 @@ export async function requireSaved() {
 }
 
 export async function restoreTabs() {
-  /** @type {{paths: string[], active: string | null}} */
-  const { paths, active } = load(localStorage, TABS_KEY) ?? { paths: [], active: null };
-  await adoptBackups((backup) => !findBuffer(backup.path) && Boolean(addTab(backup.path, backup)));
-  const restored = paths.map((path) => addTab(path));
+  /** @type {{paths: string[], active: string | null, versions?: (string | null)[]}} */
+  const { paths, active, versions } = load(localStorage, TABS_KEY) ?? { paths: [], active: null };
+  await adoptBackups((backup) =>
+    Boolean(findBuffer(backup.path) ? backup.unchanged : addTab(backup.path, backup)),
+  );
+  const restored = paths.map((path, at) => addTab(path, undefined, versions?.[at]));
   buffers.value = [...new Set([...restored, ...buffers.value])];
   activePath.value = active ?? activePath.value;
   effect(() => {
     const open = buffers.value.map(({ path }) => path);
-    store(localStorage, TABS_KEY, { paths: open, active: activePath.value });
+    const seen = buffers.value.map(({ base, loaded, path }) =>
+      loaded.value ? base.value.hash : versions?.[paths.indexOf(path)],
+    );
+    store(localStorage, TABS_KEY, { paths: open, active: activePath.value, versions: seen });
   });
 }
 

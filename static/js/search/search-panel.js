@@ -7,7 +7,16 @@ import { FileIcon, IconButton } from "../ui/controls.js";
 import { Problem, bound } from "../ui/forms.js";
 import { html } from "../ui/html.js";
 import { rowStyle, useRowsInSight } from "../ui/in-sight.js";
-import { fields, replaceIn, replacements, results, switches, undoReplace } from "./searching.js";
+import {
+  fields,
+  leaveReplaced,
+  replaceIn,
+  replacements,
+  results,
+  switches,
+  undoFailures,
+  undoReplace,
+} from "./searching.js";
 
 const SWITCHES = /** @type {const} */ ([
   ["match_case", "case-sensitive", "Match case"],
@@ -48,6 +57,13 @@ function Results({ files }) {
 const Input = ({ label, text, id }) =>
   html`<input id=${id} aria-label=${label} placeholder=${label} spellcheck=${false} ...${bound(text)} />`;
 
+function UndoReplace() {
+  const failed = undoFailures.value.length > 0;
+  return html`<${Problem} text=${undoFailures.value.join(" ")} />
+    <button class="button small" onClick=${() => attempt(undoReplace())}>${failed ? "Try the Undo again" : "Undo the last replace"}</button>
+    ${failed && html`<button class="button small" onClick=${leaveReplaced}>Leave them as they are</button>`}`;
+}
+
 export function SearchPanel() {
   const found = results.value.value;
   const files = found?.files ?? [];
@@ -67,7 +83,7 @@ export function SearchPanel() {
         <${Input} label="Replace with" text=${fields.replacement} />
         <${IconButton} icon="replace-all" label="Replace all" disabled=${!count} onClick=${() => attempt(replaceIn(files))} />
       </div>
-      ${replacements.value.length > 0 && html`<button class="button small" onClick=${() => attempt(undoReplace())}>Undo the last replace</button>`}
+      ${replacements.value.length > 0 && html`<${UndoReplace} />`}
       <details>
         <summary>Which files</summary>
         <${Input} label="Only these, as *.py" text=${fields.include} /><${Input} label="Not these" text=${fields.exclude} />

@@ -31,10 +31,10 @@ export const switches = {
   regex: signal(false),
 };
 
-/** The files of each replace, for Undo. */
+/** The files of each replace that Undo has yet to restore. */
 export const replacements = remembered(
   projectKey("replacements"),
-  /** @type {unknown[]} */ ([]),
+  /** @type {{path: string}[][]} */ ([]),
   sessionStorage,
 );
 
@@ -61,14 +61,28 @@ export async function replaceIn(files) {
   failures.forEach(toast);
   if (!changes.length) return;
   replacements.value = [...replacements.value, changes];
+  undoFailures.value = [];
   announce(`Replaced in ${plural(changes.length, "file")}.`);
 }
 
+/** Why the last Undo left some files. They stay in `replacements`, to be tried again. */
+export const undoFailures = signal(/** @type {string[]} */ ([]));
+
 export async function undoReplace() {
   await requireSaved();
-  const { failures } = await post("search/undo", { changes: replacements.value.at(-1) });
+  const changes = replacements.value.at(-1) ?? [];
+  const { failures, left } = await post("search/undo", { changes });
+  const rest = changes.filter(({ path }) => left.includes(path));
+  replacements.value = replacements.value
+    .map((each) => (each === changes ? rest : each))
+    .filter((each) => each.length);
+  undoFailures.value = failures;
+}
+
+/** Gives up on what Undo could not restore, so that the replace before it can be undone. */
+export function leaveReplaced() {
   replacements.value = replacements.value.slice(0, -1);
-  failures.forEach(toast);
+  undoFailures.value = [];
 }
 
 const isShown = () => treeShown.value && sideView.value === "search";

@@ -13,8 +13,9 @@ from webide.checks.syntax import check_syntax
 from webide.conversation.project import Project
 from webide.web.access import Access
 from webide.web.routes import body
-from webide.workspace.merge import merge
+from webide.workspace.merge import merge, side_by_side
 from webide.workspace.outline import MAX_OUTLINE_CHARACTERS, outline
+from webide.workspace.secrets import is_secret
 
 Short = Annotated[str, Field(max_length=100_000)]
 
@@ -28,6 +29,7 @@ class Rivals(BaseModel):
     base: str
     mine: str
     disk: str
+    undecided: str | None = None  # `mine` with the disk's side of each clash that is still open.
 
 
 class Rewrite(BaseModel):
@@ -37,6 +39,7 @@ class Rewrite(BaseModel):
 
 
 class Cursor(BaseModel):
+    path: str
     before: Short
     after: Short
 
@@ -65,14 +68,21 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     @api.post("/editor/merge")
     def merged() -> Any:
         asked = body(Rivals)
-        result = merge(asked.base, asked.disk, asked.mine)
-        return {"text": None if result.clashes else result.text()}
+        result = merge(asked.base, asked.mine, asked.disk)
+        if asked.undecided is not None:
+            other = merge(asked.base, asked.undecided, asked.disk)
+            result = side_by_side(
+                result.text(clash.ours for clash in result.clashes),
+                other.text(clash.theirs for clash in other.clashes),
+            )
+        return {"pieces": result.pieces}
 
     @api.post("/editor/rewrite")
     def rewritten() -> Any:
         asked, backend = body(Rewrite), ready_backend(project.backends)
         about = asked.path, asked.selected, asked.task
-        return {"text": rewrite(backend, project.settings, *about, supersede("rewrite"))}
+        cancel, root = supersede("rewrite"), project.workspace.root
+        return {"text": rewrite(backend, project.settings, *about, cancel, root=root)}
 
     @api.post("/editor/stop-rewrite")
     def stop() -> Any:
@@ -82,7 +92,8 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     @api.post("/editor/ghost")
     def ghost() -> Any:
         asked, cancel = body(Cursor), supersede("ghost")
-        if project.busy or not project.settings.ghost_text:
+        secret = is_secret(asked.path, project.workspace.root)
+        if secret or project.busy or not project.settings.ghost_text:
             return {"text": ""}
         return {
             "text": ghost_text(ready_backend(project.backends), asked.before, asked.after, cancel)

@@ -9,25 +9,19 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from webide.conversation.project import Project
-from webide.core.errors import Conflict, WebideError
+from webide.core.errors import WebideError
 from webide.core.outcome import FileChange
 from webide.web.access import Access
 from webide.web.routes import body
 from webide.workspace.pattern import Pattern, Query
-from webide.workspace.replacing import Target, find, replace
+from webide.workspace.replacing import Replaced, Target, find, replace, undo
 
-Item = TypeVar("Item")
+Item = TypeVar("Item", Target, Replaced)
 
 
 class Replace(BaseModel):
     query: Query
     files: list[Target]
-
-
-class Replaced(BaseModel):
-    path: str
-    hash: str
-    previous_hash: str
 
 
 class Undo(BaseModel):
@@ -52,25 +46,17 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
         return _each(asked.files, lambda target: replace(workspace, pattern, target))
 
     @api.post("/search/undo")
-    def undo() -> Any:
-        def put_back(change: Replaced) -> FileChange:
-            try:
-                return workspace.restore(
-                    change.path, change.previous_hash, base=change.hash, author="user"
-                )
-            except Conflict:
-                message = f"{change.path} changed after the replace, so it was left alone."
-                raise Conflict(message) from None
-
-        return _each(body(Undo).changes, put_back)
+    def undo_replace() -> Any:
+        return _each(body(Undo).changes, lambda replaced: undo(workspace, replaced))
 
 
 def _each(items: Iterable[Item], write: Callable[[Item], FileChange]) -> Any:
     """One file's failure does not stop the others."""
-    changes, failures = [], []
+    changes, failures, left = [], [], []
     for item in items:
         try:
             changes.append(write(item).model_dump(include={"path", "hash", "previous_hash"}))
         except WebideError as error:
             failures.append(str(error))
-    return {"changes": changes, "failures": failures}
+            left.append(item.path)
+    return {"changes": changes, "failures": failures, "left": left}
