@@ -59,6 +59,8 @@ GOOD = [
     ("a.cjs", "if (require.main !== module) return;"),
     ("a.css", "a { *zoom: 1; _height: 1px; width: calc(2*var(--a)); & * b { top: 0 } }"),
     ("a.py", "print(injected)  # noqa: F821\n"),
+    ("a.py", "get_ipython()  # type: ignore[name-defined]\n"),
+    ("a.py", "globals().update(made=1)\nprint(made)\n"),
     ("a.py", "# ruff: noqa: F821\nprint(injected)\n"),
     ("a.py", 'type A[T] = list[T]\ndef f[U](a: U):\n    return f"{a["k"]}", t"{a}"\n'),
     ("a.py", "try:\n    pass\nexcept PythonFinalizationError:\n    pass\n"),

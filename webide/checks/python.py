@@ -34,7 +34,8 @@ def check_python(text: str, name: str = "__init__.py") -> list[Fault]:
     except ValueError as error:  # A null character, before Python 3.12.
         return [Fault(None, f"SyntaxError: {error}.")]
     if any(isinstance(each, UndefinedName) for each in Checker(tree, filename=name).messages):
-        return _undefined_names(_ruff(text, name))
+        found = [each for each in _ruff(text, name) if each["code"] == _UNDEFINED_NAME]
+        return _undefined_names(text, found)
     return []
 
 
@@ -42,7 +43,7 @@ def _second_opinion(text: str, name: str, fault: Fault) -> list[Fault]:
     findings = _ruff(text, name)
     errors = [finding for finding in findings if finding["code"] != _UNDEFINED_NAME]
     if not errors:
-        return _undefined_names(findings)
+        return _undefined_names(text, findings)
     # Python words an error better, but it may have stopped early, at something newer than itself.
     line = min(errors[0]["location"]["row"], last_line(text))
     if fault.line and line > fault.line + 1 and _knows_line(text, name, fault.line):
@@ -57,11 +58,15 @@ def _knows_line(text: str, name: str, line: int) -> bool:
     return all(found["code"] == _UNDEFINED_NAME for found in _ruff("\n".join(start) + ending, name))
 
 
-def _undefined_names(findings: list[dict[str, Any]]) -> list[Fault]:
+def _undefined_names(text: str, findings: list[dict[str, Any]]) -> list[Fault]:
+    if "globals()" in text:
+        return []  # It may define any name as it runs.
+    lines = text.split("\n")
     first_use: dict[str, int] = {}
     for finding in findings:
-        if finding["code"] == _UNDEFINED_NAME:
-            first_use.setdefault(finding["message"].split("`")[1], finding["location"]["row"])
+        line = finding["location"]["row"]
+        if "# type: ignore" not in lines[line - 1]:
+            first_use.setdefault(finding["message"].split("`")[1], line)
     return [
         Fault(line, f"`{name}` is not defined or imported.", "undefined_name")
         for name, line in first_use.items()
