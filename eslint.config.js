@@ -21,5 +21,8 @@ export default [
     },
   },
   { files: ["static/*.js"], languageOptions: { sourceType: "script" } },
-  { files: ["scripts/*.mjs"], languageOptions: { globals: globals.node } },
+  {
+    files: ["scripts/*.mjs", "webide/checks/tests/guest/*.{cjs,mjs}"],
+    languageOptions: { globals: globals.node },
+  },
 ];

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import takewhile
 from pathlib import Path
 from threading import Event
 from typing import Literal
@@ -28,6 +29,7 @@ from webide.models.graphics import unused_gpu
 from webide.models.library import Library
 from webide.models.profiles import read_profiles
 from webide.models.shape import read_shape
+from webide.processes import sandbox
 from webide.settings import Settings
 
 Finding = tuple[Literal["ok", "warn", "fail"], str]
@@ -37,6 +39,14 @@ _ROOMY_DISK = 5 * 10**9
 _ROOMY_MEMORY = 2 * 10**9
 _START_ENGINE = "import llama_cpp as engine; engine.llama_backend_init(); print(engine.__version__)"
 _VECTOR_FEATURES = {"AVX2", "NEON", "VSX", "RISCV_V"}
+_OPEN_IN_SANDBOX = {
+    "bubblewrap": "Open: reading the system and the toolchain. Tests have a network of their own.",
+    "landlock": "Open: reading the system and the toolchain; seeing whether any file exists, and "
+    "changing its permissions and times; the command lines of other processes."
+    "\nTests cannot start a server or use multiprocessing.",
+    "sandbox-exec": "Open: reading the system and the toolchain; seeing whether any file exists."
+    "\nTests cannot start a server.",
+}
 
 
 @click.command()
@@ -63,7 +73,7 @@ def _checks(settings: Settings) -> Iterator[tuple[str, Callable[[Settings], Find
         yield from (("CPU", _cpu), ("GPU", _gpu))
     yield from (("Memory", _memory), ("Disk", _disk))
     yield "Model", lambda settings: _model(settings, has_engine=engine[0] == "ok")
-    yield from (("Browser", _browser), ("Git", _git))
+    yield from (("Browser", _browser), ("Git", _git), ("Sandbox", _sandbox))
 
 
 def _wanted(settings: Settings) -> Path | ServerChoice | None:
@@ -166,3 +176,16 @@ def _browser(settings: Settings) -> Finding:
 def _git(settings: Settings) -> Finding:
     found = shutil.which("git")
     return ("ok", found) if found else ("warn", "Not on PATH. Install it for source control.")
+
+
+def _sandbox(settings: Settings) -> Finding:
+    kind = sandbox.kind()
+    better = takewhile(lambda each: each != kind, sandbox.KINDS)
+    faults = [f"{each} does not hold: {sandbox.try_out(each).fault}" for each in better]
+    if kind is None:
+        text = "None. Tests run on a copy, but with all your rights, so webide asks first."
+        return "warn", "\n".join([text, *faults])
+    lines = [kind, _OPEN_IN_SANDBOX[kind]]
+    if sandbox.try_out(kind).can_signal:
+        lines.append("Code in it can also signal your other processes.")
+    return "warn" if faults else "ok", "\n".join([*lines, *faults])

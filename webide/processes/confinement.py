@@ -17,7 +17,6 @@ _SYSTEM = [
     *(Path(base, part) for base in ("/", "/usr", "/usr/local") for part in _PARTS),
     *map(Path, ("/etc", "/nix/store", "/sys/devices/system/cpu")),
 ]
-_LINUX_FACTS = [Path("/proc", name) for name in ("self", "cpuinfo", "meminfo", "stat", "loadavg")]
 _DEVICES = [Path("/dev", name) for name in ("null", "zero", "full", "random", "urandom")]
 _MACOS = ["/System/Library", "/System/Cryptexes", "/System/Volumes/Preboot", "/Library/Apple"]
 _MACOS += ["/Library/Frameworks", "/Library/Developer", "/Applications/Xcode.app", "/dev/fd"]
@@ -41,7 +40,8 @@ def confine(kind: Kind | None, launch: Launch, reach: Reach) -> Launch:
             command = [*_bubblewrap(reach), "--chdir", str(launch.folder), "--", *launch.command]
             return replace(launch, command=command, folder=Path("/"))
         case "landlock":
-            readable = _existing([*_SYSTEM, *_LINUX_FACTS, *reach.readable])
+            # Landlock itself keeps other processes' memory, environment and files out of /proc.
+            readable = _existing([*_SYSTEM, Path("/proc"), *reach.readable])
             writable = _existing([*_DEVICES, *reach.writable])
             rules = [*(f"r:{path}" for path in readable), *(f"w:{path}" for path in writable)]
             return replace(launch, rules=rules)

@@ -7,14 +7,15 @@ before anything is written, and no link of that code's making is ever followed.
 import os
 import shutil
 import stat
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from threading import Event
 
-from webide.core.errors import Cancelled, Refused
+from webide.core.errors import Cancelled, Refused, WebideError
 from webide.processes.listing import Listing, Stamp, link_target, list_project, stamp
 from webide.processes.scratch import remove
+from webide.workspace.text import decode
 
 Overlay = Mapping[str, str | None]
 
@@ -31,14 +32,14 @@ class Mirror:
         self._root, self._copy, self._original = root, copy, original
         self._made: _Made = {}
         self.listing = Listing()
-        self.files: list[str] = []
+        self.files: Collection[str] = ()
 
     def update(self, overlay: Overlay, cancel: Event) -> None:
         self.listing = listing = list_project(self._root)
         wanted: dict[str, _Source] = {**listing.files, **listing.links}
         folders = listing.folders | set(listing.environments)
         self._lay(overlay, wanted, folders)
-        self.files = sorted(wanted)
+        self.files = dict.fromkeys(sorted(wanted)).keys()
         for path in listing.node_modules:
             self._link_packages(path, wanted, folders)
         before, self._made = self._made, {}
@@ -65,7 +66,7 @@ class Mirror:
             if text is None:
                 wanted.pop(str(path), None)
             else:
-                wanted[str(path)] = text.encode("utf-8", "replace")
+                wanted[str(path)] = _as_saved(place, text)
                 folders.update(map(str, path.parents[:-1]))
         if clashes := folders & wanted.keys():
             raise Refused(f"{min(clashes)} cannot be both a file and a folder.")
@@ -126,6 +127,17 @@ class Mirror:
                 return
         with suppress(FileNotFoundError):
             self._made[path] = source, stamp(place.lstat())
+
+
+def _as_saved(place: Path, text: str) -> bytes:
+    """In the encoding and with the line endings of the file that it replaces."""
+    if place.is_file():
+        with suppress(OSError, WebideError, UnicodeError):
+            old = decode(place.name, place.read_bytes())
+            if "\r\n" in old.raw and "\r" not in text:
+                text = text.replace("\n", "\r\n")
+            return (old.bom + text.removeprefix("\ufeff")).encode(old.encoding)
+    return text.encode("utf-8", "replace")
 
 
 def _link(place: Path, target: str) -> None:

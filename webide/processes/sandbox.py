@@ -11,7 +11,7 @@ import os
 import socket
 import stat
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -68,7 +68,7 @@ class Sandbox:
         self._scratch.close()
 
     @property
-    def files(self) -> Sequence[str]:
+    def files(self) -> Collection[str]:
         """The files of the copy, as `lay` left it."""
         return self._mirror.files
 
@@ -89,13 +89,15 @@ class Sandbox:
         *,
         seconds: float,
         stdin: str = "",
+        folder: str = "",
         environment: Mapping[str, str] | None = None,
         toolchain: Iterable[Path] = (),
     ) -> Finished:
         """Runs it in the copy as it stands. It may also read the folders of `toolchain`."""
         if not self.exchange.exists():
             self.lay({})
-        launch = Launch(command, self.folder, self._environment() | dict(environment or {}))
+        variables = self._environment() | dict(environment or {})
+        launch = Launch(command, self.folder / folder, variables)
         launch = confine(self.kind, launch, self._reach(toolchain))
         return capped.run(launch, self._caps, stdin, seconds, self._cancel)
 

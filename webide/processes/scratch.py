@@ -1,7 +1,7 @@
 """A private temporary folder that is removed however webide ends.
 
 A janitor, which is this file run as a script, waits on a pipe from webide and removes the folder
-when the pipe closes. If the janitor dies too, as in a power cut, the next one removes the folder.
+when the pipe closes. If the janitor dies too, as in a power cut, the next `Scratch` does it.
 """
 
 import os
@@ -21,19 +21,26 @@ _SECONDS_TO_TAKE_THE_LOCK = 60
 class Scratch:
     def __init__(self) -> None:
         self.path = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+        self._lock = _lock(self.path)
+        janitor = [sys.executable, "-I", "-S", __file__, str(self.path)]
+        if sys.platform != "win32":  # A shell does the waiting, since it starts in no time.
+            janitor = ["/bin/sh", "-c", 'read dismissed || exec "$@"', "janitor", *janitor]
         self._janitor = subprocess.Popen(
-            [sys.executable, "-I", "-S", __file__, str(self.path)],
+            janitor,
             cwd=self.path.parent,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
+        _remove_abandoned(self.path)
 
     def close(self) -> None:
-        self._janitor.communicate()
-        with suppress(OSError):
-            remove(self.path)
+        if self._janitor.returncode is None:
+            os.close(self._lock)
+            with suppress(OSError):
+                remove(self.path)
+            self._janitor.communicate(None if self.path.exists() else b"\n")
 
 
 def remove(path: Path) -> None:
@@ -50,13 +57,17 @@ def remove(path: Path) -> None:
 
 
 def _lock(folder: Path) -> int:
-    """Raises OSError if the folder's janitor is alive."""
+    """Raises OSError if the folder is in use."""
     if sys.platform == "win32":
         return os.open(folder / "lock", os.O_CREAT | os.O_EXCL | os.O_TEMPORARY)
     import fcntl
 
     descriptor = os.open(folder, os.O_RDONLY | os.O_NOFOLLOW)
-    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        os.close(descriptor)
+        raise
     return descriptor
 
 
@@ -71,10 +82,7 @@ def _remove_abandoned(own: Path) -> None:
 
 
 def _keep_house(folder: Path) -> None:
-    lock = _lock(folder)
-    _remove_abandoned(folder)
     sys.stdin.buffer.read()
-    os.close(lock)
     # After a kill, the command may write for a moment more, until its warden has ended it.
     for _ in range(50):
         with suppress(OSError):

@@ -104,6 +104,7 @@ def _become(command: list[str], memory: int, file_size: int, rules: list[str]) -
     try:
         os.setsid()
         _set_limits(memory, file_size)
+        os.get_exec_path()  # It imports a module, which cannot be read once Landlock is on.
         if rules:
             _landlock(rules)
             _deny_sockets()

@@ -3,20 +3,23 @@
 import time
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from threading import Event
 from typing import Self
 
-from webide.checks.tests import pytest_suite
+from webide.checks.tests import javascript, npm_suite, pytest_suite
 from webide.checks.tests.pytest_suite import PytestSuite
 from webide.checks.tests.results import Finished, Overlay, Request, TestRun, combine
 from webide.checks.tests.toolchain import NO_NODE, Toolchain, node_for, python_for
 from webide.core.errors import Cancelled
-from webide.processes.listing import TooLarge
+from webide.processes.listing import MAX_FILES, TooLarge
 from webide.processes.sandbox import Sandbox
 from webide.workspace.tree import walk
 
 _TEST_FOLDERS = {"test", "tests", "__tests__", "__snapshots__", "__mocks__"}
+_TEST_SETTINGS = ("pytest.ini", "pytest.toml", "vitest.config.", "jest.config.")
+_COST_OF_TRACING = 2
 _CANNOT_START = 127
 _NODE_SCRIPT = ".webide-check.mjs"
 # On the code's first line, so that its lines keep their numbers.
@@ -24,15 +27,24 @@ _REQUIRE = 'globalThis.require = (await import("node:module")).createRequire(imp
 
 
 def is_test_file(path: str) -> bool:
-    """Whether it is a test, or a helper or fixture that lies with the tests."""
-    in_test_folder = not _TEST_FOLDERS.isdisjoint(PurePosixPath(path).parts[:-1])
-    return in_test_folder or pytest_suite.is_test_file(path)
+    """Whether it is a test, a helper that lies with the tests, or their settings."""
+    *folders, name = PurePosixPath(path).parts or [""]
+    if _TEST_FOLDERS.intersection(folders) or name.startswith(_TEST_SETTINGS):
+        return True
+    return pytest_suite.is_test_file(path) or javascript.is_test_file(path)
 
 
 def has_tests(root: Path) -> bool:
     """Judged by names and by package.json: nothing is run. Doctests are not looked for."""
-    paths = (path for _, files in walk(root.resolve()) for path in files)
-    return any(map(pytest_suite.holds_tests, paths))
+
+    def read(path: str) -> str:
+        try:
+            return (root / path).read_text("utf-8", "replace")
+        except OSError:
+            return ""
+
+    paths = list(islice((path for _, files in walk(root.resolve()) for path in files), MAX_FILES))
+    return bool(pytest_suite.find_tests(paths, read) or javascript.find_packages(paths, read))
 
 
 class TestBench:
@@ -66,14 +78,19 @@ class TestBench:
         doctests: Sequence[str] = (),
         trace: bool = False,
         seconds: float = 60,
+        patience: float = 3,
     ) -> TestRun:
-        """`only` has ids of tests or paths of test files. `doctests` has paths of source files."""
+        """`only` has ids of tests or paths of test files. `doctests` has paths of source files.
+
+        `seconds` is for the whole run. A test is taken never to end after `patience` seconds of
+        processor time, or three times that by the clock.
+        """
         started = time.monotonic()
         if obstacle := self._lay(overlay):
             return TestRun(not_run=obstacle, complete=False)
-        patience = min(max(seconds / 20, 3), seconds / 5)
+        patience *= _COST_OF_TRACING if trace else 1
         request = Request(overlay, only, doctests, trace, started + seconds, patience)
-        runs = [self._pytest.run(request)]
+        runs = [self._pytest.run(request), *npm_suite.run(self._sandbox, request)]
         return combine(runs, time.monotonic() - started)
 
     def run_python(

@@ -44,8 +44,8 @@ def failed(sandbox: Sandbox, overlay: Overlay, id: str, file: str, failure: Fail
 def plain(sandbox: Sandbox, text: str, most: int = MAX_MESSAGE) -> str:
     """Without this machine's paths, or anything else that differs from run to run."""
     text = _ABSOLUTE_FOLDERS.sub("", _NOISE.sub("", text))
-    for folder, name in ((sandbox.folder, ""), (sandbox.root, ""), (sandbox.exchange.parent, "")):
-        text = re.sub(rf"(?:file://)?{re.escape(str(folder))}[/\\]", name, text)
+    for folder in (sandbox.folder, sandbox.root, sandbox.exchange.parent):
+        text = re.sub(rf"(?:file://)?{re.escape(str(folder))}[/\\]", "", text)
         text = text.replace(str(folder), ".")
     lines = (_cut(line.rstrip(), most // 2) for line in text.splitlines() if line.strip())
     return _cut("\n".join(lines), most)
@@ -96,13 +96,16 @@ def _need(sandbox: Sandbox, overlay: Overlay, failure: Failure) -> str:
 
 
 def _is_candidates_doing(sandbox: Sandbox, overlay: Overlay, failure: Failure) -> bool:
-    """Whether the line that asked for the absent thing is new."""
-    if not failure.frames:
-        return False
-    path, line = failure.frames[-1]
-    if (text := overlay.get(path)) is None:
-        return False
-    with suppress(OSError, IndexError):
-        before = (sandbox.root / path).read_text("utf-8-sig", "replace").split("\n")
-        return text.split("\n")[line - 1].strip() not in map(str.strip, before)
-    return True
+    """Whether the candidate brought in the absent thing's name, or the line that asked for it."""
+    name = re.compile(rf"(?<!\w){re.escape(failure.name)}(?!\w)")
+    for path, text in overlay.items():
+        before = ""
+        with suppress(OSError):
+            before = (sandbox.root / path).read_text("utf-8-sig", "replace")
+        old = set(map(str.strip, before.split("\n")))
+        for number, line in enumerate((text or "").split("\n"), 1):
+            is_innermost = (path, number) in map(tuple, failure.frames[-1:])
+            is_named = failure.name and not failure.frames and name.search(line)
+            if (is_innermost or is_named) and line.strip() not in old:
+                return True
+    return False

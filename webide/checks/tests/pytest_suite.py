@@ -7,7 +7,7 @@ fails, and a new process runs the rest.
 import json
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
@@ -22,6 +22,11 @@ from webide.processes.sandbox import Sandbox
 _LENT = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments", "colorama")
 _TEST_NAME = re.compile(r"(tests?|test_.*|test[A-Z\d].*|.*_tests?|conftest)\.py")
 _STACK_LINE = re.compile(r'^  File "(.+)", line (\d+) in ', re.MULTILINE)
+_IN_TEST_FOLDER = re.compile(r"(.*/)?(tests?|testing)/.*\.py")
+_TEST_CODE = re.compile(r"TestCase\b|^\s*(async )?def test|^class Test|^assert ", re.MULTILINE)
+_SETTINGS = re.compile(r"pyproject\.toml|setup\.(cfg|py)|(tox|pytest)\.ini|.*requirements.*\.txt")
+_NAMES_A_PLUG_IN = re.compile(r"pytest-(?!cov|xdist|timeout)\w|DJANGO_SETTINGS_MODULE")
+_LACKS_A_PLUG_IN = re.compile(r"There is no fixture|async def functions? |Missing required plugins")
 _NO_TESTS = 5
 
 
@@ -29,8 +34,10 @@ def is_test_file(path: str) -> bool:
     return bool(_TEST_NAME.fullmatch(PurePosixPath(path).name))
 
 
-def holds_tests(path: str) -> bool:
-    return is_test_file(path) and not path.endswith("conftest.py")
+def find_tests(files: Iterable[str], read: Callable[[str], str]) -> list[str]:
+    """A scrap of code named test.py is no test, and is not run."""
+    named = (path for path in files if is_test_file(path) or _IN_TEST_FOLDER.fullmatch(path))
+    return [path for path in named if _TEST_CODE.search(read(path))]
 
 
 def owns(id: str) -> bool:
@@ -42,14 +49,21 @@ class PytestSuite:
         self._sandbox = sandbox
         # How long each test took when it passed, so that a slow one is given its time.
         self._durations: dict[str, float] = {}
+        self._needs_plug_ins = False
 
     def run(self, request: Request) -> TestRun:
         order = self._order(request)
-        if (
-            not (order["only_files"] if request.only else order["has_tests"])
-            and not order["doctests"]
-        ):
+        if not order["paths"] and not order["doctests"] and not order["everything"]:
             return TestRun()
+        run = self._run_to_the_end(order, request)
+        messages = [run.not_run, *(result.message for result in run.results.values())]
+        if not order["plug_ins"] and any(map(_LACKS_A_PLUG_IN.search, messages)):
+            self._needs_plug_ins = True
+            self._sandbox.lay(request.overlay)
+            return self.run(request)
+        return run
+
+    def _run_to_the_end(self, order: dict[str, Any], request: Request) -> TestRun:
         report = _Report(self._sandbox, request, self._durations)
         while True:
             known = len(report.results)
@@ -57,39 +71,45 @@ class PytestSuite:
             report.read(self._sandbox.read(f"pytest-{known}.jsonl"))
             if report.ending or finished.timed_out or not report.running:
                 return report.summary(finished)
+            had_started = report.running != "conftest.py"
             report.blame_the_running_step(finished, self._sandbox.read("stacks.txt"))
-            if len(report.results) == known or "conftest.py" in report.results:
+            if len(report.results) == known or not had_started:
                 return report.summary(finished)
 
     def _order(self, request: Request) -> dict[str, Any]:
-        files, source = set(self._sandbox.files), self._sandbox.source
-        tests = sorted(filter(holds_tests, files))
-        only_files = sorted({id.partition("::")[0] for id in request.only if owns(id)} & files)
-        if any(path.endswith("conftest.py") for path in only_files):
-            request, only_files = replace(request, only=()), []
-        named = [*request.doctests, *(path for path in only_files if not is_test_file(path))]
+        files, source = self._sandbox.files, self._sandbox.source
+        tests = find_tests(files, source)
+        asked = sorted({id.partition("::")[0] for id in request.only if owns(id)})
+        everything = not request.only or any(path.endswith("conftest.py") for path in asked)
+        paths = [] if everything else [path for path in asked if path in files]
+        doctests = [*request.doctests, *(path for path in paths if path not in tests)]
+        named = [path for path in tests if is_test_file(path)]
         return {
-            "only": list(request.only),
-            "only_files": only_files or ([] if request.only or not tests else ["."]),
-            "has_tests": bool(tests),
-            # Those that unittest would find and pytest would not.
-            "unittest_names": [
-                PurePosixPath(path).name
-                for path in tests
-                if re.search(r"TestCase|^def test|^assert ", source(path), re.MULTILINE)
-            ],
+            "everything": everything and bool(tests),
+            "only": [] if everything else list(request.only),
+            "paths": paths,
+            # With those that unittest would find and pytest would not.
+            "names": [PurePosixPath(path).name for path in named],
             "scripts": [
-                path for path in tests if re.search("^assert ", source(path), re.MULTILINE)
+                path for path in named if re.search("^assert ", source(path), re.MULTILINE)
             ],
-            "doctests": [path for path in named if path in files and ">>>" in source(path)],
+            "doctests": [path for path in doctests if path in files and ">>>" in source(path)],
             "asked_doctests": list(request.doctests),
             "changed": list(request.overlay),
+            "plug_ins": self._wants_plug_ins(),
             "trace": request.trace,
             "patience": request.patience,
             "durations": self._durations,
             "never_ends": NEVER_ENDS,
             "lent": dict(_lent()),
         }
+
+    def _wants_plug_ins(self) -> bool:
+        """A Python that many projects share has many plug-ins, which take seconds to load."""
+        if self._needs_plug_ins or self._sandbox.listing.environments:
+            return True
+        settings = map(self._sandbox.source, filter(_SETTINGS.fullmatch, self._sandbox.files))
+        return any(map(_NAMES_A_PLUG_IN.search, settings))
 
     def _start(self, order: dict[str, Any], request: Request, number: int) -> Finished:
         sandbox, python = self._sandbox, python_for(self._sandbox)
@@ -108,6 +128,12 @@ def _lent() -> Iterator[tuple[str, str]]:
     for name in _LENT:
         if (spec := find_spec(name)) and spec.origin:
             yield name, str(Path(spec.origin).parents[bool(spec.submodule_search_locations)])
+
+
+def _unescaped(path: str) -> str:
+    """Python's dump of a stack is in ASCII."""
+    escape = r"\\(x[\da-f]{2}|u[\da-f]{4}|U[\da-f]{8})"
+    return re.sub(escape, lambda found: chr(int(found[1][1:], 16)), path)
 
 
 class _Report:
@@ -162,7 +188,7 @@ class _Report:
     def blame_the_running_step(self, finished: Finished, stacks: str) -> None:
         # The main thread's stack is the last, and its innermost frame is the first.
         found = _STACK_LINE.findall(stacks.rpartition("most recent call first")[2])[::-1]
-        places = [(plain(self._sandbox, file), int(line)) for file, line in found]
+        places = [(plain(self._sandbox, _unescaped(file)), int(line)) for file, line in found]
         frames = [place for place in places if place[0] in self._sandbox.files]
         if stacks.startswith("Timeout"):
             text = NEVER_ENDS

@@ -100,12 +100,9 @@ def _on_path(root: Path, path: str) -> Toolchain | None:
     if not answer:
         return None
     program, prefix, base, user_base, imported = json.loads(answer.splitlines()[-1])
-    environment = {"PYTHONUSERBASE": user_base}
-    if prefix == sys.prefix != sys.base_prefix:
-        environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # They are webide's, not the project's.
     folders = [Path(prefix, "pyvenv.cfg"), Path(prefix, "bin"), Path(prefix, "lib")]
     folders += [Path(base, "lib"), *map(Path, imported)]
-    return Toolchain(Path(program), folders, environment)
+    return Toolchain(Path(program), folders, {"PYTHONUSERBASE": user_base})
 
 
 def _webides() -> Toolchain:

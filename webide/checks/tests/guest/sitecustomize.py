@@ -14,6 +14,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container
     from types import FrameType
     from typing import Any
 
@@ -43,7 +44,9 @@ def loaded_files() -> list[str]:
 class Tracer:
     """Lines that run while a module is being imported are kept apart from a test's own."""
 
-    def __init__(self) -> None:
+    def __init__(self, scripts: Container[str] = ()) -> None:
+        """`scripts` are tests that run as they are imported."""
+        self._scripts = scripts
         self.lines: dict[str, set[int]] = {}
         self.import_lines: dict[str, set[int]] = {}
         self._imports = 0
@@ -74,6 +77,7 @@ class Tracer:
         if not path:
             return None
         is_import = code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__"
+        is_import = is_import and path not in self._scripts
         self._imports += is_import
         note = (self.import_lines if self._imports else self.lines).setdefault(path, set()).add
 

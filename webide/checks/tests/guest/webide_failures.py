@@ -33,6 +33,8 @@ def describe(error: BaseException) -> dict[str, Any]:
         text = f"{type(error).__name__}: {error.msg}"
     elif isinstance(error, NeverEnds):
         text = str(error)
+    elif type(error).__name__ == "FixtureLookupError":
+        text = f"There is no fixture named {vars(error)['argname']}."
     frames = [(project_path(file), line) for file, line in places if project_path(file) and line]
     return {"text": text, "frames": frames, **_lack(error)}
 

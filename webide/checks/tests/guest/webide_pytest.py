@@ -41,6 +41,7 @@ if importlib.util.find_spec("pytest") is None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("The project's Python has no pytest, and is too old for webide's. Install pytest.")
     sys.meta_path.append(Lender)
+if Lender in sys.meta_path or not REQUEST["plug_ins"]:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
 
 import pytest  # noqa: E402
@@ -52,7 +53,7 @@ class Reporter:
     def __init__(self) -> None:
         self._report = Path(REQUEST["report"]).open("a", encoding="utf-8", buffering=1)  # noqa: SIM115
         self._stacks = Path(REQUEST["stacks"]).open("w")  # noqa: SIM115
-        self._tracer = Tracer()
+        self._tracer = Tracer(REQUEST["scripts"])
         self._patience: float = REQUEST["patience"]
         self._outcome: dict[str, Any] = {}
         self._loaded: set[str] = set()
@@ -119,10 +120,10 @@ class Reporter:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
         config = session.config
-        if REQUEST["only"] or not REQUEST["has_tests"]:
-            config.args[:] = REQUEST["only_files"]
-        elif config.getini("python_files") == ["test_*.py", "*_test.py"]:
-            config.getini("python_files").extend(REQUEST["unittest_names"])
+        if not REQUEST["everything"]:
+            config.args[:] = REQUEST["paths"]
+        if config.getini("python_files") == ["test_*.py", "*_test.py"]:
+            config.getini("python_files").extend(REQUEST["names"])
         config.args += [path for path in REQUEST["doctests"] if path not in config.args]
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
@@ -235,6 +236,7 @@ def main() -> None:
     reporter = Reporter()
     os.environ["WEBIDE_REPORT"] = REQUEST["report"]
     options = ["--rootdir", COPY, "--continue-on-collection-errors", "--maxfail=0", "--tb=no", "-q"]
+    options += ["--benchmark-disable"] * bool(importlib.util.find_spec("pytest_benchmark"))
     for plugin in ("faulthandler", "pytest_cov", "cov", "randomly", "timeout", "sugar"):
         options += ["-p", f"no:{plugin}"]
     code = pytest.main(options, plugins=[reporter])
