@@ -104,13 +104,15 @@ def test_a_project_with_no_environment(each_kind, bench, root):
     assert bench.run_python({}, code, stdin="2").stdout == "-1\n"
 
 
-def test_each_result_has_its_message_frames_and_lines(bench, root):
+def test_each_result_has_its_message_frames_and_lines(bench, root, monkeypatch):
+    monkeypatch.setenv("PATH", f"{sys.prefix}/bin")
     tests = """\
 import subprocess, sys, unittest, pytest
 from calc import add, half
 
 def test_raises():
     half("x" * 5000)
+@pytest.mark.timeout(5)
 def test_long():
     assert [add(n, 1) for n in range(500)] == list(range(1, 501))
 def test_child():
@@ -123,9 +125,11 @@ class Cases(unittest.TestCase):
             with self.subTest(n):
                 self.assertEqual(add(1, n), 1 + n)
 """
-    options = (
-        "[pytest]\naddopts = -x -n auto --cov calc --cov-report=xml --strict-config\ntimeout=5"
-    )
+    options = """[pytest]
+addopts = -x -n auto --cov calc --cov-report=xml --strict-config --strict-markers
+filterwarnings = error
+timeout = 5
+"""
     write(root, {"test_calc.py": TEST_ADD, "tests.py": tests, "pytest.ini": options})
     write(root, {"test_script.py": "import calc\nassert calc.half(2) == 1\n"})
     run = bench.run({}, doctests=["calc.py"], trace=True)

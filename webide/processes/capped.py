@@ -19,7 +19,7 @@ from webide.core.errors import Cancelled
 OUTPUT_BYTES = 1_000_000
 
 _WARDEN = Path(__file__).with_name("warden.py")
-_SECONDS_BETWEEN_LOOKS = 0.1
+_SECONDS_BETWEEN_LOOKS = 0.2
 _SECONDS_TO_END = 5
 
 

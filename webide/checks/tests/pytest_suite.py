@@ -26,7 +26,7 @@ _IN_TEST_FOLDER = re.compile(r"(.*/)?(tests?|testing)/.*\.py")
 _TEST_CODE = re.compile(r"TestCase\b|^\s*(async )?def test|^class Test|^assert ", re.MULTILINE)
 _SETTINGS = re.compile(r"pyproject\.toml|setup\.(cfg|py)|(tox|pytest)\.ini|.*requirements.*\.txt")
 _NAMES_A_PLUG_IN = re.compile(r"pytest-(?!cov|xdist|timeout)\w|DJANGO_SETTINGS_MODULE")
-_LACKS_A_PLUG_IN = re.compile(r"There is no fixture|async def functions? |Missing required plugins")
+_LACKS_A_PLUG_IN = re.compile(r"There is no fixture|async def functions? ")
 _NO_TESTS = 5
 
 

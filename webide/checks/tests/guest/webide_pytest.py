@@ -6,6 +6,7 @@ A step's start is reported before it runs, so the bench knows which one took the
 from __future__ import annotations
 
 import faulthandler
+import gc
 import importlib.util
 import json
 import os
@@ -23,8 +24,10 @@ from webide_failures import NeverEnds, describe
 
 REQUEST = json.load(sys.stdin)
 
+gc.disable()  # Until pytest has started, which makes many objects and no garbage.
+
 # These would spread the tests over processes, stop them early, or refuse an absent plug-in's keys.
-_UNWANTED = ("-n", "--numprocesses", "--dist", "--strict-config", "--pdb", "--sw", "--stepwise")
+_UNWANTED = ("-n", "--numprocesses", "--dist", "--strict", "--pdb", "--sw", "--stepwise")
 _WAITING_PER_WORKING = 3
 
 
@@ -109,6 +112,8 @@ class Reporter:
     def pytest_load_initial_conftests(
         self, parser: Any, args: list[str]
     ) -> Wrapper[None, Any, None]:
+        gc.freeze()
+        gc.enable()
         with self._watching("conftest.py", 2 * self._patience), self._tracing():
             outcome = yield
         if outcome.excinfo and not isinstance(outcome.excinfo[1], pytest.UsageError):
@@ -216,7 +221,7 @@ def _drop_options(arguments: list[str], unknown: list[str]) -> None:
     for argument in arguments:
         is_option = argument.startswith("-")
         if is_option and (argument in unknown or argument.startswith(_UNWANTED)):
-            may_be_value = "=" not in argument and argument != "--strict-config"
+            may_be_value = "=" not in argument and not argument.startswith("--strict")
         elif may_be_value and not is_option:
             may_be_value = False
         else:
@@ -236,6 +241,17 @@ def main() -> None:
     reporter = Reporter()
     os.environ["WEBIDE_REPORT"] = REQUEST["report"]
     options = ["--rootdir", COPY, "--continue-on-collection-errors", "--maxfail=0", "--tb=no", "-q"]
+    # A setting or a mark of a plug-in that is absent, or turned off below, is no fault.
+    options += [
+        "-o",
+        "strict_config=false",
+        "-o",
+        "strict_markers=false",
+        "-o",
+        "required_plugins=",
+    ]
+    for warning in ("PytestConfigWarning", "PytestUnknownMarkWarning"):
+        options += ["-W", f"ignore::pytest.{warning}"]
     options += ["--benchmark-disable"] * bool(importlib.util.find_spec("pytest_benchmark"))
     for plugin in ("faulthandler", "pytest_cov", "cov", "randomly", "timeout", "sugar"):
         options += ["-p", f"no:{plugin}"]
