@@ -24,7 +24,6 @@ const MODULES = [
   "@xterm/addon-fit",
   "@xterm/xterm",
   "fuzzysort",
-  "node-diff3",
 ];
 const FONTS = ["inter", "jetbrains-mono"];
 const FONT_SUBSETS = ["latin", "latin-ext"];

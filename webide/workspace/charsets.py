@@ -8,7 +8,7 @@ import re
 import string
 from html.parser import HTMLParser
 
-import webencodings  # type: ignore[import-untyped, unused-ignore]
+import webencodings
 
 from webide.core.errors import WebideError
 
