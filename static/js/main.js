@@ -1,7 +1,6 @@
 import { render } from "preact";
 import { locked, signIn } from "./core/api.js";
 import { messageOf } from "./core/format.js";
-import { followMoves } from "./core/storage.js";
 import { LockedPage } from "./shell/locked-page.js";
 import "./shell/theme.js";
 import { html } from "./ui/html.js";
@@ -11,7 +10,6 @@ addEventListener("hashchange", () => location.hash.includes("token=") && locatio
 
 try {
   if (await signIn()) {
-    followMoves();
     // Loaded only now, because its modules key what they remember by the project.
     const { Workbench, start } = await import("./shell/workbench.js");
     const App = () => html`<${locked.value ? LockedPage : Workbench} />`;

@@ -111,13 +111,28 @@ def test_staging_one_file_leaves_other_tabs_unsaved_and_markers_ask_first(root, 
     assert (root / "other.txt").read_text() == "theirs\n"
 
 
-def test_unsaved_text_follows_a_renamed_folder(root, start):
+def test_unsaved_text_is_its_folders_own_after_a_rename_and_a_restore(root, start):
     (root / "a.txt").write_text("a\n")
     ide = start().visit()
     ide.open_file("a.txt")
     ide.page.keyboard.insert_text("kept ")
-    root.rename(root.with_name("renamed"))
-    ide.pick("Mod+o", str(root.with_name("rena")), "renamed")
-    expect(ide.button("Open a folder, instead of renamed")).to_be_visible()
+
+    def open_folder(folder):
+        ide.pick("Mod+o", str(folder)[:-1], folder.name)
+        expect(ide.button(f"Open a folder, instead of {folder.name}")).to_be_visible()
+
+    renamed = root.rename(root.with_name("renamed"))
+    open_folder(renamed)
+    expect(ide.tab("a.txt, unsaved")).to_be_visible()
+    ide.expect_editor_text("kept a\n")
+
+    shutil.copytree(renamed, root)
+    shutil.rmtree(renamed)
+    open_folder(root)
+    shutil.copytree(root, renamed)
+    open_folder(renamed)
+    ide.open_file("a.txt")
+    ide.expect_editor_text("a\n")
+    ide.button("Reattach them").click()  # There is no conversation: the text alone is the reason.
     expect(ide.tab("a.txt, unsaved")).to_be_visible()
     ide.expect_editor_text("kept a\n")

@@ -23,7 +23,7 @@ from webide.followups.service import Followups
 from webide.memory.decision_file import DecisionFile
 from webide.models.choice import LastChoice
 from webide.settings.stored import load_settings
-from webide.store.projects import StateFolders
+from webide.store.projects import StateFolders, browser_key
 from webide.web.folders import recent_folders
 from webide.web.identity import load_identity
 from webide.workspace.trash import Trash
@@ -102,8 +102,9 @@ def test_a_folder_that_was_only_opened_is_not_trusted(agent, state):
 
 def test_it_can_be_moved_after_the_upgrade_and_before_it_is_opened(agent, state):
     open_another_folder(agent)
-    agent.root = agent.root.rename(agent.root.with_name("renamed"))
+    former, agent.root = agent.root, agent.root.rename(agent.root.with_name("renamed"))
     run = agent()
+    assert browser_key(run.project.state_folder) == str(former)  # Where its unsaved text is.
     assert (len(titles(run)), run.project.trust.is_trusted()) == (2, True)
 
 

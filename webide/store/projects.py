@@ -23,7 +23,6 @@ from webide.store.permissions import Permissions, PermissionStore
 from webide.store.side_file import SideFile
 
 HISTORY = "history.sqlite3"
-MAX_FORMER_PATHS = 10
 
 Migration = Callable[[Path, Path], None]  # It is given the state's folder, then the user's.
 
@@ -32,13 +31,7 @@ class Owner(BaseModel):
     version: Literal[1] = 1
     path: str  # Where it was last opened.
     fingerprint: Fingerprint | None  # None: the state has been detached.
-    former_paths: list[str] = []  # The latest first. A browser keeps unsaved text by path.
-
-    def moved_to(self, root: Path, found: Fingerprint | None) -> "Owner":
-        former = [
-            path for path in dict.fromkeys([self.path, *self.former_paths]) if path != str(root)
-        ]
-        return Owner(path=str(root), fingerprint=found, former_paths=former[:MAX_FORMER_PATHS])
+    browser_key: str = ""  # What a browser keeps its unsaved text and tabs under.
 
     def is_folder(self, root: Path, found: Fingerprint) -> bool:
         """With no time of birth, an equal inode elsewhere may be a stranger's."""
@@ -84,7 +77,7 @@ class StateFolders:
             return state
 
     def detached(self) -> dict[Path, str]:
-        """Conversations and deleted items whose folder is gone from its last path, with that path.
+        """State whose folder is gone from its last path, with that path.
 
         The path is empty where it is not known, as for state from the first release.
         """
@@ -94,7 +87,7 @@ class StateFolders:
         return {
             state: owner.path if owner else ""
             for state, owner in sorted(owners.items())
-            if not (owner and owner.is_present) and _holds_work(state)
+            if not (owner and owner.is_present)
         }
 
     def reattach(self, name: str, root: Path) -> None:
@@ -139,14 +132,17 @@ class StateFolders:
         return state
 
 
-def former_paths(state: Path) -> list[str]:
+def browser_key(state: Path) -> str:
     owner = _record(state).read()
-    return owner.former_paths if owner else []
+    return (owner and owner.browser_key) or state.name
 
 
 def _assign(state: Path, root: Path, found: Fingerprint | None) -> None:
     old = _record(state).read()
-    new = old.moved_to(root, found) if old else Owner(path=str(root), fingerprint=found)
+    # Browsers have always used the path, so the state that is named for a path has it for good.
+    first_key = str(root) if state.name == _key(root) else state.name
+    key = (old and old.browser_key) or first_key
+    new = Owner(path=str(root), fingerprint=found, browser_key=key)
     if new != old:
         _record(state).write(new)
 
@@ -163,7 +159,8 @@ def logged(state: Path, type: str, limit: int = -1) -> list[Any]:
     return []  # Opening the project is what reports a damaged history.
 
 
-def _holds_work(state: Path) -> bool:
+def holds_work(state: Path) -> bool:
+    """Conversations or deleted items. Only a browser knows of unsaved text."""
     return any(state.glob("trash/*")) or bool(logged(state, "run_started", limit=1))
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from webide.core.errors import NotFound, WebideError
 from webide.store.conversations import TITLE_CHARACTERS
-from webide.store.projects import StateFolders, logged
+from webide.store.projects import StateFolders, browser_key, holds_work, logged
 from webide.web.routes import body
 from webide.workspace.paths import shown_name
 
@@ -93,6 +93,8 @@ def _register_reattaching(
         found = [
             {
                 "id": state.name,
+                "key": shown_name(browser_key(state)),
+                "holds_work": holds_work(state),
                 "path": shown_name(path),
                 "likely": bool(path) and Path(path).name == root.name,
                 "request": _first_request(state),

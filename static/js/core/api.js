@@ -82,7 +82,7 @@ export async function signIn() {
 export async function servesSameSession() {
   try {
     const current = await request("/api/session");
-    return current.root === session.root && current.preview_url === session.preview_url;
+    return current.key === session.key && current.preview_url === session.preview_url;
   } catch (error) {
     if (hasStatus(error, 401) || hasStatus(error, 403)) locked.value = true;
     throw error;

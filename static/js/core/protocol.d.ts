@@ -176,7 +176,7 @@ export type Command =
 export interface Session {
   name: string;
   root: string;
-  former_roots: string[];
+  key: string;
   preview_url: string;
 }
 export interface TreeEntry {

@@ -5,24 +5,12 @@ import { session } from "./api.js";
 /** @param {string} name */
 export const globalKey = (name) => `webide:v1:${name}`;
 
-/** One address serves different folders over time. @param {string} name */
-export const projectKey = (name, root = session.root) =>
-  globalKey(`${encodeURIComponent(root)}:${name}`);
+/** One address serves different folders over time, and so does one path. @param {string} name */
+export const projectKey = (name, project = session.key) =>
+  globalKey(`${encodeURIComponent(project)}:${name}`);
 
-/** Brings unsaved text and tabs along from where the folder was. Once, as another may be there now. */
-export function followMoves() {
-  for (const former of session.former_roots) {
-    const [prefix, done] = [projectKey("", former), projectKey(`moved-from:${former}`)];
-    if (load(localStorage, done)) continue;
-    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(prefix))) {
-      const value = load(localStorage, key);
-      localStorage.removeItem(key); // First, to make room for it.
-      if (!store(localStorage, projectKey(key.slice(prefix.length)), value))
-        store(localStorage, key, value);
-    }
-    store(localStorage, done, true);
-  }
-}
+/** What the keys of a project's unsaved text start with. */
+export const unsavedPrefix = (project = session.key) => projectKey("unsaved:", project);
 
 /** @param {Storage} storage @param {string} key */
 export function load(storage, key) {

@@ -2,7 +2,7 @@
 // overwrite each other's; a record whose tab is gone passes to the next page that loads.
 /** @import { Text } from "@codemirror/state" */
 import { holdBases } from "../core/bases.js";
-import { load, projectKey, store } from "../core/storage.js";
+import { load, projectKey, store, unsavedPrefix } from "../core/storage.js";
 import { throttle } from "../core/timing.js";
 import { toast } from "../ui/toasts.js";
 
@@ -13,7 +13,7 @@ import { toast } from "../ui/toasts.js";
  */
 
 const WRITE_INTERVAL_MS = 500;
-const PREFIX = projectKey("unsaved:");
+const PREFIX = unsavedPrefix();
 const OWNER_KEY = projectKey("unsaved-owner");
 
 const ownKey = PREFIX + crypto.randomUUID();

@@ -11,7 +11,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from webide.conversation.project import Project
 from webide.core.errors import NotFound, WebideError
-from webide.store.projects import former_paths
+from webide.store.projects import browser_key
 from webide.web.access import Access
 from webide.web.routes import body
 from webide.workspace import entries
@@ -39,11 +39,10 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     @api.get("/session")
     def session() -> Any:
         name, place = shown_name(project.name), shown_name(str(root))
-        former = [shown_name(path) for path in former_paths(project.state_folder)]
         return {
             "name": name,
             "root": place,
-            "former_roots": former,
+            "key": shown_name(browser_key(project.state_folder)),
             "preview_url": access.preview_url,
         }
 
