@@ -142,3 +142,23 @@ def test_an_edit_is_matched_in_the_version_that_its_writer_saw(call, root):
     assert call("edit_file", path="a.py", old="TAX = 1", new="TAX = 4").status == "ok"
     assert call("edit_file", path="a.py", old="TAX = 10", new="FEE = 10").status == "ok"
     assert (root / "a.py").read_text() == "RATE = 25\n\nTAX = 4\n\nFEE = 10\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "old", "new", "result"),
+    [
+        ("RATE = 25", "RATE = 2", "RATE = 3", None),
+        ("RATE = 2.5", "RATE = 2", "RATE = 3", None),
+        ("RATE = 25", "\tRATE = 2", "\tRATE = 3", None),
+        ("12 apples", "2 apples", "3 apples", None),
+        ("return total_due", "return total", "return total + 1", None),
+        ("RATE = 25", "RATE = 2", "TAX = 2", "TAX = 25"),
+        ("width: 10px", "width: 10", "width: 20", "width: 20px"),
+        ("Opens at 9.", "at 9", "at 10", "Opens at 10."),
+        ("colours", "colour", "color", "colors"),
+        ("金额用整数保存", "整数", "小数", "金额用小数保存"),
+    ],
+)
+def test_an_edit_changes_no_part_of_a_longer_number_or_name(edit, line, old, new, result):
+    outcome, after = edit(line.encode(), old, new)
+    assert (outcome.status, after.decode()) == ("ok" if result else "failed", result or line)

@@ -14,6 +14,8 @@ _MAX_NEAREST_LINES = 12
 _COMPARED_CHARACTERS = 300
 _BLANK = " \t"
 _TAB_WIDTH = 4
+# A unit may follow a number, as in 10px. Scripts that have no spaces have no such edges.
+_NUMBER_OR_NAME = re.compile(r"\d+(?:\.\d+)*|[A-Za-z_]\w*", re.ASCII)
 
 
 class NoMatch(WebideError):
@@ -33,11 +35,13 @@ def apply_edit(path: str, text: str, old: str, new: str) -> Edited:
         raise WebideError("`old` is empty. Give the text to replace, or use append_to_file.")
     if exact := _matches(re.escape(old), text):
         start, end = _only(path, text, exact)
+        _require_whole_edges(path, text, (start, end), old, new)
         return Edited(text[:start] + new + text[end:], line_at(text, start))
     if not old.strip():
         raise WebideError(f"`old` is only white space, and is not in {path}. Nothing changed.")
     if loose := _loose_matches(text, old):
         start, end = _only(path, text, loose)
+        _require_whole_edges(path, text, (start, end), old, new)
         return Edited(_replace_loosely(text, start, end, old, new), line_at(text, start))
     raise NoMatch(not_found(path, text, old))
 
@@ -62,6 +66,21 @@ def _only(path: str, text: str, spans: list[tuple[int, int]]) -> tuple[int, int]
         f"`old` occurs {times} times in {path}, on {where}. Nothing changed.\n"
         "Add nearby text to `old` so that it matches once."
     )
+
+
+def _require_whole_edges(path: str, text: str, span: tuple[int, int], old: str, new: str) -> None:
+    """`RATE = 2` is not in `RATE = 25`: its writer saw another version, and would make 35 of it.
+
+    A quote may stop short where the edit leaves it alone, and one word may be part of another.
+    """
+    if _NUMBER_OR_NAME.fullmatch(old):
+        return
+    quoted, given = _NUMBER_OR_NAME.findall(old), _NUMBER_OR_NAME.findall(new)
+    for at, edge in zip(span, (slice(1), slice(-1, None)), strict=True):
+        words = _NUMBER_OR_NAME.finditer(text, text.rfind("\n", 0, at) + 1)
+        word = next((each for each in words if each.end() > at), None)
+        if word and word.start() < at and quoted[edge] != given[edge]:
+            raise NoMatch(not_found(path, text, old))
 
 
 def _loose_matches(text: str, old: str) -> list[tuple[int, int]]:
