@@ -8,13 +8,14 @@ SECRET = """
     k8s/db-secret.yaml secrets/db_password secrets/stripe.json credentials.json .git-credentials
     client_secret_123.apps.json serviceAccountKey.json token.json openai_api_key.txt .npmrc .netrc
     id_rsa id_ed25519_work certs/server.key tls.pem store.p12 terraform.tfstate.backup prod.tfvars
-    .aws/config .ssh/work .git/config wp-config.php
+    .aws/config .ssh/work .git/config wp-config.php android/key.properties service-account.json
+    shop-firebase-adminsdk-x1y2z-0a1b2c.json
 """
 ORDINARY = """
     .env.example .env.sample secrets.example.yaml secrets.yaml.dist env.py src/env.ts env.d.ts
     environment.yml id_rsa.pub config.yaml package.json tokens.json secret_santa.json secret.html
     secret.png src/secrets/index.ts docs/secrets.md password.py credentials.go keys.js .gitignore
-    tokenizer.json Makefile secretary.txt
+    tokenizer.json Makefile secretary.txt k8s/serviceaccount.yaml gradle.properties
 """
 
 

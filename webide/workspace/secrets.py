@@ -12,7 +12,8 @@ _NAMES = re.compile(
       \.env([._-].*)? | \.envrc | \.flaskenv | \.dev\.vars(\..*)?
     | [._]netrc | \.(npmrc|pypirc|pgpass|htpasswd|dockercfg|s3cfg|boto|my\.cnf|vault[._-]?pass.*)
     | id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)? | kubeconfig | auth\.json | local\.settings\.json
-    | (arduino_)?secrets\.(py|h) | wp-config\.php
+    | (arduino_)?secrets\.(py|h) | wp-config\.php | (key|keystore|signing)\.properties
+    | .*(service[_-]?account|firebase-adminsdk).*\.json
     | .*\.(env|secrets?|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfstate|tfvars|tfvars\.json)
     """,
     re.VERBOSE | re.DOTALL,
