@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.agent import agent as agent
-from tests.support.replies import edit, read, say
+from tests.support.replies import command, edit, read, say
 from webide.store.database import deflate
 from webide.web.server import Server
 
@@ -58,3 +58,23 @@ def test_a_file_that_is_erased_with_its_conversation_leaves_no_trace(agent, fetc
         while traces_in(agent.home, WORDS) and time.monotonic() < deadline:
             time.sleep(0.05)
         assert traces_in(agent.home, [*WORDS, "still here"]) == ["still here"]
+
+
+def test_long_output_goes_with_its_conversation_and_no_other(agent):
+    replies = [each for n in "12" for each in (command(f"seq {n}00000 {n}09000"), say("Ok."))]
+    first = agent(*replies, answer="once", followups=False)
+    first.ask()
+    project = first.project
+    second = project.new_conversation()
+    second.approver = lambda approval: "once"
+    second.send("Again.")
+    assert second.wait(60)
+
+    def kept():
+        return [file.read_text()[:6] for file in sorted(agent.root.glob(".webide/output/*.txt"))]
+
+    assert kept() == ["100000", "200000"]
+    with closing(Server(project, project.settings, 0)) as server:
+        server.start()
+        project.delete_conversation(first.runner.conversation.id)
+    assert kept() == ["", "200000"]

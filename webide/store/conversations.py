@@ -47,6 +47,11 @@ class ConversationStore:
         query = "SELECT 1 FROM events WHERE type = 'run_started' AND stream = ? LIMIT 1"
         return bool(self._database.execute(query, (id,)))
 
+    def events_with(self, text: str) -> list[str]:
+        """As JSON, from every conversation."""
+        query = "SELECT data FROM events WHERE instr(data, ?)"
+        return [data for (data,) in self._database.execute(query, (text,))]
+
     def copy(self, source: str, target: str, before: int) -> None:
         self._database.execute(
             "INSERT INTO events (stream, seq, time, type, data) "

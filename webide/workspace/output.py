@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -17,6 +18,7 @@ MAX_HEAD_BYTES = 8_000_000
 MAX_TAIL_CHARACTERS = 100_000
 _MAX_KEPT_FILES = 30
 
+_KEPT_NAME = re.compile(rf"{re.escape(KEPT_FOLDER)}/(\d+\.txt)")
 _LONG_LINE = re.compile(f"^.{{{FOLD_COLUMN + 1},}}", re.MULTILINE)
 _TERMINAL_CODE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f]"
@@ -57,6 +59,18 @@ class KeptFile:
         self._column = len(last) + (0 if newline else self._column)
         with self._place.open("ab") as file:
             file.write(folded.encode())
+
+
+def erase_unnamed(root: Path, texts: Iterable[str]) -> None:
+    """Empties each kept file that none of `texts` names. A job may still hold its number."""
+    named = {name for text in texts for name in _KEPT_NAME.findall(text)}
+    folder = root / KEPT_FOLDER
+    with suppress(OSError, WebideError):
+        if paths.resolve(root, KEPT_FOLDER) == folder:  # A link may lead to the user's own files.
+            for file in list(folder.glob("*.txt")):
+                if file.stem.isdecimal() and file.name not in named:
+                    file.unlink()
+                    file.touch()
 
 
 def _claim_file(folder: Path) -> Path:

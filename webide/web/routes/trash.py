@@ -11,6 +11,7 @@ from webide.conversation.project import Project
 from webide.engine.stored_caches import erase_caches
 from webide.web.access import Access
 from webide.web.routes import body
+from webide.workspace.output import KEPT_FOLDER, erase_unnamed
 from webide.workspace.trash import Trash, Trashed
 
 
@@ -38,6 +39,7 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
 
     def forget_conversations(ids: list[str]) -> None:
         project.versions.erase_missing(exists)
+        erase_unnamed(project.workspace.root, project.conversations.events_with(KEPT_FOLDER))
         erase_caches(project.settings.home)
 
     project.conversations.on_deletion(forget_conversations)
