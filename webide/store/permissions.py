@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from webide.settings.side_files import SideFile
 from webide.store.fingerprint import Fingerprint
-from webide.store.side_file import SideFile
 
 FILE_NAME = "permissions.json"
 

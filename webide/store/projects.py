@@ -18,9 +18,9 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from webide.core.errors import NotFound, WebideError
+from webide.settings.side_files import SideFile
 from webide.store.fingerprint import Fingerprint, fingerprint
 from webide.store.permissions import Permissions, PermissionStore
-from webide.store.side_file import SideFile
 
 HISTORY = "history.sqlite3"
 

@@ -1,16 +1,12 @@
 """The user's confirmations that a server may pass a model's prompts on to a cloud."""
 
-import tempfile
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
-from pydantic import ValidationError
-
-from webide.core.errors import Refused, WebideError
+from webide.core.errors import Refused
 from webide.core.record import Record
 from webide.settings import Settings
-from webide.settings.side_files import set_aside
+from webide.settings.side_files import SideFile
 
 FILE_NAME = "cloud-models.json"
 
@@ -39,22 +35,9 @@ def require_confirmed(model: CloudModel, settings: Settings) -> None:
 
 
 def confirm(model: CloudModel, home: Path) -> None:
-    path = home / FILE_NAME
-    try:
-        with FileLock(path.with_suffix(".lock")):
-            confirmed = _Confirmed(models=tuple(dict.fromkeys([*_read(path), model])))
-            with tempfile.NamedTemporaryFile("wb", dir=home, delete=False) as file:
-                file.write(confirmed.model_dump_json(indent=2).encode())
-            Path(file.name).replace(path)
-    except OSError as error:
-        raise WebideError(f"Cannot save {path}: {error.strerror}.") from error
+    with (file := SideFile(home / FILE_NAME, _Confirmed)).locked():
+        file.write(_Confirmed(models=tuple(dict.fromkeys([*_read(file.path), model]))))
 
 
 def _read(path: Path) -> tuple[CloudModel, ...]:
-    try:
-        return _Confirmed.model_validate_json(path.read_bytes()).models
-    except ValidationError:
-        set_aside(path, "You will be asked again about models in a cloud.")
-    except OSError:
-        pass
-    return ()
+    return (SideFile(path, _Confirmed).read() or _Confirmed()).models
