@@ -100,6 +100,13 @@ def test_a_folder_that_was_only_opened_is_not_trusted(agent, state):
     assert not agent().project.trust.is_trusted()
 
 
+def test_a_garbled_event_does_not_stop_the_upgrade_for_every_folder(agent, state):
+    with closing(sqlite3.connect(state / "history.sqlite3")) as database, database:
+        database.execute("UPDATE events SET data = '{' WHERE type = 'approval_requested'")
+    open_another_folder(agent)
+    assert state in StateFolders(agent.home).owners()
+
+
 def test_it_can_be_moved_after_the_upgrade_and_before_it_is_opened(agent, state):
     open_another_folder(agent)
     former, agent.root = agent.root, agent.root.rename(agent.root.with_name("renamed"))

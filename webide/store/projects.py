@@ -152,7 +152,7 @@ def logged(state: Path, type: str, limit: int = -1) -> list[Any]:
     address = f"{(state / HISTORY).absolute().as_uri()}?mode=rw"
     query = "SELECT data FROM events WHERE type = ? ORDER BY id LIMIT ?"
     with (
-        suppress(sqlite3.Error),
+        suppress(sqlite3.Error, ValueError),
         closing(sqlite3.connect(address, uri=True, timeout=30)) as history,
     ):
         return [json.loads(data) for (data,) in history.execute(query, (type, limit))]
