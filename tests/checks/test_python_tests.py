@@ -96,6 +96,7 @@ def test_editable_packages_and_sqlite_run_against_the_copy(each_kind, bench, roo
     assert bench.run_python({}, "import flask").exit_code, "webide lends pytest and nothing else"
 
 
+@pytest.mark.parametrize("each_kind", sandbox.KINDS or [None], indirect=True)
 def test_a_project_with_no_environment(each_kind, bench, root):
     write(root, {"test_calc.py": TEST_ADD})
     assert statuses(bench.run({"calc.py": MENDED})) == {"test_add": "passed"}

@@ -58,9 +58,17 @@ def test_a_deleted_file_is_still_in_its_tab_after_a_reload(root, start):
     assert (root / "unnoticed.txt").read_text() == "only unnoticed.txt\n"
 
 
-def test_the_encoding_is_named_and_can_be_changed(root, start):
-    (file := root / "a.txt").write_bytes("kůň\nend\n".encode("cp1250"))
-    ide = start().visit()
+def test_encodings_suggestions_and_replacing(root, start):
+    for name in ("czech.txt", "a.py"):
+        (root / name).touch()
+    ide = start().visit()  # Loading the page takes longer than any of these.
+    the_encoding_is_named_and_can_be_changed(ide, root)
+    enter_takes_a_suggestion_only_once_it_is_picked(ide, root)
+    an_undo_of_a_replace_that_failed_for_one_file_can_be_tried_again(ide, root)
+
+
+def the_encoding_is_named_and_can_be_changed(ide, root):
+    (file := root / "czech.txt").write_bytes("kůň\nend\n".encode("cp1250"))
     encoding = ide.page.get_by_title("Change the encoding")
 
     def change(action, name):
@@ -68,7 +76,7 @@ def test_the_encoding_is_named_and_can_be_changed(root, start):
         ide.menu_item(action).click()
         ide.option(name).click()
 
-    ide.open_file("a.txt")
+    ide.open_file("czech.txt")
     expect(encoding).to_contain_text("(a guess)")
     ide.type_after("end", "ř")
     change("Reopen with…", "UTF-8")
@@ -84,9 +92,8 @@ def test_the_encoding_is_named_and_can_be_changed(root, start):
     assert file.read_bytes() == "kůň\nendř\n".encode("utf-8-sig")
 
 
-def test_enter_takes_a_suggestion_only_once_it_is_picked(root, start):
+def enter_takes_a_suggestion_only_once_it_is_picked(ide, root):
     (root / "a.py").write_text(text := "total_amount = 1\n")
-    ide = start().visit()
     ide.open_file("a.py")
     expect(ide.editor).to_have_attribute("data-language", "python")
     ide.press("Mod+End")
@@ -102,12 +109,11 @@ def test_enter_takes_a_suggestion_only_once_it_is_picked(root, start):
         ide.expect_editor_text(text := text + result)
 
 
-def test_an_undo_of_a_replace_that_failed_for_one_file_can_be_tried_again(root, start):
+def an_undo_of_a_replace_that_failed_for_one_file_can_be_tried_again(ide, root):
     files = [root / "a.txt", root / "b.txt"]
     for file in files:
         file.write_text("old\n\nend\n")
-    ide = start().visit()
-    ide.press("Mod+Shift+f")
+    ide.press("Mod+Shift+F")
     ide.field("Search the project").fill("old")
     ide.field("Replace with").fill("new")
     expect(ide.page.get_by_text("2 results in 2")).to_be_visible()

@@ -68,10 +68,9 @@ def test_nothing_of_a_clone_runs_until_it_is_trusted(root, start, fired):
     ide.until(lambda: {"git", "pre-commit", "fsmonitor", "clean"} <= set(fired()))  # They are live.
 
 
-def test_permissions_are_listed_and_removed_and_a_copy_is_offered_its_history(root, start):
+def test_permissions_are_listed_and_removed(root, start):
     (root / ".mcp.json").write_text(json.dumps({"servers": {"notes": {"command": "no-such"}}}))
-    first = start(command("echo hi"), say("Done."), trusted=False)
-    ide = first.visit()
+    ide = start(command("echo hi"), say("Done."), trusted=False).visit()
     ide.send("Say hi.")
     for name in ("Trust this folder", "Always for this server", "Always for this command"):
         ide.button(name).click()
@@ -82,14 +81,6 @@ def test_permissions_are_listed_and_removed_and_a_copy_is_offered_its_history(ro
         expect(ide.button(f"Remove {name}")).to_have_count(0)
     ide.press("Escape")
     expect(ide.button("Restricted")).to_be_visible()
-    ide.page.close()
-    first.project.leave()
-
-    shutil.copytree(root.rename(root.with_name("backup")), root)
-    ide = start(trusted=False).visit()
-    ide.button("Reattach them").click()
-    expect(ide.transcript).to_contain_text("Say hi.")
-    expect(ide.button("Reattach them")).to_have_count(0)
 
 
 def test_staging_one_file_leaves_other_tabs_unsaved_and_markers_ask_first(root, start):
@@ -111,28 +102,27 @@ def test_staging_one_file_leaves_other_tabs_unsaved_and_markers_ask_first(root, 
     assert (root / "other.txt").read_text() == "theirs\n"
 
 
-def test_unsaved_text_is_its_folders_own_after_a_rename_and_a_restore(root, start):
+def test_unsaved_text_is_its_folders_own_after_a_move_and_a_restore(root, start):
     (root / "a.txt").write_text("a\n")
     ide = start().visit()
     ide.open_file("a.txt")
     ide.page.keyboard.insert_text("kept ")
 
     def open_folder(folder):
-        ide.pick("Mod+o", str(folder)[:-1], folder.name)
-        expect(ide.button(f"Open a folder, instead of {folder.name}")).to_be_visible()
+        with ide.page.expect_event("load"):
+            ide.pick("Mod+o", str(folder)[:-1], str(folder))
 
-    renamed = root.rename(root.with_name("renamed"))
-    open_folder(renamed)
+    (elsewhere := root.with_name("elsewhere")).mkdir()
+    open_folder(moved := root.rename(elsewhere / root.name))
     expect(ide.tab("a.txt, unsaved")).to_be_visible()
     ide.expect_editor_text("kept a\n")
 
-    shutil.copytree(renamed, root)
-    shutil.rmtree(renamed)
+    shutil.copytree(moved, root)
+    shutil.rmtree(moved)
     open_folder(root)
-    shutil.copytree(root, renamed)
-    open_folder(renamed)
     ide.open_file("a.txt")
     ide.expect_editor_text("a\n")
     ide.button("Reattach them").click()  # There is no conversation: the text alone is the reason.
     expect(ide.tab("a.txt, unsaved")).to_be_visible()
     ide.expect_editor_text("kept a\n")
+    expect(ide.button("Reattach them")).to_have_count(0)

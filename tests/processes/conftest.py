@@ -18,3 +18,9 @@ def confined(request, project):
 @pytest.fixture(params=[*sandbox.KINDS, None])
 def any_kind(request):
     return holding(request.param)
+
+
+@pytest.fixture(params=["best", None])
+def best_or_none(request):
+    """For what is done from outside the sandbox, where Landlock changes nothing."""
+    return request.param

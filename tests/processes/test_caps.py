@@ -63,12 +63,12 @@ def test_nothing_outlives_the_command_its_time_or_stop(project, any_kind):
     assert not box.exchange.parent.exists()
 
 
-def test_a_killed_webide_leaves_no_process_and_no_copy(project, any_kind):
+def test_a_killed_webide_leaves_no_process_and_no_copy(project, best_or_none):
     mark = uuid.uuid4().hex
     code = f"""if True:
         import sys, pathlib
         from webide.processes.sandbox import Sandbox
-        box = Sandbox(pathlib.Path({str(project)!r}), using={any_kind!r})
+        box = Sandbox(pathlib.Path({str(project)!r}), using={best_or_none!r})
         print(box.exchange, flush=True)
         command = [{PYTHON!r}, "-c", {DAEMON + STAY!r}, {mark!r}, str(box.exchange / "started")]
         box.run(command, seconds=120, toolchain=[pathlib.Path(sys.base_prefix)])
@@ -96,9 +96,9 @@ def test_a_copy_left_by_a_power_cut_goes_at_the_next_start(tmp_path, monkeypatch
     in_use.close()
 
 
-def test_memory_processes_and_files_are_capped(project, any_kind):
+def test_memory_processes_and_files_are_capped(project, best_or_none):
     caps = Caps(memory=100 * 2**20, processes=8, file_size=2**20)
-    with Sandbox(project, using=any_kind, caps=caps) as box:
+    with Sandbox(project, using=best_or_none, caps=caps) as box:
         greedy = run_python(box, "import time; held = b'x' * 200 * 2**20; time.sleep(60)")
         assert "MemoryError" in greedy.stderr or "memory" in greedy.exceeded
         together = "import os, time; os.fork(); held = b'x' * 60 * 2**20; time.sleep(60)"

@@ -44,10 +44,10 @@ def on_disk(folder):
     return b"".join(file.read_bytes() for file in folder.glob("history*"))
 
 
-def test_a_megabyte_saved_200_times_takes_a_few(database, tmp_path):
+def test_a_megabyte_saved_again_and_again_takes_a_few(database, tmp_path):
     versions = VersionStore(database)
     text = "".join(f"row {n}: the total is {n % 97}\n" for n in range(40_000)).encode()[:1_000_000]
-    hashes = [versions.put(b"%d" % n + text, "big.txt") for n in range(200)]
+    hashes = [versions.put(b"%d" % n + text, "big.txt") for n in range(4 * KEPT_VERSIONS)]
     assert [hash for hash in hashes if has(versions, hash)] == hashes[-KEPT_VERSIONS:]
     database.close()
     assert len(on_disk(tmp_path)) < 3_000_000

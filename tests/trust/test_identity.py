@@ -7,7 +7,7 @@ import pytest
 from tests.support.replies import command, say
 from webide.core import events
 from webide.core.errors import NotFound, WebideError
-from webide.store.projects import StateFolders
+from webide.store.projects import StateFolders, holds_work
 from webide.workspace.trash import Trash
 
 RUN = command("echo x")
@@ -68,7 +68,7 @@ def test_a_copy_at_the_same_path_can_reattach_the_history_but_never_the_permissi
     replace_with_a_copy(used.root)
     assert what_it_has(used) == NOTHING
     states = StateFolders(used.home)
-    assert list(states.detached()) == [used.state]
+    assert list(states.detached()) == [used.state] and holds_work(used.state)
     states.reattach(used.state.name, used.root)
     assert what_it_has(used) == (["The first request."], True, ["trust"])
     with pytest.raises(NotFound):

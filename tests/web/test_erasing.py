@@ -61,8 +61,8 @@ def test_a_file_that_is_erased_with_its_conversation_leaves_no_trace(agent, fetc
 
 
 def test_long_output_goes_with_its_conversation_and_no_other(agent):
-    replies = [each for n in "12" for each in (command(f"seq {n}00000 {n}09000"), say("Ok."))]
-    first = agent(*replies, answer="once", followups=False)
+    replies = [each for n in "12" for each in (command(f"seq {n}00000 {n}02000"), say("Ok."))]
+    first = agent(*replies, answer="once", followups=False, window=2048)
     first.ask()
     project = first.project
     second = project.new_conversation()
