@@ -31,3 +31,11 @@ def test_ask_mode_shows_each_edit_first(agent, answer, turn, shown, after):
     run.finish()
     assert [each.approval.reason for each in run.logged(events.ApprovalRequested)] == [shown]
     assert run.text("a.txt") == (after if answer == "once" else "one\ntwo\n")
+
+
+def test_a_run_that_is_resumed_in_plan_mode_writes_nothing(agent):
+    run = agent(write("a.txt", "one\ntwo\n"), say("Here is the plan."))
+    run.stop_after("one")
+    assert run.ask().status == "stopped"
+    run.runner.send(None, mode="plan")
+    assert run.finish().files == () and not (agent.root / "a.txt").exists()

@@ -1,10 +1,10 @@
 from dataclasses import replace
-from itertools import repeat
+from itertools import count, repeat
 
 import pytest
 
 from tests.support.agent import Script
-from tests.support.replies import say, write
+from tests.support.replies import read, say, write
 from webide.core import events
 
 
@@ -15,7 +15,12 @@ def thinking(agent, *replies, window=8192, pass_tokens=None, **settings):
 def test_a_thought_goes_to_its_panel_alone_and_a_literal_tag_in_a_file_is_kept(agent):
     page = 'tag = "<think>" + "</think>"\n'
     run = thinking(
-        agent, "Plan: a < b </th x</think>", write("a.py", page), "Done</think>", say("Ok.")
+        agent,
+        "Plan: a < b </th x</think>",
+        write("a.py", page),
+        "Done</think>",
+        say("Ok."),
+        thinking="on",
     )
     assert run.ask().status == "done"
     assert [card.text for card in run.cards("thought")] == ["Plan: a < b </th x", "Done"]
@@ -44,3 +49,13 @@ def test_the_switch_has_three_states(agent, switch, by_default, thinks):
     model.script.info = replace(model.script.info, thinks_by_default=by_default)
     run = agent(backend=model, thinking=switch)
     assert (run.ask().status, bool(run.cards("thought"))) == ("done", thinks)
+
+
+def test_by_default_a_routine_step_has_no_thought_and_a_thought_has_seconds(agent, monkeypatch):
+    clock = count()
+    monkeypatch.setattr("webide.agent.thinking.monotonic", lambda: next(clock))
+    turns = ("hmm " * 999, write("a.txt", "A\n"), read("b.txt"), "Gone</think>", say("Ok."))
+    run = thinking(agent, *turns, thinking_seconds=10)
+    assert run.ask().status == "done"
+    assert [len(card.text.split()) for card in run.cards("thought")] == [10, 1]
+    assert "budget of 10 s" in run.logged(events.NoteAdded)[0].title

@@ -50,3 +50,10 @@ def test_the_prompt_opens_with_one_bos(source):
 def test_a_broken_template_is_named_as_the_cause(source):
     with pytest.raises(WebideError, match="chat template"):
         render(source)
+
+
+def test_a_switch_that_the_template_obeys_stays_text_in_a_message():
+    source = """{% set m = messages[0].content %}{{ "ON " if "/think" in m }}
+{{- m.replace("/think", "") }}"""
+    prompt = Prompt((Message("user", "src/thinker.py"),))
+    assert "".join(ChatTemplate(source, ()).render(prompt)) == "src/thinker.py"

@@ -6,7 +6,6 @@ from threading import Event
 
 from webide.agent.aside import answer, thinking_tokens
 from webide.agent.body_reader import BodyReader
-from webide.agent.guided.briefs import language
 from webide.agent.prompting import render_messages
 from webide.context.budget import Budget, most
 from webide.context.passages import fenced
@@ -14,6 +13,7 @@ from webide.core.backend import Backend, Prompt, Request, Sampling
 from webide.core.errors import Refused, WebideError
 from webide.settings import Settings
 from webide.workspace.lines import at_the_margin
+from webide.workspace.pieces import language
 from webide.workspace.secrets import is_secret
 
 GHOST_TOKENS = 32
@@ -37,7 +37,7 @@ def rewrite(
         )
     shown, margin = at_the_margin(selected)
     fence = fenced(shown).partition("\n")[0]
-    about = {"path": path, "language": language(path), "evidence": "", "problems": []}
+    about = {"path": path, "language": language(path)}
     messages = render_messages("excerpt", text=shown, task=task, **about)
     prompt = Prompt(messages, f"Here are the same lines, updated:\n{fence}{language(path)}\n")
     size, room = backend.count_text(shown), backend.info.window - backend.count_prompt(prompt)

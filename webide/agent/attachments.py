@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from webide.agent import privacy
 from webide.agent.run import Run
 from webide.agent.window import room_for_context
 from webide.context.budget import LONGEST_TOKEN, most
@@ -79,6 +80,8 @@ def _show(run: Run, reference: Reference, tokens: int) -> Shown:
     try:
         if run.workspace.resolve(reference.path).is_dir():
             shown = _folder(run, reference.path, tokens)
+        elif not privacy.may_show(run, run.workspace.relative(reference.path)):
+            return Shown(lacks="you did not allow it to be sent to the model's server.")
         else:
             shown = _file(run, reference, run.workspace.read(reference.path), tokens)
     except WebideError as error:

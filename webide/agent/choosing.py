@@ -6,28 +6,34 @@ from webide.agent import modes
 from webide.agent.outside_tools import offered
 from webide.agent.run import Doing, Run
 from webide.core.backend import Prompt
-from webide.core.call_syntax import ACTION, EDIT_OPEN, REPLY, REPLY_HEAD, Head
+from webide.core.call_syntax import ACTION, DO, EDIT_OPEN, REPLY, REPLY_HEAD, Head
 from webide.core.grammar import literal, one_of
 from webide.core.history import FILE_TOOLS
 
 # Past this many files, paths are free text instead of a choice among the real ones.
 MAX_OFFERED_PATHS = 500
 MAX_HEAD_TOKENS = 400
+_OPERATIONS = (
+    'operation ::= ("change " | "CSS for " | "add " | "remove ") words'
+    ' | "swap " words " and " words'
+    ' | "move " words (" before " | " after ") words | "rename " words " to " words',
+    r"words ::= [^\x00-\x20] [^\r\n]{0,50}",
+)
 
 
 def choose_action(run: Run, prompt: Prompt, *, only: Sequence[str] = ()) -> Head:
     """`only` narrows the choice to those tools."""
-    grammar = f"root ::= {literal(REPLY_HEAD)}"
+    grammar, aside = f"root ::= {literal(REPLY_HEAD)}", run.policy.writes_aside
     if tuple(only) != (REPLY,):
         only = (REPLY, *modes.READING_TOOLS) if modes.is_planning(run) else only
-        grammar = head_grammar(run.paths, run.guided, only, offered(run))
+        grammar = head_grammar(run.paths, aside, only or run.policy.tools, offered(run))
     said = ""
 
     def on_text(text: str) -> bool:
         nonlocal said
         said += text
-        opens_body = Head(said).tool in FILE_TOOLS and not run.guided
-        return said.count("\n") > opens_body
+        has_second_line = Head(said).tool in (("edit_file",) if aside else FILE_TOOLS)
+        return said.count("\n") > has_second_line
 
     completion = run.generate(
         prompt,
@@ -41,9 +47,13 @@ def choose_action(run: Run, prompt: Prompt, *, only: Sequence[str] = ()) -> Head
 
 
 def head_grammar(
-    paths: Sequence[str], guided: bool, only: Sequence[str] = (), outside: Sequence[str] = ()
+    paths: Sequence[str], aside: bool, only: Sequence[str] = (), outside: Sequence[str] = ()
 ) -> str:
-    fence, old = ("end", "end") if guided else ("fence", f'"\\n" {literal(EDIT_OPEN)}')
+    fence, old = (
+        ("end", f'"\\n" {literal(DO)} operation end')
+        if aside
+        else ("fence", f'"\\n" {literal(EDIT_OPEN)}')
+    )
     actions = ['"reply\\n"', f'"write_file " (path | name) {fence}', '"run_command " line']
     if paths:
         actions += [
@@ -52,10 +62,9 @@ def head_grammar(
             '"search " line',
             '"list_directory " name end',
         ]
-    if not guided:
-        actions += ['"write_todos\\n"', '"append_to_file " (path | name) fence']
-        actions += ['"use_page " line'] if paths else []
-        actions += [r'"propose_decision " [^\r\n|]+ " | " line']
+    actions += ['"write_todos\\n"', '"append_to_file " (path | name) fence']
+    actions += ['"use_page " line'] if paths else []
+    actions += [r'"propose_decision " [^\r\n|]+ " | " line']
     if outside:
         actions += [rf'"use_tool " {one_of(outside)} " {{" [^\r\n]* "}}" end']
     if only:
@@ -67,12 +76,13 @@ def head_grammar(
         [
             f"root ::= {literal(ACTION)} ({' | '.join(actions)})",
             # A small model invents paths. A capable one may mean a file that is ignored.
-            f"path ::= {known}" if guided else f"path ::= {known} | name",
+            f"path ::= {known}" if aside else f"path ::= {known} | name",
             'readable ::= path | ".webide/" name',
             r"""name ::= [^\x00-\x20"'`<>|:*?\\/~] [^\x00-\x20"'`<>|:*?\\]{0,120}""",
             'fence ::= "\\n```" "`"{0,3} [a-zA-Z0-9+#-]{0,16} "\\n"',
             r"line ::= [^\x00-\x20`] [^\r\n]* end",
             'end ::= "\\n"?',
+            *_OPERATIONS,
             "number ::= [1-9] [0-9]{0,6}",
         ]
     )

@@ -10,9 +10,15 @@ from webide.core.events import ContextGiven
 from webide.tools.changes import changed_lines, changed_place
 from webide.tools.phrases import one_line
 from webide.workspace.files import TextFile
+from webide.workspace.secrets import is_secret
 
 SOURCE = "edit"
 MAX_WATCHED_FILES = 50  # The latest ones. Each is read before every turn.
+
+
+def shown_key(version: str) -> str:
+    """Of a notice that holds the changed lines, and not only their numbers."""
+    return f"lines:{version}"
 
 
 def tell_of_edits(run: Run) -> None:
@@ -26,7 +32,7 @@ def tell_of_edits(run: Run) -> None:
     notices = notices[: most(len(notices), lambda count: fits("\n".join(notices[:count])))]
     told = dict(list(changed.items())[: len(notices)])
     for number, (path, file) in enumerate(told.items()):
-        if file:
+        if file and not is_secret(path, run.workspace.root):
             fuller = f"{notices[number]}\n{changed_lines(old[path], file.text)}"
             others = run.backend.count_text("\n".join(notices[:number] + notices[number + 1 :]))
             notices[number] = (
@@ -38,6 +44,11 @@ def tell_of_edits(run: Run) -> None:
                 source=SOURCE,
                 title=f"Told the model of changes to {one_line(', '.join(told), 100)}",
                 text="\n".join(notices),
+                keys=tuple(
+                    shown_key(f.hash)
+                    for f, n in zip(told.values(), notices, strict=True)
+                    if f and "\n" in n
+                ),
                 versions={path: file.hash if file else None for path, file in told.items()},
             )
         )

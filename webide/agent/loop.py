@@ -1,66 +1,92 @@
-"""The loop: choose an action, carry it out, and go on until the model replies."""
+"""The loop: choose an action, carry it out, and check the work when the model means to finish."""
 
 from collections import Counter
-from contextlib import suppress
 
-from webide.agent import modes
+from webide.agent import modes, privacy
 from webide.agent.attachments import give_references
 from webide.agent.calling import perform, resume_draft
 from webide.agent.choosing import choose_action
 from webide.agent.edit_notices import tell_of_edits
-from webide.agent.guided import intent, namesake, pointing
-from webide.agent.guided.project import is_stray, work_through_files
-from webide.agent.listing import named_file
 from webide.agent.orienting import orient
 from webide.agent.outside_tools import connect_servers, offer_outside_tools
 from webide.agent.recalling import recall_for_request
 from webide.agent.run import Run, Unfinishable
 from webide.agent.streaming import stream_reply
+from webide.agent.tasks import plans
+from webide.agent.tasks.attempts import keep_instead
 from webide.agent.thinking import think
-from webide.agent.window import next_turn_prompt
+from webide.agent.verify.closing import check_work
+from webide.agent.window import next_turn_prompt, prompt_now
 from webide.core.backend import Prompt
-from webide.core.call_syntax import ACTION, REPLY, Head, head_for
-from webide.core.errors import Cancelled, WebideError
-from webide.core.history import FILE_TOOLS
-from webide.core.outcome import Problem
+from webide.core.call_syntax import ACTION, REPLY, REPLY_HEAD, Head
+from webide.core.errors import Cancelled
+from webide.core.events import CallStarted, NoteAdded
+from webide.core.history import FILE_TOOLS, Step
 
 # A call that meets the same files and gives the same result this often has stopped the work.
 MAX_REPEATS = 3
+_GRAVE = ("syntax", "undefined_name", "script_error")
 
 
 def work(run: Run) -> None:
     """Returns when the request is done. Every other ending is a `WebideError`."""
+    with run.bench:
+        if run.history.keeps is None:
+            _prepare(run)
+            _act(run)
+        else:
+            keep_instead(run, run.history.keeps)
+        check_work(run)  # The files may have changed while the model replied.
+    if not modes.is_planning(run) and (reason := _left_undone(run)):
+        raise Unfinishable(reason)
+
+
+def _prepare(run: Run) -> None:
+    privacy.guard_history(run)
     give_references(run)
     connect_servers(run)
     _give_standing_context(run)
-    if not run.history.since_request:
+    if not (run.history.since_request or run.policy.writes_aside):
         orient(run)
+    if modes.is_planning(run):
+        return
     if draft := run.history.unfinished_draft:
         resume_draft(run, draft)
-    if run.guided and not modes.is_planning(run):
-        work_through_files(run)
+    plans.work_through(run)
+
+
+def _act(run: Run) -> None:
     effects: Counter[object] = Counter()
-    tried: set[object] = set()
-    repeats = 0
+    repeats, failures = 0, 0
     while True:
         if run.cancel.is_set():
             raise Cancelled
         tell_of_edits(run)
-        head = _next_head(run, tried, only_reply=repeats > 1)
-        if not head.text.startswith(ACTION) and not run.backend.info.has_grammars:
-            stream_reply(run, "", opening=head.text)
-            break
-        if head.tool == REPLY:
-            stream_reply(run, head.text)
-            break
-        tried.add(_aim(run, head))
+        head = _next_head(run, only_reply=repeats > 1)
+        is_prose = not head.text.startswith(ACTION) and not run.backend.info.has_grammars
+        if is_prose or head.tool == REPLY:
+            checked = check_work(run)
+            failures += bool(checked and checked.failure)
+            # A task has had its attempts. A model that writes for itself gets them now.
+            if checked and checked.failure and failures < run.policy.rounds:
+                continue
+            _reply(run, head, is_prose)
+            return
         perform(run, head)
-        effect = _effect(run)
-        effects[effect] += 1
+        effects[effect := _effect(run)] += 1
         if (repeats := effects[effect]) >= MAX_REPEATS:
             raise Unfinishable(f"The same {head.tool} ran {repeats} times, and nothing changed.")
-    if not modes.is_planning(run) and (reason := _left_undone(run)):
-        raise Unfinishable(reason)
+
+
+def _reply(run: Run, head: Head, is_prose: bool) -> None:
+    if run.policy.writes_aside and not any(c.tool not in modes.READING_TOOLS for c in _calls(run)):
+        orient(run)  # Only now: shown code earlier, a small model answers a question with an edit.
+    if run.budget.room_after(prompt_now(run)) < run.budget.least_room:
+        _turn_prompt(run)  # What it has just been told has filled the window.
+    if is_prose:
+        stream_reply(run, "", opening=head.text)
+    else:
+        stream_reply(run, head.text)
 
 
 def _give_standing_context(run: Run) -> None:
@@ -78,42 +104,39 @@ def _turn_prompt(run: Run) -> Prompt:
     return next_turn_prompt(run)
 
 
-def _next_head(run: Run, tried: set[object], only_reply: bool) -> Head:
-    prompt, only = think(run, _turn_prompt(run)), [REPLY] if only_reply else []
-    if not run.guided or modes.is_planning(run):
-        return choose_action(run, prompt, only=only)
-    head = pointing.first_action(run) or choose_action(run, prompt, only=only)
-    head = namesake.meant(run, intent.reconsidered(run, prompt, head))
-    if _is_spent(run, head, tried):
-        return choose_action(run, prompt, only=[REPLY])
-    if head.tool == REPLY and (path := _named_file(run)):
-        return head_for("read_file", path)  # Or it would describe a file that it has not seen.
-    return head
+def _next_head(run: Run, only_reply: bool) -> Head:
+    prompt = think(run, _turn_prompt(run))
+    head = choose_action(run, prompt, only=[REPLY] if only_reply else [])
+    if not (run.policy.writes_aside and _is_spent(run, head)):
+        return head
+    why = "A file gets one change for each request, and a call is not repeated."
+    run.commit(NoteAdded(title="The model's next call was not run", text=f"{why}\n\n{head.text}"))
+    return Head(REPLY_HEAD)
 
 
-def _named_file(run: Run) -> str | None:
-    """A project file that the request names, while nothing has been done about the request."""
-    ask = run.history.requests[-1]
-    if run.history.since_request or ask.references:
-        return None
-    return named_file(ask.text, ask.files)
+def _calls(run: Run) -> list[CallStarted]:
+    return [each.call for each in run.history.since_request if isinstance(each, Step)]
 
 
-def _aim(run: Run, head: Head) -> object:
-    """A write that met a newer version of its file is a new attempt."""
+def _is_spent(run: Run, head: Head) -> bool:
+    """A task has had all its attempts, and its words would only make the same change twice."""
+    steps = [each for each in run.history.since_request if isinstance(each, Step)]
     if head.tool not in FILE_TOOLS:
-        return head.tool, head.argument
-    with suppress(WebideError):
-        return head.argument, run.workspace.current_hash(head.argument)
-    return head.argument
+        return bool(steps) and steps[-1].call.head.strip() == head.text.strip()
+    if run.history.plan and head.argument not in run.paths:
+        return True  # Once its plan is done, a small model copies it into one more file.
+    return any(
+        step.call.head.strip() == head.text.strip() or step.call.subject == head.argument
+        for step in steps
+        if step.call.tool in FILE_TOOLS and not _was_overtaken(run, step)
+    )
 
 
-def _is_spent(run: Run, head: Head, tried: set[object]) -> bool:
-    """A guided call has had its retries, and the same prompt would only make the change twice."""
-    written = head.argument in run.journal.state.tally.last_hashes
-    if head.tool in FILE_TOOLS and (written or is_stray(run, head.argument)):
-        return True
-    return _aim(run, head) in tried
+def _was_overtaken(run: Run, step: Step) -> bool:
+    """A write that was stopped, or met a newer version of its file, may be made again."""
+    if step.unfinished or not step.outcome or step.outcome.change:
+        return step.unfinished
+    return bool(step.call.base) and run.peek(step.call.subject) != run.version(step.call.base)
 
 
 def _effect(run: Run) -> object:
@@ -129,14 +152,11 @@ def _left_undone(run: Run) -> str:
     tally = run.journal.state.tally
     if unmet := [failure.message for key, failure in tally.failures.items() if key in tally.unmet]:
         return unmet[-1]
-    if broken := [path for path, found in tally.problems.items() if any(map(_is_grave, found))]:
+    if broken := [p for p, found in tally.problems.items() if any(e.kind in _GRAVE for e in found)]:
         return f"The checks still find problems in {', '.join(broken)}."
+    if tally.checked and tally.checked.failure:
+        return "The work does not pass its checks."
     left = sum(todo.status != "done" for todo in run.history.todos)
     if left and run.history.todos_are_current:
         return f"{left} of {len(run.history.todos)} todos are not done."
     return ""
-
-
-def _is_grave(problem: Problem) -> bool:
-    """The others, such as low contrast, are reported without holding the run open."""
-    return problem.kind in ("syntax", "undefined_name", "script_error")

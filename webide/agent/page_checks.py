@@ -1,10 +1,11 @@
 """Renders pages for one run. The browser starts when the first page needs it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, TypeVar
 
+from webide.checks.page_use import PageUse
 from webide.checks.steps import Step
 from webide.core.errors import Cancelled, WebideError
 from webide.core.events import NoteAdded
@@ -31,6 +32,9 @@ class PageChecks:
     def check(self, path: str, text: str) -> list[Problem]:
         found = self._look(lambda at: at.check(self._root, path, text, cancel=self._cancel))
         return found or []
+
+    def use(self, path: str, overlay: Mapping[str, str]) -> PageUse | None:
+        return self._look(lambda at: at.use(self._root, path, overlay, cancel=self._cancel))
 
     def try_behaviour(
         self, path: str, text: str, kind: str, selectors: Sequence[str]

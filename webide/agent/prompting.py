@@ -4,13 +4,14 @@ import re
 from functools import cache
 from typing import Any, cast
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from webide.core.backend import Message, Role
 
 # Turns are marked in the template's source, so text put into it can never start one.
 _TURN = "\udffe"
 _TURN_LINE = re.compile(r"^@(user|assistant)\n", re.MULTILINE)
+_FOLDERS = ("prompts", "kit/templates")
 
 
 class _Prompts(PackageLoader):
@@ -22,7 +23,7 @@ class _Prompts(PackageLoader):
 @cache
 def _environment() -> Environment:
     return Environment(
-        loader=_Prompts("webide.agent", "prompts"),
+        loader=ChoiceLoader([_Prompts("webide.agent", each) for each in _FOLDERS]),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

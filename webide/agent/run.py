@@ -3,19 +3,34 @@
 import random
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from hashlib import sha256
+from math import inf
 from threading import Event
 from typing import Protocol
 
-from webide.agent.instructions import CAPABLE_PARAMETERS, instructions_for, is_guided
+from webide.agent.instructions import instructions_for
 from webide.agent.page_checks import PageChecks
+from webide.agent.policy import Policy, policy_for
 from webide.agent.silence import Silence
+from webide.agent.verify.verdict import Change
+from webide.checks.tests.bench import TestBench
+from webide.checks.tests.results import TestRun
 from webide.context.budget import Budget
 from webide.core import events
-from webide.core.backend import Backend, Completion, Listener, Message, Prompt, Request, Sampling
+from webide.core.backend import (
+    Backend,
+    Completion,
+    Doubt,
+    Listener,
+    Message,
+    Prompt,
+    Request,
+    Sampling,
+)
 from webide.core.errors import Cancelled, WebideError
 from webide.core.history import History
 from webide.core.notices import Activity, Progress
@@ -45,6 +60,9 @@ class Journal(Protocol):
     def approve(self, approval: Approval) -> bool:
         """Blocks until the user answers, or stops the run."""
 
+    def may_run_checks(self) -> bool:
+        """Whether the project's code may be run in the sandbox. It may ask the user."""
+
 
 @dataclass(frozen=True)
 class Doing:
@@ -64,8 +82,12 @@ class Run:
     memory: Memory
     outside: OutsideTools
     guidance: str = field(init=False, default="")  # For the file being written: see `recalling`.
-    answers: dict[str, str] = field(init=False, default_factory=dict)  # To questions asked once.
+    answers: dict[object, str] = field(init=False, default_factory=dict)  # To questions asked once.
     thought: str = field(init=False, default="")  # Of the turn in progress. History never has it.
+    test_runs: dict[object, TestRun] = field(init=False, default_factory=dict)  # Before a change.
+    checked_change: Change | None = field(init=False, default=None)  # The latest, as a whole.
+    may_check: bool | None = field(init=False, default=None)  # None until that has been asked.
+    _allowed: tuple[float, float] = field(init=False, default=(inf, inf))  # Tokens, and a time.
     _noted: set[events.NoteAdded] = field(init=False, default_factory=set)
     _asked: Counter[bytes] = field(init=False, default_factory=Counter)
     _paths: list[str] | None = field(init=False, default=None)
@@ -88,13 +110,13 @@ class Run:
         return Budget(self.backend.info.window, self.backend)
 
     @cached_property
-    def guided(self) -> bool:
-        return is_guided(self.backend.info, self.settings)
+    def policy(self) -> Policy:
+        return policy_for(self.backend.info, self.settings)
 
     @cached_property
-    def is_small(self) -> bool:
-        """A larger model that repeats itself means to."""
-        return self.backend.info.parameters < CAPABLE_PARAMETERS
+    def bench(self) -> TestBench:
+        """It makes its scratch copy at its first use."""
+        return TestBench(self.workspace.root, self.cancel)
 
     @cached_property
     def instructions(self) -> tuple[Message, ...]:
@@ -111,11 +133,42 @@ class Run:
         self.journal.commit(event)
         match event:
             case events.CallStarted(tool="run_command"):
-                self._paths = None
+                self._paths, self.test_runs = None, {}
             case events.CallFinished() if (
                 change := event.outcome.change
             ) and self._paths is not None:
                 self._paths += [] if change.path in self._paths else [change.path]
+
+    def peek(self, path: str) -> str:
+        """Empty for a file that is gone, or is no text."""
+        try:
+            return self.workspace.peek(path)
+        except WebideError:
+            return ""
+
+    def version(self, hash: str | None) -> str | None:
+        return self.workspace.version_text(hash) if hash else None
+
+    def may_run_checks(self) -> bool:
+        if self.may_check is None:
+            self.may_check = self.journal.may_run_checks()
+        return self.may_check
+
+    @contextmanager
+    def allowance(self, tokens: int, seconds: float) -> Iterator[None]:
+        """What one task may spend."""
+        self._allowed = self.generated_tokens + tokens, time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            self._allowed = inf, inf
+
+    def affordable(self, tokens: int) -> int:
+        return int(min(tokens, self._allowed[0] - self.generated_tokens))
+
+    def can_afford(self, tokens: int, seconds: float = 0.0) -> bool:
+        most, deadline = self._allowed
+        return self.generated_tokens + tokens <= most and time.monotonic() + seconds <= deadline
 
     def note_once(self, title: str, text: str = "") -> None:
         if (note := events.NoteAdded(title=title, text=text)) not in self._noted:
@@ -175,6 +228,18 @@ class Run:
         if completion.reason == "cancelled":
             raise Cancelled
         return completion
+
+    def doubts(self, prompt: Prompt, text: str, doing: Doing) -> list[Doubt]:
+        """Where the model would have written `text` otherwise, the strongest first."""
+        self.show(doing)
+        found: list[Doubt] = []
+        listener = Listener(lambda text: True, on_doubt=found.append)
+        request = Request(prompt, 0, aside=True, review=text)
+        completion = self.backend.generate(request, listener, self.cancel)
+        self.commit(events.PassFinished(**asdict(completion)))
+        if completion.reason == "cancelled":
+            raise Cancelled
+        return sorted(found, key=lambda doubt: -doubt.chance)
 
     def _seed_for(self, prompt: Prompt) -> int:
         """It does not depend on the order in which parts that run side by side ask for theirs."""

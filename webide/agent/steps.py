@@ -1,15 +1,13 @@
 """Opens a call in the log, and closes it with its one result."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import PurePosixPath
 
-from webide.agent import contested, modes, recalling
+from webide.agent import modes, overwrites, privacy, recalling
 from webide.agent.run import Doing, Run
+from webide.agent.verify.syntax import brought, new_problems
 from webide.agent.window import next_turn_prompt, prompt_now, result_fits
-from webide.checks.syntax import check_syntax
 from webide.core import events
 from webide.core.call_syntax import Head
 from webide.core.errors import NotFound, WebideError
@@ -18,8 +16,10 @@ from webide.core.outcome import Outcome, Problem
 from webide.tools.base import ToolContext
 from webide.tools.registry import call_tool
 from webide.workspace.files import TextFile
+from webide.workspace.pieces import is_page
 
 MOST_PATHS_TRIED = 20
+SHOWN_PROBLEMS = 10
 _LIKE_A_PATH = re.compile(r"""[^\s:"'`|;<>]+""")
 
 
@@ -30,14 +30,17 @@ def start(run: Run, head: Head, **details: object) -> Step:
     return run.history.open_step
 
 
-def start_writing(run: Run, head: Head, path: str, old: TextFile | None, **details: object) -> Step:
+def start_writing(
+    run: Run, head: Head, path: str, base: tuple[str | None, int], **details: object
+) -> Step:
+    """`base` is the version that the body is written against, and its number of lines."""
+    aside = run.policy.writes_aside
     if notes := recalling.notes_on_file(run, path):
         recalling.give(run, notes)
-        if not run.guided and run.budget.room_after(prompt_now(run)) < run.budget.least_room:
+        if not aside and run.budget.room_after(prompt_now(run)) < run.budget.least_room:
             next_turn_prompt(run)  # Compacts, or the body would start without them.
     run.guidance = recalling.guidance(run, path)
-    base = {"base": old.hash, "base_lines": old.lines} if old else {}
-    return start(run, head, subject=path, aside=run.guided, **base, **details)
+    return start(run, head, subject=path, aside=aside, base=base[0], base_lines=base[1], **details)
 
 
 def target(run: Run, head: Head) -> tuple[str, TextFile | None] | None:
@@ -57,6 +60,8 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
     call = step.call
     run.show(Doing("running_tool", f"Running {call.tool} {call.subject}"))
     touched = [] if call.tool in FILE_TOOLS else _files_in(run, call.subject)
+    if call.tool == "read_file" and touched and not privacy.may_show(run, touched[0]):
+        return privacy.deny(run, touched[0])
     notes = recalling.notes_on_file(run, touched[0]) if touched else []
     fits, beside = result_fits(run, call.head), "".join(f"\n\n{note.text}" for note in notes)
     context = ToolContext(
@@ -71,7 +76,7 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
     )
     tool = "write_file" if call.replaces_file else call.tool
     asking = run, step, arguments
-    question = modes.question_about(*asking) or contested.question_about(*asking)
+    question = modes.question_about(*asking) or overwrites.question_about(*asking)
     if not question or run.journal.approve(question):
         # Whoever has approved the change itself has seen what it deletes.
         seen = question and question.kind == "edit"
@@ -103,46 +108,28 @@ def fail(run: Run, message: str) -> None:
     run.commit(events.CallFinished(outcome=Outcome(status="failed", summary=message)))
 
 
-def unchanged(path: str) -> Problem:
-    return Problem(path=path, kind="unchanged", message="The change was not made.")
-
-
-def leave_as_it_was(run: Run, path: str, problems: Sequence[Problem]) -> None:
-    fail(run, f"{path} was left as it was. {problems[0].message}")
-
-
-def replace_text(run: Run, step: Step, old: str, new: str) -> None:
-    """Ends a call that rewrites a file with text that webide has put together."""
-    path = step.call.subject
-    if problems := [unchanged(path)] if new == old else new_problems(path, old, new):
-        leave_as_it_was(run, path, problems)
-        return
-    run.commit(events.BodyGrew(text=new, by_model=False))
-    execute(run, step, {"path": path, "content": new})
-    check_written(run, step)
-
-
 def check_written(run: Run, step: Step, known: Sequence[Problem] = ()) -> None:
     """Logs the file's problems, less those that it had before this request touched it."""
     if not (step.outcome and (change := step.outcome.change)):
         return
     path, text = change.path, run.workspace.version_text(change.hash)
     run.show(Doing("checking", f"Checking {path}"))
-    original = run.journal.state.tally.first_hashes.get(path, change.previous_hash)
-    before = run.workspace.version_text(original) if original else None
-    replaced = run.workspace.version_text(change.previous_hash) if change.previous_hash else ""
-    if gone := hand_edits_missing(run, path, replaced, text):
-        # The request may have asked for just that, so the lines are shown and not defended.
-        title = f"This changed lines of {path} that you had edited. They were:"
-        run.commit(events.NoteAdded(title=title, text="\n".join(gone)))
+    before = run.version(run.history.originals[path])
     problems = new_problems(path, before, text)
-    if not problems and is_page(path):
-        problems = run.pages.check(path, text)
-        if problems and before is not None:
-            had = Counter(each.kind for each in run.pages.check(path, before))
-            has = Counter(each.kind for each in problems)
-            problems = [each for each in problems if has[each.kind] > had[each.kind]]
-    run.commit(events.FileChecked(path=path, problems=(*known, *problems)))
+    if not problems and is_page(path) and (problems := run.pages.check(path, text)) and before:
+        problems = brought(run.pages.check(path, before), problems)
+    note_checked(run, step, [*known, *problems])
+
+
+def note_checked(run: Run, step: Step, problems: Sequence[Problem]) -> None:
+    assert step.outcome and step.outcome.change
+    change = step.outcome.change
+    replaced, text = run.version(change.previous_hash) or "", run.version(change.hash) or ""
+    if gone := hand_edits_missing(run, change.path, replaced, text):
+        # The request may have asked for just that, so the lines are shown and not defended.
+        title = f"This changed lines of {change.path} that you had edited. They were:"
+        run.commit(events.NoteAdded(title=title, text="\n".join(gone)))
+    run.commit(events.FileChecked(path=change.path, problems=tuple(problems[:SHOWN_PROBLEMS])))
 
 
 def hand_edits_missing(run: Run, path: str, old: str, new: str) -> list[str]:
@@ -155,12 +142,3 @@ def hand_edits_missing(run: Run, path: str, old: str, new: str) -> list[str]:
     known = run.workspace.version_text(versions[-1]).splitlines() + new.splitlines()
     kept = {"", *map(str.strip, known)}
     return [line for line in old.splitlines() if line.strip() not in kept]
-
-
-def new_problems(path: str, before: str | None, text: str) -> list[Problem]:
-    problems = check_syntax(path, text)
-    return problems if before is None or len(problems) > len(check_syntax(path, before)) else []
-
-
-def is_page(path: str) -> bool:
-    return PurePosixPath(path).suffix.lower() in (".html", ".htm")

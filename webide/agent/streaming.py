@@ -6,14 +6,6 @@ from dataclasses import dataclass, replace
 from webide.agent.body_reader import BodyReader
 from webide.agent.prompting import render_text
 from webide.agent.run import Doing, Run, Unfinishable
-from webide.agent.ruts import (
-    LONG_PASSAGE,
-    MOST_REPLY_COPIES,
-    copies_a_passage,
-    is_in_rut,
-    stutters,
-    way_out,
-)
 from webide.agent.window import prompt_now
 from webide.context.continuation import Unfinished, continuation_prompt
 from webide.core import events
@@ -23,14 +15,11 @@ from webide.core.history import FILE_TOOLS, Step
 from webide.workspace.outline import is_closed_document, open_constructs, outline
 
 MAX_BARREN_PASSES = 3
-MAX_RUTS = 8
 ONE_PARAGRAPH = r"root ::= [^\n]{1,600}"
-# A few tokens sampled against repeats take a model out of a rut. More would spoil its code.
-JOLT_TOKENS, JOLT_TEMPERATURE, JOLT_PENALTY = 48, 0.8, 2.0
 
 
 class Overrun(Unfinishable):
-    """A body used up its budget of tokens, or goes round in circles."""
+    """A body used up its budget of tokens, or has stopped growing."""
 
 
 @dataclass
@@ -44,8 +33,8 @@ class Turn:
     repetition_penalty: float = 0.0
     aside: bool = False
     max_tokens: int | None = None  # For one attempt, where it is less than a file's budget.
-    is_lost: Callable[[str], bool] | None = None  # Asked of the body, whenever a line ends.
-    falls_into_ruts: bool = False
+    # A parser's word on where the part that was asked for is complete, if it is.
+    end_of: Callable[[str], int | None] | None = None
     grammar: str | None = None
     ends_unfenced: bool = False  # An end of text closes the body, if nothing in it is open.
 
@@ -59,7 +48,6 @@ class Turn:
         so_far: Callable[[], Unfinished],
         after: StopReason | None,
         max_tokens: int,
-        jolt: bool = False,
     ) -> StopReason:
         full = after == "window" or run.budget.room_after(self.prompt) < run.budget.least_room
         if full:
@@ -78,9 +66,9 @@ class Turn:
             self.prompt,
             self.doing,
             listen,
-            max_tokens=min(max_tokens, JOLT_TOKENS) if jolt else max_tokens,
-            temperature=JOLT_TEMPERATURE if jolt else self.temperature,
-            repetition_penalty=JOLT_PENALTY if jolt else self.repetition_penalty,
+            max_tokens=max_tokens,
+            temperature=self.temperature,
+            repetition_penalty=self.repetition_penalty,
             grammar=self.grammar,
             must_continue=after in (None, "ended"),
             aside=self.aside,
@@ -96,19 +84,16 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
     """`opening` is what a model without a grammar said where an action was due."""
     turn = conversation_turn(run, head, Doing("replying", "Replying"))
     run.guidance = ""
-    turn.repetition_penalty = 0.4 if run.guided else 0.0
-    if (run.guided or run.is_small) and run.backend.info.has_grammars and _has_just_written(run):
-        turn.grammar = ONE_PARAGRAPH  # Or it writes the file again, into the chat.
+    turn.repetition_penalty = run.policy.repetition_penalty
+    if run.policy.closes_briefly and _has_just_written(run):
+        turn.grammar = ONE_PARAGRAPH
     run.commit(events.ReplyStarted(head=head))
     said: list[str] = []
 
     def on_text(text: str) -> bool:
         said.append(text)
         run.commit(events.ReplyGrew(text=text))
-        return circles()
-
-    def circles() -> bool:
-        return run.is_small and copies_a_passage("".join(said), MOST_REPLY_COPIES)
+        return False
 
     if opening:
         turn.grow(opening)
@@ -123,8 +108,6 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
                 "Raise WEBIDE_REPLY_TOKENS for longer replies."
             )
         reason = turn.run_pass(run, on_text, lambda: Unfinished(head, "".join(said)), reason, left)
-        if reason != "ended" and circles():
-            raise Unfinishable("The reply goes round in circles.")
         if reason != "ended" and len(said) == pieces:
             raise Unfinishable("The window has no room left for the reply. Raise --context.")
 
@@ -155,18 +138,13 @@ def _run_passes(
     run: Run, step: Step, turn: Turn, reader: BodyReader, head: str, start: int
 ) -> None:
     path = step.call.subject
-    lost = in_rut = jolt = False
-    watched_from = 0  # What led out of a rut, such as a run of end tags, must not look like one.
+    part_end: int | None = None
 
     def on_text(text: str) -> bool:
-        nonlocal lost, in_rut
+        nonlocal part_end
         _keep(run, reader.feed(text))
-        body, ends_line = step.body[start:], "\n" in text
-        if turn.is_lost:
-            lost = turn.is_lost(body) if ends_line else stutters(body)
-        if turn.falls_into_ruts and not jolt and len(body) >= watched_from:
-            in_rut = is_in_rut(path, body, ends_line)
-        return reader.closed or lost or in_rut
+        part_end = turn.end_of(step.body[start:]) if turn.end_of else None
+        return reader.closed or part_end is not None
 
     def so_far() -> Unfinished:
         text = step.body[start:] + reader.held
@@ -176,34 +154,28 @@ def _run_passes(
     budget, setting = run.settings.file_tokens, "WEBIDE_FILE_TOKENS"
     if turn.max_tokens and turn.max_tokens < budget:
         budget, setting = turn.max_tokens, "WEBIDE_PART_TOKENS"
-    limit = run.generated_tokens + budget
+    limit = run.generated_tokens + run.affordable(budget)
     reason: StopReason | None = None
-    barren = ruts = 0
+    barren = 0
     while not reader.closed:
-        if in_rut and not reader.held and (closing := way_out(path, step.body, ruts + 1)):
-            _keep(run, reader.feed(closing), by_model=False)
-            turn.grow(closing)
-            watched_from = len(step.body) - start + LONG_PASSAGE // 2
-            reason, in_rut, ruts = "complete", False, ruts + 1
+        if part_end is not None:  # The token that showed it was the start of something else.
+            run.commit(events.BodyCut(length=start + part_end))
+            return
         is_whole = turn.ends_unfenced and reason == "ended" and not open_constructs(path, step.body)
         if is_whole or (not start and _ends_with_its_document(step)):
             # Made to go on from here, a model writes filler or a second page.
             _keep(run, reader.close(), by_model=False)
             return
-        is_seam = reason == "window" or not (jolt or in_rut or reason == "complete")
-        jolt, in_rut, ruts = in_rut, False, ruts + in_rut
-        if lost or ruts > MAX_RUTS:
-            raise Overrun(f"{path} goes round in circles.")
         if run.generated_tokens >= limit:
             raise Overrun(
                 f"{path} used its budget of {budget:,} tokens. Resume, or raise {setting}."
             )
         if barren == MAX_BARREN_PASSES:
-            raise Unfinishable(f"{path} did not grow in {barren} passes.")
-        if reason and is_seam:
+            raise Overrun(f"{path} did not grow in {barren} passes.")
+        if reason:
             run.commit(events.BodyContinued(after=reason))
         size = len(step.body + reader.held)
-        reason = turn.run_pass(run, on_text, so_far, reason, limit - run.generated_tokens, jolt)
+        reason = turn.run_pass(run, on_text, so_far, reason, limit - run.generated_tokens)
         if reason == "ended":
             _keep(run, reader.end_turn())
         barren = 0 if (step.body + reader.held)[size:].strip() else barren + 1

@@ -52,7 +52,7 @@ def pull(name: str) -> None:
 def import_model(source: str, name: str | None) -> None:
     """Install SOURCE: a Hugging Face repository, a checkpoint folder or a GGUF file.
 
-    Llama-architecture safetensors are converted. Your own files are only read.
+    Llama and SmolLM3 safetensors are converted. Your own files are only read.
     """
     parsed = parse_source(source)
     with _installer() as installer:

@@ -8,10 +8,10 @@ from typing import Any, get_args
 
 import click
 
-from webide.settings import SMALLEST_WINDOW, Strategy
+from webide.settings import SMALLEST_WINDOW, Effort, Strategy
 from webide.settings.stored import load_settings
 
-_MODEL_FLAGS = ("model", "server", "context", "seed", "strategy")
+_MODEL_FLAGS = ("model", "server", "context", "seed", "strategy", "effort")
 
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
@@ -31,6 +31,11 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
         "--strategy",
         type=click.Choice(get_args(Strategy)),
         help="Write large files in one stream or part by part.  [default: auto]",
+    )
+    @click.option(
+        "--effort",
+        type=click.Choice(get_args(Effort)),
+        help="How many attempts work that fails its checks may get.  [default: normal]",
     )
     @wraps(command)
     def with_settings(**options: Any) -> None:

@@ -21,7 +21,7 @@ class Narrator:
 
     def tell(self, event: events.Event) -> None:
         match event:
-            case events.ReplyGrew() | events.BodyGrew():
+            case events.ReplyGrew() | events.BodyGrew(by_model=True):
                 self._write(event.text)
             case events.CallStarted():
                 self._line(f"> {event.tool} {event.subject}")
@@ -30,11 +30,16 @@ class Narrator:
             case events.FileChecked():
                 for problem in event.problems:
                     self._line(f"{problem.path}:{problem.line or 1}: {problem.message}")
+            case events.CandidateJudged():
+                evidence = " ".join(event.tried) or event.failure
+                self._line(f"[Attempt {event.number}: {event.how}. {evidence}]")
             case events.NoteAdded() | events.ContextGiven():
                 self._line(f"[{event.title}]")
             case events.RunFinished():
+                self._line(" ".join(event.checks))
                 self._line(
-                    f"[{event.status}: {len(event.files)} changed, {len(event.failures)} failed, "
+                    f"[{event.status}{', verified' * event.verified}: {len(event.files)} changed, "
+                    f"{len(event.failures)} failed, "
                     f"{event.generated_tokens:,} tokens in {event.seconds:.0f} s] {event.reason}"
                 )
 

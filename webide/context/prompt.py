@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from webide.context.budget import Budget
 from webide.core.backend import Message, Prompt
 from webide.core.call_syntax import REPLY_HEAD
-from webide.core.events import ContextGiven
+from webide.core.events import ContextGiven, WorkChecked
 from webide.core.history import Ask, Entry, History, Reply, Resumption, Step, TodoEdit
 from webide.core.notices import PromptSection
 from webide.core.outcome import Problem, Todo
@@ -66,11 +66,13 @@ def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
             case Step(call=call, outcome=outcome) if outcome:
                 said = call.head.rstrip() if call.aside else call.head + entry.body + entry.tail
                 yield Message("assistant", said)
-                result = result_text(outcome.for_model, entry.problems)
+                result = result_text(f"{outcome.for_model} {entry.how}".rstrip(" "), entry.problems)
                 # After a file's text, a small model has lost the question.
                 yield Message("user", f"{result}\n{asked}" if outcome.view and asked else result)
                 if known is not None:
                     known.add(call.subject)
+            case WorkChecked():
+                yield Message("user", _verdict(entry))
             case Resumption():
                 yield Message("user", f"The work is not finished. {entry.reason} Go on with it.")
             case TodoEdit():
@@ -83,6 +85,13 @@ def _listing(ask: Ask) -> Iterator[Message]:
     names = ", ".join([*ask.files, "and more"] if ask.more_files else ask.files)
     yield Message("user", "What files are there?")
     yield Message("assistant", REPLY_HEAD + (names or "None yet."))
+
+
+def _verdict(checked: WorkChecked) -> str:
+    found = result_text(" ".join(checked.tried) or "The files were checked.")
+    if checked.failure:
+        return f"{found}\n{checked.failure}\nMend that, or say plainly that it is not done."
+    return f"{found}\nWhat did you change?"
 
 
 def result_text(result: str, problems: Sequence[Problem] = ()) -> str:

@@ -52,7 +52,9 @@ class Client:
             case commands.SendMessage():
                 self._current().send(command.text, command.references, command.mode)
             case commands.ResumeRun():
-                self._current().send(None)
+                self._current().send(None, mode=command.mode)
+            case commands.KeepAttempt():
+                self._current().send(None, mode=command.mode, keeps=command.number)
             case commands.StopRun():
                 self._stop(self._current())
             case commands.CompactHistory():

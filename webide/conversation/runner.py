@@ -88,20 +88,27 @@ class Runner:
         return f"{self.conversation.id}:{place}"
 
     def send(
-        self, request: str | None, references: tuple[Reference, ...] = (), mode: Mode | None = None
+        self,
+        request: str | None,
+        references: tuple[Reference, ...] = (),
+        mode: Mode | None = None,
+        keeps: int | None = None,
     ) -> None:
         """Starts a run in the background. Without a request, it resumes the last one.
 
         Without a mode, a request is applied, and a resumed run keeps the mode that it had.
+        With `keeps`, the run only keeps that attempt of the last request.
         """
         if request is not None and not request.strip():
             raise WebideError("The message is empty.")
         self._services.workspace.check_root()
         with self.idle():
             if request is None:
-                if not self.state.run_state.can_resume:
+                if keeps is None and not self.state.run_state.can_resume:
                     raise WebideError("There is nothing to resume.")
                 mode = mode or self.conversation.turns.mode
+                if keeps is not None:
+                    self._check_can_keep(keeps, mode)
             files, more = files_to_mention(self._services.workspace, request or "")
             with self.conversation.lock:
                 self._cancel = Event()  # First, so that whoever sees the run can stop it.
@@ -114,6 +121,7 @@ class Runner:
                         more_files=more,
                         references=references,
                         mode=self._mode,
+                        keeps=keeps,
                     )
                 )
                 self._owner.acquire()
@@ -122,6 +130,12 @@ class Runner:
                 thread.start()
                 self._thread = thread
         self._on_change()
+
+    def _check_can_keep(self, number: int, mode: Mode) -> None:
+        if mode == "plan":
+            raise WebideError("Plan only changes no file. Switch to Apply edits first.")
+        if not any(e.number == number and e.is_usable for e in self.state.history.candidates):
+            raise NotFound("That attempt cannot be kept. Only those of the latest request can.")
 
     def stop(self) -> None:
         with self._answered:

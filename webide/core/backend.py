@@ -47,6 +47,17 @@ class Request:
     background: bool = False  # It ends as `cancelled` as soon as any other pass wants the model.
     parallel: bool = False  # An aside that may run beside others, in one of the model's lanes.
     slides: bool = False  # It ends as the last pass did, whose cache may be moved to fit.
+    # Nothing is written. This is read as if it were the answer, and the listener hears the doubts.
+    review: str = ""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A place in a reviewed text where the model might have written something else."""
+
+    at: int  # In characters.
+    instead: str
+    chance: float
 
 
 @dataclass(frozen=True)
@@ -62,6 +73,7 @@ class Completion:
 class Listener:
     on_text: Callable[[str], bool]  # Gets whole characters; returns True to end the pass.
     on_reading: Callable[[int, int], None] = lambda done, total: None
+    on_doubt: Callable[[Doubt], None] = lambda doubt: None
 
 
 @dataclass(frozen=True)
@@ -73,6 +85,7 @@ class ModelInfo:
     thinks: bool = False
     thinks_by_default: bool = False
     has_grammars: bool = True  # Without them, a request's grammar is ignored.
+    has_logits: bool = False  # Whether it can review a text.
     lanes: int = 1  # How many parallel requests it works on at once.
     guided: bool | None = None  # Its profile's word on whether it needs leading, if it has one.
     address: str = ""  # Where its prompts go. Empty for a model in this process.

@@ -6,12 +6,26 @@ from dataclasses import dataclass
 REPLY = "reply"
 ACTION = "Action: "
 REPLY_HEAD = f"{ACTION}{REPLY}\n"
+DO = "Do: "  # The second line of an edit whose text is written aside.
 EDIT_OPEN = "<<<<<<< OLD\n"
 EDIT_DIVIDER = "=======\n"
 EDIT_CLOSE = ">>>>>>> NEW"
 
 _DIVIDER_LINE = re.compile(f"^{EDIT_DIVIDER}", re.MULTILINE)
 _LINE_RANGE = re.compile(r"(?P<path>.*?)(?: start_line (?P<start>\d+))?(?: end_line (?P<end>\d+))?")
+
+
+_RELATIONS = {"move": "before|after", "swap": "and", "rename": "to"}
+
+
+@dataclass(frozen=True)
+class Operation:
+    """Such as `remove the banner`, or `move prices before contact`."""
+
+    verb: str = "change"
+    what: str = ""
+    relation: str = ""
+    other: str = ""
 
 
 @dataclass(frozen=True)
@@ -26,6 +40,16 @@ class Head:
     @property
     def argument(self) -> str:
         return self._words[2].strip()
+
+    @property
+    def operation(self) -> Operation:
+        line = self.text.partition("\n")[2].strip()
+        if not line.startswith(DO):
+            return Operation()
+        verb, _, what = line.removeprefix(DO).partition(" ")
+        if verb not in _RELATIONS:
+            return Operation(verb, what)
+        return Operation(verb, *re.split(f" ({_RELATIONS[verb]}) ", what, maxsplit=1))
 
     @property
     def fence(self) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from webide.core.candidates import Attempt
 from webide.core.message import Mode, Reference
 from webide.core.outcome import Answer, Approval, Problem
 from webide.core.record import Record
@@ -48,6 +49,8 @@ class FileCard(Record):
     changed_ranges: tuple[tuple[int, int], ...] = ()
     continuations: int = 0
     problems: tuple[Problem, ...] = ()
+    attempts: tuple[Attempt, ...] = ()
+    kept: tuple[int, ...] = ()  # The numbers of those that are in the file.
 
 
 class ToolCard(Record):

@@ -35,6 +35,13 @@ class StopRun(Record):
 
 class ResumeRun(Record):
     type: Literal["resume_run"] = "resume_run"
+    mode: Mode | None = None  # Without one, the run keeps the mode that it had.
+
+
+class KeepAttempt(Record):
+    type: Literal["keep_attempt"] = "keep_attempt"
+    number: int
+    mode: Mode = "apply"
 
 
 class CompactHistory(Record):
@@ -67,6 +74,7 @@ Command = Annotated[
     | SendMessage
     | StopRun
     | ResumeRun
+    | KeepAttempt
     | CompactHistory
     | AnswerApproval
     | SetTodos

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from webide.core.backend import StopReason
+from webide.core.candidates import Attempt
 from webide.core.message import Mode, Reference
 from webide.core.outcome import Answer, Approval, Outcome, Part, Problem, Todo
 from webide.core.project_events import ProjectEvent
@@ -19,6 +20,9 @@ class RunStarted(Record):
     more_files: bool = False
     references: tuple[Reference, ...] = ()
     mode: Mode = "apply"
+    keeps: int | None = (
+        None  # The run only puts this attempt in the place of the one that was kept.
+    )
 
 
 class ContextGiven(Record):
@@ -79,14 +83,14 @@ class BodyGrew(Record):
 
 
 class BodyCut(Record):
-    """A rejected attempt leaves the draft. A note says why."""
+    """An attempt leaves the draft, to make way for another."""
 
     type: Literal["body_cut"] = "body_cut"
     length: int
 
 
 class BodyInserted(Record):
-    """Boilerplate that a later part turned out to need, such as an import."""
+    """Text that webide put into the middle of a draft. Only stored conversations have it."""
 
     type: Literal["body_inserted"] = "body_inserted"
     at: int
@@ -103,6 +107,45 @@ class PartFinished(Record):
     text: str  # That of its part and its todo.
     problems: tuple[Problem, ...] = ()
     kept: bool = True
+
+
+class PlannedPart(Record):
+    path: str
+    text: str  # Its todo: the user's own line, where the request has one.
+    is_piece: bool = False  # It is added to its file, rather than being all of it.
+
+
+class PlanMade(Record):
+    type: Literal["plan_made"] = "plan_made"
+    parts: tuple[PlannedPart, ...]
+
+
+class CandidateJudged(Attempt):
+    type: Literal["candidate_judged"] = "candidate_judged"
+
+
+class CandidateKept(Record):
+    """The last call has written it."""
+
+    type: Literal["candidate_kept"] = "candidate_kept"
+    number: int
+
+
+class KitUsed(Record):
+    type: Literal["kit_used"] = "kit_used"
+    path: str
+    pieces: tuple[str, ...]
+
+
+class WorkChecked(Record):
+    """The verdict on all that the request has changed. Any later change voids it."""
+
+    type: Literal["work_checked"] = "work_checked"
+    verified: bool
+    tried: tuple[str, ...]
+    problems: tuple[Problem, ...]
+    paths: tuple[str, ...]
+    failure: str = ""  # What keeps the work from being done.
 
 
 class BodyContinued(Record):
@@ -186,6 +229,11 @@ Event = (
     | BodyInserted
     | PartsPlanned
     | PartFinished
+    | PlanMade
+    | CandidateJudged
+    | CandidateKept
+    | KitUsed
+    | WorkChecked
     | BodyContinued
     | OutputGrew
     | ApprovalRequested

@@ -35,6 +35,7 @@ class Step:
     finished_parts: list[events.PartFinished] = field(default_factory=list)
     settled: int = 0  # The length of the body when the last part was finished.
     tail: str = ""
+    how: str = ""  # What its kept candidate did.
     outcome: Outcome | None = None
     unfinished: bool = False
     problems: tuple[Problem, ...] = ()
@@ -42,6 +43,14 @@ class Step:
     @property
     def model_characters(self) -> int:
         return len(self.body) - sum(size for _, size in self.supplied)
+
+    @property
+    def supplied_start(self) -> int:
+        """The length of the body's start, up to the first text that is the model's."""
+        end = 0
+        for start, size in self.supplied:
+            end += size if start == end else 0
+        return end
 
     def apply(self, event: events.Event) -> None:
         match event:
@@ -51,7 +60,8 @@ class Step:
                 self.body += event.text
             case events.BodyCut():
                 self.body = self.body[: event.length]
-                self.supplied = [span for span in self.supplied if span[0] < event.length]
+                kept = (span for span in self.supplied if span[0] < event.length)
+                self.supplied = [(at, min(size, event.length - at)) for at, size in kept]
             case events.BodyInserted():
                 self.body = self.body[: event.at] + event.text + self.body[event.at :]
                 self.supplied.append((event.at, len(event.text)))
@@ -78,7 +88,7 @@ class Resumption:
     reason: str
 
 
-Entry = Ask | events.ContextGiven | Reply | Step | TodoEdit | Resumption
+Entry = Ask | events.ContextGiven | events.WorkChecked | Reply | Step | TodoEdit | Resumption
 
 
 @dataclass
@@ -91,6 +101,11 @@ class History:
     last_step: Step | None = None
     # The last version that the model read, wrote or was told of, with the latest file last.
     known_versions: dict[str, str] = field(default_factory=dict)
+    # Of the latest request:
+    plan: tuple[events.PlannedPart, ...] = ()
+    candidates: list[events.CandidateJudged] = field(default_factory=list)
+    kept: list[int] = field(default_factory=list)  # Their numbers, in the order of keeping.
+    keeps: int | None = None  # What the run in progress is for, if only for keeping an attempt.
     _todos_are_parts: bool = False
     _last_reason: str = ""
 
@@ -106,6 +121,14 @@ class History:
     def since_request(self) -> list[Entry]:
         """What has been done about the request. Context that was given is not among it."""
         return [e for e in self._after_request if not isinstance(e, events.ContextGiven)]
+
+    @property
+    def originals(self) -> dict[str, str | None]:
+        """The version that each file had before the request first wrote it."""
+        steps = (entry for entry in self.since_request if isinstance(entry, Step))
+        changes = [step.outcome.change for step in steps if step.outcome and step.outcome.change]
+        first = {change.path: change.previous_hash for change in reversed(changes)}
+        return {change.path: first[change.path] for change in changes}
 
     @property
     def given_since_request(self) -> list[events.ContextGiven]:
@@ -145,6 +168,10 @@ class History:
         if step:
             step.apply(event)
         self._learn_versions(event)
+        if isinstance(event, events.RunStarted):
+            self.keeps = event.keeps
+            if event.request is None and self.requests:
+                self.requests[-1].mode = event.mode
         match event:
             case events.ContextGiven():
                 self.entries.append(event)
@@ -152,10 +179,23 @@ class History:
                 ask = Ask(request, event.files, event.more_files, event.references, event.mode)
                 self.entries.append(ask)
                 self.todos_are_current = False
+                self.plan, self.candidates, self.kept = (), [], []
                 if self._todos_are_parts or all(todo.status == "done" for todo in self.todos):
                     self.todos = ()
-            case events.RunStarted() if self.entries and isinstance(self.entries[-1], Reply):
+            case events.RunStarted(keeps=None) if self.entries and isinstance(
+                self.entries[-1], Reply
+            ):
                 self.entries.append(Resumption(self._last_reason))
+            case events.PlanMade():
+                self.plan = event.parts
+            case events.CandidateJudged():
+                self.candidates.append(event)
+            case events.CandidateKept():
+                self.kept.append(event.number)
+                if step:
+                    step.how = self.candidates[event.number - 1].how
+            case events.WorkChecked():
+                self.entries.append(event)
             case events.RunFinished():
                 self._last_reason = event.reason
             case events.ReplyStarted():

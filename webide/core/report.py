@@ -17,6 +17,11 @@ class Failure(Record):
 class Report(Record):
     status: RunStatus
     reason: str = ""
+    reply: str = ""  # The model's closing words.
+    # A test or example that the model did not write exercised the change, on the final files.
+    verified: bool = False
+    checks: tuple[str, ...] = ()  # What was run on the final files, and what that showed.
+    kit: tuple[str, ...] = ()  # What the page kit supplied.
     files: tuple[str, ...] = ()  # Those whose bytes the run changed.
     failures: tuple[Failure, ...] = ()  # Calls that no later call on the same subject made good.
     problems: tuple[Problem, ...] = ()  # What the last check of each file still found.

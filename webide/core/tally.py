@@ -7,7 +7,11 @@ from webide.core import events
 from webide.core.call_syntax import parse_edit
 from webide.core.history import FILE_TOOLS, Step
 from webide.core.outcome import FileChange, Problem
+from webide.core.project_events import CommandChangedFiles
 from webide.core.report import Failure, RunStatus
+
+# These are found only as the text is written, and not by a check of the finished files.
+OF_WRITING = ("missing_part", "wrong_behaviour", "dropped", "lacks")
 
 
 @dataclass
@@ -20,6 +24,10 @@ class Tally:
     problems: dict[str, tuple[Problem, ...]] = field(default_factory=dict)
     counts: Counter[str] = field(default_factory=Counter)
     peak_window_tokens: int = 0
+    reply: str = ""
+    kit: dict[str, None] = field(default_factory=dict)
+    checked: events.WorkChecked | None = None  # While it is true of the files.
+    changed_by_commands: set[str] = field(default_factory=set)
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -28,7 +36,10 @@ class Tally:
     def resumed(self) -> "Tally":
         """The counts start again, but what went wrong stays wrong until it is made good."""
         return Tally(
-            failures=dict(self.failures), unmet=set(self.unmet), problems=dict(self.problems)
+            failures=dict(self.failures),
+            unmet=set(self.unmet),
+            problems=dict(self.problems),
+            changed_by_commands=set(self.changed_by_commands),
         )
 
     def apply(self, event: events.Event, step: Step | None) -> None:
@@ -37,9 +48,25 @@ class Tally:
                 self._count_call(step, event)
             case events.FileChecked():
                 self.problems[event.path] = event.problems
+            case events.WorkChecked():
+                self.checked = event
+                for path in event.paths:
+                    had = self.problems.get(path, ())
+                    self.problems[path] = tuple(p for p in had if p.kind in OF_WRITING)
+                for problem in event.problems:
+                    self.problems[problem.path] = (*self.problems.get(problem.path, ()), problem)
+            case events.KitUsed():
+                self.kit |= dict.fromkeys(event.pieces)
+            case CommandChangedFiles():
+                self.changed_by_commands.update(event.paths)
+                self.checked = None
+            case events.ReplyStarted():
+                self.reply = ""
+            case events.ReplyGrew():
+                self.reply += event.text
             case events.BodyContinued():
                 self.counts["continuations"] += 1
-            case events.PartFinished(kept=True):
+            case events.PartFinished(kept=True) | events.CandidateKept():
                 self.counts["parts"] += 1
             case events.HistoryCompacted():
                 self.counts["compactions"] += 1
@@ -66,6 +93,7 @@ class Tally:
             self._count_change(outcome.change, step)
 
     def _count_change(self, change: FileChange, step: Step) -> None:
+        self.checked = None
         self.first_hashes.setdefault(change.path, change.previous_hash)
         self.last_hashes[change.path] = change.hash
         before = self.characters.get(change.path, 0)
@@ -74,13 +102,17 @@ class Tally:
             total = max(0, before - len(edit.old)) + len(edit.new)
         else:
             total = step.model_characters
-            total += before if step.call.tool == "append_to_file" else 0
+            total += before if step.call.tool == "append_to_file" or step.call.rewrites else 0
         self.characters[change.path] = total
 
     def finish(self, status: RunStatus, reason: str, seconds: float) -> events.RunFinished:
         return events.RunFinished(
             status=status,
             reason=reason,
+            reply=self.reply,
+            verified=status == "done" and bool(self.checked and self.checked.verified),
+            checks=self.checked.tried if self.checked else (),
+            kit=tuple(self.kit),
             files=self.files,
             failures=tuple(self.failures.values()),
             problems=tuple(problem for found in self.problems.values() for problem in found),

@@ -3,6 +3,7 @@
 from typing import Any
 
 from webide.core import events
+from webide.core.candidates import Attempt
 from webide.core.cards import (
     AppendText,
     ApprovalCard,
@@ -19,6 +20,13 @@ from webide.core.cards import (
 )
 from webide.core.history import FILE_TOOLS, Step
 from webide.core.report import Report
+
+
+def _with(attempts: tuple[Attempt, ...], new: Attempt) -> tuple[Attempt, ...]:
+    def is_beaten(attempt: Attempt) -> bool:
+        return new.is_best and attempt.first == new.first
+
+    return *(e.model_copy(update={"is_best": False}) if is_beaten(e) else e for e in attempts), new
 
 
 class Transcript:
@@ -58,6 +66,10 @@ class Transcript:
                 self._finish_call(id, step, event)
             case events.FileChecked() if event.path in self._file_cards:
                 self._update(self._file_cards[event.path], problems=event.problems)
+            case events.CandidateJudged() if isinstance(c := self.cards[self._growing], FileCard):
+                self._update(c.id, attempts=_with(c.attempts, Attempt(**event.model_dump())))
+            case events.CandidateKept():
+                self._keep(event.number)
             case events.ApprovalRequested():
                 self.open_approval = id
                 self._put(ApprovalCard(id=id, approval=event.approval))
@@ -69,6 +81,7 @@ class Transcript:
             case events.NoteAdded() | events.ContextGiven():
                 self._put(NoteCard(id=id, title=event.title, text=event.text))
             case events.RunFinished():
+                self._close_approval("withdrawn")
                 self._put(ClosingCard(id=id, report=Report(**event.model_dump())))
         return tuple(self._changes)
 
@@ -116,6 +129,16 @@ class Transcript:
             self._update(card.id, state=state if card.hash else "failed", base=None, text="")
         if isinstance(card, FileCard) and outcome.status in ("failed", "denied"):
             self._put(ToolCard(id=id, tool=step.call.tool, subject=card.path, **result))
+
+    def _keep(self, number: int) -> None:
+        """It takes the place of its task's other attempts, in whichever card they are."""
+        cards = [c for id in self._file_cards.values() if isinstance(c := self.cards[id], FileCard)]
+        tasks = {each.number: each.first for card in cards for each in card.attempts}
+        for card in cards:
+            kept = [each for each in card.kept if tasks[each] != tasks[number]]
+            kept += [each.number for each in card.attempts if each.number == number]
+            if tuple(kept) != card.kept:
+                self._update(card.id, kept=tuple(kept))
 
     def _close_approval(self, answer: str) -> None:
         if self.open_approval:

@@ -63,7 +63,10 @@ class ChatTemplate:
             "raise_exception": _raise_exception,
             "strftime_now": date.today().strftime,  # Fixed, so that the prefix stays cached.
         }
-        spelled = "|".join(re.escape(token) for token in control_tokens if len(token) > 1)
+        # Some templates obey and delete such words wherever a message holds them, as in a path.
+        switches = re.findall(r"""["'](/[a-z_]{3,})["'] in """, source)
+        marks = [*control_tokens, *switches]
+        spelled = "|".join(re.escape(token) for token in marks if len(token) > 1)
         self._control_token = re.compile(spelled or "(?!)")
         try:
             self._template = environment.from_string(

@@ -110,6 +110,16 @@ class LlamaCache:
     def sampler(self, request: Request, prompt: Sequence[int], first_bytes: bytes) -> LlamaSampler:
         return LlamaSampler(self._logits, self._vocabulary, request, prompt, first_bytes)
 
+    def likeliest(self, row: int, count: int) -> list[tuple[int, float]]:
+        logits = self._logits(row)
+        chances = np.exp(logits - logits.max())
+        total, vocabulary = chances.sum(), self._vocabulary
+        return [
+            (token, float(chances[token] / total))
+            for token in np.argpartition(logits, -count)[-count:].tolist()
+            if token not in vocabulary.endings and token not in vocabulary.control
+        ]
+
     def _logits(self, row: int) -> NDArray[np.float32]:
         pointer = llama.llama_get_logits_ith(self._open(), row)
         return np.ctypeslib.as_array(pointer, (self._vocabulary.size,))

@@ -58,6 +58,7 @@ class LlamaRuntime:
             fills_in_middle=self.template.fills_in_middle,
             thinks=self.template.thinks,
             thinks_by_default=self.template.thinks_by_default,
+            has_logits=self.can_rewind,
             lanes=min(plan.lanes, settings.lanes),
         )
 

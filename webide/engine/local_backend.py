@@ -1,6 +1,9 @@
 """A model in this process. Any thread may ask; all of the computing is done on one worker."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 from threading import Event, Lock
 
@@ -65,8 +68,15 @@ class LocalBackend:
 
         prompt = request.prompt
         wanted = self._tokenize(self._runtime.template.render(prompt))
+        reviewed: list[int] = []
+        if request.review:  # As one text, since a token may span the end of the prefill.
+            whole = replace(prompt, prefill=prompt.prefill + request.review)
+            tokens = self._tokenize(self._runtime.template.render(whole))
+            shared = sum(1 for _ in takewhile(bool, map(eq, wanted, tokens)))
+            wanted, reviewed = tokens[:shared], tokens[shared:]
         turn = 0 if self._runtime.can_rewind else self.count_text(prompt.thought + prompt.prefill)
-        job = Job(Pass(self._runtime, self._odds, request, (wanted, turn), listener, stopped))
+        tokens_of_pass = wanted, turn, reviewed
+        job = Job(Pass(self._runtime, self._odds, request, tokens_of_pass, listener, stopped))
         with self._vocabulary_lock:
             self._require_open()
             self._scheduler.add(job)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
-from webide.core.backend import Completion, Listener, Request, StopReason
+from webide.core.backend import Completion, Doubt, Listener, Request, StopReason
 from webide.core.errors import ContextLost, WebideError
 from webide.engine.lookup import Lookup, Odds
 from webide.engine.runtime import Runtime, Sampler
@@ -16,6 +16,7 @@ from webide.engine.thoughts import ThoughtEnd
 
 MAX_REBUILDS = 2
 MOST_FORCED = 31
+ALTERNATIVES = 4  # For each token of a review.
 # A template may spell the start of the assistant's turn differently once it is history.
 TURN_OPENING = 16
 
@@ -46,13 +47,13 @@ class Pass:
         runtime: Runtime,
         odds: Odds,
         request: Request,
-        tokens: tuple[list[int], int],
+        tokens: tuple[list[int], int, list[int]],
         listener: Listener,
         stopped: Callable[[], bool],
     ) -> None:
-        """`tokens` are the prompt's, and how many of them the turn's own text takes."""
+        """`tokens` are the prompt's, how many of them are the turn's own, and the review's."""
         self.request = request
-        self.wanted, self._turn_tokens = tokens
+        self.wanted, self._turn_tokens, self._reviewed = tokens
         self.stopped = stopped
         self._runtime = runtime
         self._odds = odds
@@ -67,21 +68,24 @@ class Pass:
     def steps(self, slot: Slot, shelf: Shelf) -> Steps:
         self._started = time.monotonic()
         request, prompt = self.request, self.request.prompt
-        if len(self.wanted) >= slot.cache.window:
+        if len(self.wanted) + len(self._reviewed) >= slot.cache.window:
             self._prompt_tokens = len(self.wanted)
             return "window"
         uses_shelf = request.aside and self._runtime.can_rewind and not request.slides
+        heals = bool(prompt.prefill) and not request.review
         try:
             if uses_shelf:
                 with suppress(ContextLost):
                     yield Read([])  # Waits for lanes that are reading, perhaps this same prompt.
                 shelf.lend(slot, self.wanted)
             gap = slot.slide(self.wanted) if request.slides else None
-            healed = b"" if gap else slot.load(self.wanted, bool(prompt.prefill))
+            healed = b"" if gap else slot.load(self.wanted, heals)
             self._prompt_tokens = len(slot.tokens)
             yield from self._read_prompt(slot, gap)
             if uses_shelf:
                 shelf.keep(slot, self._evaluated)
+            if request.review:
+                return (yield from self._review(slot))
             if not request.max_tokens:
                 return "limit"
             with closing(slot.cache.sampler(request, slot.tokens, healed)) as sampler:
@@ -133,6 +137,36 @@ class Pass:
             except ContextLost as again:
                 error = again
         raise WebideError(f"{error} It failed again in a new context.") from error
+
+    def _review(self, slot: Slot) -> Steps:
+        pieces = [self._runtime.piece(token) for token in self._reviewed]
+        text, at = (
+            self.request.review.encode(),
+            len(self.request.review.encode()) - sum(map(len, pieces)),
+        )
+        rows, waiting = [-1], list(self._reviewed)
+        try:
+            for token, piece in zip(self._reviewed, pieces, strict=True):
+                for other, chance in slot.cache.likeliest(rows.pop(0), ALTERNATIVES):
+                    instead = self._runtime.piece(other)
+                    # The first token may start with the end of the prefill.
+                    if other != token and instead.startswith(piece[: max(0, -at)]):
+                        place = len(text[: max(0, at)].decode(errors="ignore"))
+                        said = instead[max(0, -at) :].decode(errors="ignore")
+                        self._listener.on_doubt(Doubt(place, said, chance))
+                at += len(piece)
+                if self.stopped():
+                    return "cancelled"
+                if not rows and waiting:
+                    ahead = waiting[1 : 1 + MOST_FORCED]
+                    row, taken = yield Advance(waiting[0], ahead.copy)
+                    count = 1 + len(taken)
+                    slot.tokens += waiting[:count]
+                    slot.cached, self._evaluated = slot.cached + count, self._evaluated + count
+                    rows, waiting = list(range(row, row + count)), waiting[count:]
+        except ContextLost:  # A review is only a lead, so it is not worth reading again.
+            return "limit"
+        return "complete"
 
     def _write(self, slot: Slot, sampler: Sampler, healed: int) -> Steps:
         # Bytes of an unfinished character stay in the decoder, so a seam never splits one.

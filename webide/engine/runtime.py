@@ -40,6 +40,9 @@ class Cache(Protocol):
     def sampler(self, request: Request, prompt: Sequence[int], first_bytes: bytes) -> Sampler:
         """The first token that it samples starts with `first_bytes`."""
 
+    def likeliest(self, row: int, count: int) -> list[tuple[int, float]]:
+        """What may follow the `row`th of the tokens last evaluated, each with its chance."""
+
     def rebuild(self) -> None:
         """Replaces the context with an empty one."""
 

@@ -107,6 +107,10 @@ class ScriptedRuntime:
     def put_back(self, keep: bool) -> None:
         self._length, self._lifted = self._length + self._lifted * keep, 0
 
+    def likeliest(self, row: int, count: int) -> list[tuple[int, float]]:
+        """A script has no second thoughts."""
+        return []
+
     def rebuild(self) -> None:
         self._length = self._lifted = 0
 

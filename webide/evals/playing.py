@@ -22,6 +22,8 @@ from webide.workspace.files import Workspace
 PREFILL_CHARACTERS = 200
 _BY_PRODUCTS = {".webide", "__pycache__", ".pytest_cache"}
 
+RUNNING = ("command", "checks")  # The questions that `--yes` answers.
+
 
 class _Recorder:
     """Lends a backend to one project, which may not close it, and notes every pass."""
@@ -73,7 +75,7 @@ def play(
     with closing(open_project(trial.root, settings, source)) as project:
         project.trust.grant_for_process()
         runner = project.new_conversation()
-        runner.approver = lambda asked: "once" if may_run and asked.kind == "command" else "deny"
+        runner.approver = lambda asked: "once" if may_run and asked.kind in RUNNING else "deny"
         runner.conversation.follow(lambda event: trial.last.log.append(event))
         for number, turn in enumerate(script(trial) if script else case.turns, start=1):
             if isinstance(turn, str):

@@ -10,7 +10,7 @@ import platformdirs
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from webide.settings.agent import AgentSettings, Strategy
+from webide.settings.agent import AgentSettings, Effort, Strategy
 from webide.settings.editor import EditorSettings
 from webide.settings.engine import SMALLEST_WINDOW, EngineSettings
 from webide.settings.followups import FollowupSettings
@@ -18,7 +18,7 @@ from webide.settings.memory import MemorySettings
 from webide.settings.model import ModelSettings
 from webide.settings.thinking import ThinkingSettings
 
-__all__ = ["GROUPS", "SMALLEST_WINDOW", "Settings", "Strategy"]
+__all__ = ["GROUPS", "SMALLEST_WINDOW", "Effort", "Settings", "Strategy"]
 
 GROUPS = (
     EditorSettings,

@@ -5,9 +5,16 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 Strategy = Literal["auto", "stream", "parts"]
+Effort = Literal["quick", "normal", "thorough"]
 
 
 class AgentSettings(BaseModel, title="Agent"):
+    effort: Effort = Field(
+        default="normal",
+        title="Effort",
+        description="For work that fails its checks: Quick makes one attempt, Normal up to six "
+        "attempts' worth in 5 minutes, and Thorough sixteen in 20.",
+    )
     strategy: Strategy = Field(
         default="auto",
         title="Strategy for large files",
@@ -20,7 +27,7 @@ class AgentSettings(BaseModel, title="Agent"):
     )
     # Budgets, in generated tokens. They are what ends a model that would go on for ever.
     reply_tokens: int = Field(default=4_000, ge=1, title="Tokens for a reply")
-    part_tokens: int = Field(default=2_000, ge=1, title="Tokens for a part of a file")
+    part_tokens: int = Field(default=2_000, ge=1, title="Tokens for one attempt")
     file_tokens: int = Field(default=40_000, ge=1, title="Tokens for a file")
     run_tokens: int = Field(default=120_000, ge=1, title="Tokens for a run")
     seed: int | None = Field(default=None, ge=0, lt=2**31)

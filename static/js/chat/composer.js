@@ -1,7 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { post } from "../core/api.js";
 import { running } from "../core/conversation.js";
+import { messageOf } from "../core/format.js";
 import { slashCommands } from "../core/registry.js";
+import { settings } from "../core/settings.js";
 import { send } from "../core/socket.js";
 import { Icon, IconButton } from "../ui/controls.js";
 import { bound } from "../ui/forms.js";
@@ -23,11 +26,29 @@ import { suggestionsFor, wordToComplete } from "./suggestions.js";
 
 const MODES = { apply: "Apply edits", ask: "Ask before edits", plan: "Plan only" };
 
+const EFFORTS = { quick: "Quick", normal: "Normal", thorough: "Thorough" };
+
+/** It is the setting itself, so it holds for every project. */
+const Effort = () =>
+  html`<select
+    aria-label="Effort"
+    title="Effort: how many attempts work that fails its checks may get"
+    value=${settings.value.effort ?? "normal"}
+    onChange=${(/** @type {{currentTarget: HTMLSelectElement}} */ { currentTarget }) =>
+      post("settings", { effort: currentTarget.value }).catch((error) => {
+        refusal.value = messageOf(error);
+        currentTarget.value = settings.value.effort;
+      })}
+  >
+    ${Object.entries(EFFORTS).map(([value, label]) => html`<option value=${value}>${label}</option>`)}
+  </select>`;
+
 const Footer = () =>
   html`<footer>
       <select aria-label="Mode" ...${bound(mode)}>
         ${Object.entries(MODES).map(([value, label]) => html`<option value=${value}>${label}</option>`)}
       </select>
+      <${Effort} />
       <${ContextMeter} />
       ${
         running.value

@@ -66,12 +66,16 @@ export function attach(references) {
 
 /** Sends a ready message at once. @param {string} text @param {Reference[]} references */
 export async function ask(text, references) {
-  const acting = mode.value === "plan" ? "apply" : mode.value; // Each of these asks for a change.
-  if (await saveFirst()) send({ type: "send_message", text, references, mode: acting });
+  if (await saveFirst()) send({ type: "send_message", text, references, mode: mode.value });
 }
 
 export async function resume() {
-  if (await saveFirst()) send({ type: "resume_run" });
+  if (await saveFirst()) send({ type: "resume_run", mode: mode.value });
+}
+
+/** @param {number} number */
+export async function keepAttempt(number) {
+  if (await saveFirst()) send({ type: "keep_attempt", number, mode: mode.value });
 }
 
 effect(() => {

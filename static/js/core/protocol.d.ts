@@ -26,6 +26,9 @@ export type Answer = "once" | "always" | "deny";
 export interface Report {
   status: "done" | "incomplete" | "stopped" | "failed";
   reason: string;
+  verified: boolean;
+  checks: string[];
+  kit: string[];
   files: string[];
   failures: { tool: string; subject: string; message: string }[];
   problems: Problem[];
@@ -64,7 +67,18 @@ export interface ClosingCard {
   id: string;
   report: Report;
 }
+export interface Attempt {
+  number: number;
+  how: string;
+  splices: { path: string; line: number; old: string; new: string }[];
+  tried: string[];
+  failure: string;
+  is_usable: boolean;
+  is_best: boolean;
+}
 export interface FileCard {
+  attempts: Attempt[];
+  kept: number[];
   kind: "file";
   id: string;
   path: string;
@@ -168,6 +182,7 @@ export type Command =
   | { type: "open_conversation"; conversation: string | null }
   | { type: "new_conversation" | "stop_run" | "compact_history" | "cancel_download" }
   | { type: "resume_run"; mode?: Mode }
+  | { type: "keep_attempt"; number: number; mode: Mode }
   | { type: "send_message"; text: string; references?: Reference[]; mode?: Mode }
   | { type: "answer_approval"; id: string; answer: Answer }
   | { type: "set_todos"; todos: Todo[] }

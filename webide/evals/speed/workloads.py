@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from threading import Event
 from time import perf_counter
-from typing import Protocol
+from typing import Any, Protocol
 
 from webide.agent.prompting import render_messages, render_text
 from webide.context.budget import Budget, most
@@ -47,7 +47,7 @@ class Round:
         topic = TOPICS[(self.number + offset) % len(TOPICS)]
         return Prompt((Message("user", f"Write a long essay on the history of {topic}."),))
 
-    def time(self, prompt: Prompt, tokens: int, **options: bool) -> "Timing":
+    def time(self, prompt: Prompt, tokens: int, **options: Any) -> "Timing":
         started, arrivals, said = perf_counter(), list[float](), list[str]()
 
         def on_text(text: str) -> bool:
@@ -88,8 +88,8 @@ def decode_busy(round: Round) -> float:
 
 def copy_edit(round: Round) -> float:
     name = ("amount", "cost", "value")[round.number % 3]
-    task = {"task": f"rename price to {name}", "problems": []}
-    messages = render_messages("revise", path="orders.py", language="python", text=_CODE, **task)
+    task = {"task": f"rename price to {name}"}
+    messages = render_messages("excerpt", path="orders.py", language="python", text=_CODE, **task)
     prompt = Prompt(messages, "Here is the updated orders.py:\n```python\ndef")
     return round.time(prompt, round.budget.counter.count_text(_CODE)).rate
 

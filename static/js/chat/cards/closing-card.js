@@ -9,6 +9,8 @@ import { Place, Problems } from "./problems.js";
 
 const ENDINGS = {
   done: ["Done", "circle-check", "good"],
+  verified: ["Verified", "circle-check", "good"],
+  faulty: ["Ended with faults", "triangle-alert", "warn"],
   incomplete: ["Incomplete", "triangle-alert", "warn"],
   stopped: ["Stopped", "circle-stop", "tint-plain"],
   failed: ["Failed", "circle-x", "bad"],
@@ -29,15 +31,15 @@ function statistics(report) {
 
 /** @param {{card: Card, last: boolean}} props `last`: it ends the latest run */
 export function ClosingCard({ card: { report }, last }) {
-  const { status, reason, files, failures, problems } = report;
+  const { status, reason, files, failures, problems, checks, kit } = report;
   const faults = failures.length + problems.length;
   const canResume = last && run.value.can_resume && !run.value.running;
-  if (status === "done" && !files.length && !faults && !reason && !canResume) {
+  if (status === "done" && !files.length && !checks.length && !faults && !reason && !canResume) {
     return html`<p class="aside closing" data-status=${status}>${statistics(report)}</p>`;
   }
 
-  const [title, icon, tone] =
-    status === "done" && faults ? ["Ended with faults", "triangle-alert", "warn"] : ENDINGS[status];
+  const plain = report.verified ? "verified" : status;
+  const [title, icon, tone] = ENDINGS[status === "done" && faults ? "faulty" : plain];
   const isSaidElsewhere = ["", `${title}.`, ...failures.map(({ message }) => message)].includes(
     reason,
   );
@@ -47,6 +49,8 @@ export function ClosingCard({ card: { report }, last }) {
       <span class="tally">${files.length} changed, ${failures.length} failed</span>
     </h3>
     ${!isSaidElsewhere && html`<p>${withCode(reason)}</p>`}
+    ${checks.length > 0 && html`<p class="checks">${checks.join(" ")}</p>`}
+    ${kit.length > 0 && html`<p class="checks">From the page kit: ${kit.join("; ")}.</p>`}
     ${
       files.length + failures.length > 0 &&
       html`<ul class="findings">

@@ -10,6 +10,7 @@ import { FileIcon, IconButton } from "../../ui/controls.js";
 import { useFollowEnd } from "../../ui/follow-end.js";
 import { html } from "../../ui/html.js";
 import { languageOfFile } from "../../ui/languages.js";
+import { Attempts } from "./attempts.js";
 import { Problems } from "./problems.js";
 
 const STATES = {
@@ -85,6 +86,7 @@ export function FileCard({ card, live }) {
     ${open.value && lines > 0 && html`<${Body} card=${card} text=${text} lines=${lines} />`}
     ${card.state === "editing" && card.text && html`<${Edit} text=${card.text} />`}
     ${card.continuations > 0 && html`<footer>Written in ${card.continuations + 1} passes</footer>`}
+    <${Attempts} card=${card} live=${live} />
     <${Problems} problems=${card.problems} />
   </article>`;
 }

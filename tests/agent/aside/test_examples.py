@@ -1,0 +1,72 @@
+"""A function is tried on the examples that the user gave, and on no others."""
+
+import pytest
+
+from tests.support.replies import choose
+from tests.support.small_model import do
+from webide.agent.verify.literals import examples_in, values_in
+from webide.core import events
+
+HEAD = 'def root(n):\n    """The whole square root.\n\n    root(10) -> 3\n    """\n'
+STUB = {"a.py": HEAD + "    raise NotImplementedError\n"}
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        (">>> f([1, 2], 'a')\n[3]", [("f([1, 2], 'a')", "[3]")]),
+        ('* f("x)") ➞ true', [("f('x)')", "True")]),
+        ("For example: f(-1.5, k=null) should return (1, 2).", [("f(-1.5, k=None)", "(1, 2)")]),
+        ("f(2) # => 4  # not 5", [("f(2)", "4")]),
+        ("f(2) = 1 + 3", []),
+        ("f(n) = 2", []),
+        (">>> len(f(2))\n4", []),
+        ("f(2) != 3", []),
+        ("off(2) = 3", []),
+    ],
+)
+def test_an_example_is_a_call_on_values_and_one_value(text, found):
+    assert [(each.call, each.result) for each in examples_in(text, "f")] == found
+
+
+def test_values_are_found_as_written():
+    assert values_in("It's [1, \"b\"] or 2.5, isn't it? x1 is 'a b'.") == [
+        "[1, 'b']",
+        "2.5",
+        "'a b'",
+    ]
+
+
+def test_the_docstring_is_kept_the_import_is_asked_for_and_chatter_is_never_written(play):
+    body = HEAD + "    return math.isqrt(n)\n\nprint(root(10))\n"
+    run, report = play(STUB, "Fill it in", do("a.py"), [body], {"Import:": " import math"})
+    assert run.text("a.py") == "import math\n\n\n" + HEAD + "    return math.isqrt(n)\n"
+    assert (report.verified, report.checks) == (True, ("1 of 1 example for a.py holds.",))
+    assert "root(10))" not in run.backend.said
+
+
+def test_after_a_failure_the_candidate_that_another_agrees_with_wins(play):
+    ends = ["while True: pass", "return n // 3", "return int(n ** 0.5)", "return int(pow(n, 0.5))"]
+    run, report = play(STUB, "Fill it in", do("a.py"), [f"{HEAD}    {end}\n" for end in ends])
+    assert "never ends" in run.logged(events.CandidateJudged)[0].failure
+    assert report.verified and run.text("a.py").endswith("int(n ** 0.5)\n")
+
+
+def test_an_example_that_every_attempt_fails_is_said_to_be_doubtful(play):
+    run, report = play(STUB, "Fill it in", do("a.py"), [HEAD + "    return 0\n"] * 4)
+    assert (report.status, report.files) == ("incomplete", ("a.py",))
+    assert "may itself be wrong" in report.checks[-1]
+    assert run.cards("file")[0].problems[0].message == "root(10) should return 3, but it returns 0"
+
+
+@pytest.mark.parametrize(("said", "counts"), [("up('a') == 'A'", True), ("up('a') == 'a'", False)])
+def test_a_transcribed_example_counts_only_if_its_values_stand_in_the_request(play, said, counts):
+    body, request = "def up(text):\n    return text.upper()\n", 'up turns "a" into "A"'
+    _, report = play({}, request, choose("write_file", "a.py"), [body], {"Examples:": f"\n{said}"})
+    assert (report.status, report.verified) == ("done", counts)
+
+
+def test_an_example_in_the_models_own_docstring_proves_nothing(play):
+    _, report = play({}, "A root", choose("write_file", "a.py"), [HEAD + "    return 3\n"])
+    assert (report.status, report.verified) == ("done", False)
+    assert report.checks == ("Loaded a.py.", "No test covers this.")

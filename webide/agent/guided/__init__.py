@@ -1,1 +1,0 @@
-"""Leads a small model through file work, with one narrow prompt at a time."""

@@ -1,0 +1,53 @@
+"""A page's look: the general stylesheet under a theme that the model names, and its effects."""
+
+from webide.agent import asking
+from webide.agent.kit.page_grammar import STYLE_GRAMMARS
+from webide.agent.kit.sheet import Sheet
+from webide.agent.prompting import render_messages
+from webide.agent.run import Run
+from webide.core.backend import Prompt
+from webide.core.grammar import one_of
+from webide.core.outcome import Part
+
+# Hue and saturation. The stylesheet sets the lightness that is readable on each theme.
+ACCENTS = {
+    "blue": (217, 90),
+    "brown": (25, 50),
+    "gold": (43, 90),
+    "green": (145, 65),
+    "indigo": (243, 78),
+    "orange": (24, 100),
+    "pink": (330, 82),
+    "purple": (270, 78),
+    "red": (0, 80),
+    "teal": (175, 78),
+    "yellow": (50, 95),
+}
+THEME_GRAMMAR = rf"""
+root ::= " " ("light" | "dark") "\nAccent: " accent "\nType: " ("sans" | "serif")
+accent ::= {one_of(ACCENTS)}
+"""
+
+
+def choose_look(run: Run, wishes: list[str]) -> dict[str, object]:
+    """The values that the `page_opening` and `page_styles` templates take."""
+    request = " ".join([asking.background(run), *wishes])
+    answer = asking.ask(run, "page_theme", THEME_GRAMMAR, "Theme:", request=request)
+    theme, accent, font = (line.rpartition(" ")[2] for line in answer.splitlines())
+    hue, saturation = ACCENTS[accent]
+    return {"theme": theme, "hue": hue, "saturation": saturation, "font": font}
+
+
+def write_effects(sheet: Sheet, part: Part, in_page: bool) -> None:
+    for layer, grammar in STYLE_GRAMMARS.items():
+        prompt = Prompt(render_messages("page_style", part=part, layer=layer), "<style>\n")
+        if in_page:
+            sheet.supply("<style>\n")
+            sheet.write(prompt, 0.3, grammar=grammar)
+            sheet.supply("\n")
+        else:
+            sheet.write(prompt, 0.3, grammar=grammar, end_of=_end_of_rules)
+
+
+def _end_of_rules(text: str) -> int | None:
+    return text.index("<") if "<" in text else None

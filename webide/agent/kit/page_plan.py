@@ -1,0 +1,118 @@
+"""Plans a page: a layout and a name for each section, and a kind and a home for each behaviour."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from webide.agent import asking
+from webide.agent.kit.page_kinds import BEHAVIOURS, LAYOUTS, Behaviour
+from webide.agent.kit.parts import FEWEST_PARTS
+from webide.agent.run import Run
+from webide.context.request import layout_of
+from webide.core.grammar import one_of
+from webide.core.outcome import Part
+
+# With this many sections the page is a long read, which gets a table of contents.
+LONG_READ = 12
+ROLES = ("sections", "interactions", "styles")
+SECTIONS_GRAMMAR = r"""root ::= " none" | ("\n- " [^\n]+){1,20}"""
+
+
+def plan_page(run: Run) -> list[Part]:
+    roles = lines_by_role(run)
+    if len(roles["sections"]) < FEWEST_PARTS:
+        return []
+    sections: list[Part] = []
+    if len(roles["sections"]) >= LONG_READ:
+        sections.append(Part(kind="contents", text="Title and table of contents", name="Contents"))
+    for line in roles["sections"]:
+        sections.append(section_part(run, line, sections))
+    style = [Part(kind="style", text="; ".join(roles["styles"]))] if roles["styles"] else []
+    scripts = [_script_part(run, line, sections) for line in roles["interactions"]]
+    return [*style, *sections, *(scripts or confirmations(sections))]
+
+
+def lines_by_role(run: Run) -> dict[str, list[str]]:
+    """The model gives every list of the request a role, so that each line reaches a part."""
+    layout = layout_of(asking.request(run))
+    roles: dict[str, list[str]] = defaultdict(list)
+    # One list gives the sections. A numbered one is the likeliest, so it is asked first.
+    for listing in sorted(layout.lists, key=lambda each: not each.numbered):
+        offered = [role for role in ROLES if role != "sections" or not roles[role]]
+        values = {"title": listing.title, "items": [item[:80] for item in listing.items[:4]]}
+        roles[asking.choose(run, "list_role", offered, "These are:", **values)] += listing.items
+    if not layout.lists:
+        answer = asking.ask(run, "sections", SECTIONS_GRAMMAR, "Sections:", request=layout.prose)
+        roles["sections"] = asking.listed_lines(answer)
+    return roles
+
+
+def confirmations(sections: Sequence[Part]) -> list[Part]:
+    """A script for each form, which would otherwise only reload the page."""
+    return [
+        Part(kind="confirm", text=f"Sending the {each.name} form says thanks", name=each.name)
+        for each in sections
+        if each.kind == "form"
+    ]
+
+
+def section_part(run: Run, line: str, others: Sequence[Part], supplied: Sequence[str] = ()) -> Part:
+    """`supplied` names layouts that the page has without a part."""
+    used = {*supplied, *(part.kind for part in others)}
+    if "contents" in used:
+        return Part(kind="chapter", text=line, name=_unused(asking.heading(line), others))
+    layouts = {kind: layout for kind, layout in LAYOUTS.items() if layout.description}
+    offered = [kind for kind, layout in layouts.items() if not (layout.once and kind in used)]
+    word = r'[^\n<>" ]{1,20}'
+    grammar = rf'root ::= " " {one_of(offered)} "\nMenu label: " {word} (" " {word})?'
+    answer = asking.ask(run, "page_layout", grammar, "Layout:", line=line, layouts=layouts)
+    kind, _, name = answer.partition("\nMenu label: ")
+    return Part(kind=kind if kind in LAYOUTS else "text", text=line, name=_unused(name, others))
+
+
+def anchor(part: Part) -> str:
+    return _slug(part.name)
+
+
+def sections_echoed(line: str, sections: Sequence[Part]) -> list[Part]:
+    """Those whose own lines share words with this one: most words first, then earliest."""
+    words = _long_words(line)
+    shared = {each: [word in _long_words(each.text) for word in words] for each in sections}
+    echoed = [each for each in sections if any(shared[each])]
+    return sorted(echoed, key=lambda each: (sum(shared[each]), shared[each]), reverse=True)
+
+
+def _script_part(run: Run, line: str, sections: Sequence[Part]) -> Part:
+    homes = {kind: _homes(each, line, sections) for kind, each in BEHAVIOURS.items()}
+    offered = one_of([kind for kind in homes if homes[kind]])
+    # Asked for the kind at once, a small model takes it from any word of the line.
+    grammar = rf'root ::= " " [^\n]{{2,30}} "\nKind: " {offered}'
+    said = asking.ask(run, "page_behaviour", grammar, "Thing:", line=line, kinds=BEHAVIOURS)
+    answer = said.rpartition(" ")[2]
+    kind = answer if homes.get(answer) else "other"
+    return Part(kind=kind, text=line, name=homes[kind][0].name)
+
+
+def _homes(behaviour: Behaviour, line: str, sections: Sequence[Part]) -> list[Part]:
+    """The sections that could hold a behaviour's controls, the likeliest first."""
+    if behaviour.beside and all(each.kind != behaviour.beside for each in sections):
+        return []
+    able = [each for kind in behaviour.hosts for each in sections if each.kind == kind]
+    able = able if behaviour.hosts else list(sections)
+    return sections_echoed(line, able) or able
+
+
+def _long_words(text: str) -> list[str]:
+    return [word.removesuffix("s") for word in re.findall(r"\w{4,}", text.lower())]
+
+
+def _unused(name: str, others: Sequence[Part]) -> str:
+    taken = set(map(anchor, others))
+    candidates = (name, *(f"{name} {number}" for number in range(2, len(others) + 2)))
+    return next(each.strip() for each in candidates if _slug(each) not in taken)
+
+
+def _slug(name: str) -> str:
+    """An id that is also a valid selector."""
+    slug = "-".join(re.findall(r"[^\W_]+", name.lower()))
+    return slug if slug[:1].isalpha() else f"part-{slug}"

@@ -1,0 +1,1 @@
+for (const item of document.querySelectorAll("#_ details")) item.name = "#_";

@@ -1,0 +1,4 @@
+document.querySelector("#_-theme").addEventListener("click", () => {
+  const page = document.documentElement.dataset;
+  page.theme = page.theme === "dark" ? "light" : "dark";
+});

@@ -1,0 +1,54 @@
+"""How one model is led and how hard it tries: a value, computed once for a run."""
+
+from dataclasses import dataclass
+
+from webide.core.backend import ModelInfo
+from webide.settings import Settings
+
+CAPABLE_PARAMETERS = 3_500_000_000
+ROOMY_WINDOW = 2048
+# For one task: candidates' worth of tokens, and seconds.
+EFFORTS = {"quick": (1, 300), "normal": (6, 300), "thorough": (16, 1200)}
+
+_EVERY_MODELS = (
+    *("reply", "write_file", "edit_file", "read_file", "search", "list_directory"),
+    *("run_command", "use_tool"),
+)
+_CAPABLE_MODELS = ("write_todos", "append_to_file", "use_page", "propose_decision")
+
+
+@dataclass(frozen=True)
+class Policy:
+    # The model only names its action. Each body is a task, written in a window of its own.
+    writes_aside: bool
+    tools: tuple[str, ...]
+    candidates: int
+    seconds: float
+    rounds: int  # How often the model may mean to finish. Before the last, a failure sends it back.
+    seeks_agreement: bool  # Also for a first candidate that passes.
+    closes_briefly: bool  # After a write, or a small model writes the file again into the chat.
+    repetition_penalty: float  # For replies and new files in the conversation.
+    thinks_unasked: bool
+
+    @property
+    def instructions(self) -> str:
+        return "instructions_guided" if self.writes_aside else "instructions"
+
+
+def policy_for(info: ModelInfo, settings: Settings) -> Policy:
+    is_small = info.parameters < CAPABLE_PARAMETERS
+    needs_leading = is_small if info.guided is None else info.guided
+    aside = needs_leading or info.window < ROOMY_WINDOW or settings.strategy == "parts"
+    aside = aside and info.has_grammars and settings.extend_window and settings.strategy != "stream"
+    candidates, seconds = EFFORTS[settings.effort if settings.extend_window else "quick"]
+    return Policy(
+        writes_aside=aside,
+        tools=_EVERY_MODELS if aside else (*_EVERY_MODELS, *_CAPABLE_MODELS),
+        candidates=candidates,
+        seconds=seconds,
+        rounds=1 if aside else candidates,
+        seeks_agreement=settings.effort == "thorough",
+        closes_briefly=(aside or is_small) and info.has_grammars,
+        repetition_penalty=0.4 if aside or is_small else 0.0,
+        thinks_unasked=not aside,
+    )

@@ -1,0 +1,1 @@
+"""Locate, propose, verify, keep: how each narrow piece of writing is done."""

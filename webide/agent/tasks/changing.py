@@ -1,0 +1,275 @@
+"""Tasks that rewrite a place or add a piece: which attempts are made, and in what order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from webide.agent import asking
+from webide.agent.listing import words_of
+from webide.agent.tasks import (
+    locate,
+    placing,
+    python,
+    ranking,
+    restyling,
+    spreading,
+    suspects,
+    writing,
+)
+from webide.agent.tasks.attempts import best_of
+from webide.agent.tasks.forks import forks
+from webide.agent.tasks.task import Candidate, Place, Source, Task, whole_file
+from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
+from webide.agent.verify import functions
+from webide.agent.verify.pages import NO_EFFECT
+from webide.agent.verify.verdict import Level
+from webide.context.budget import most
+from webide.context.passages import Fits, around, text_of
+from webide.context.relevance import best_line
+from webide.core.errors import WebideError
+from webide.workspace.blocks import level_part
+from webide.workspace.lines import at_the_margin
+from webide.workspace.outline import outline
+from webide.workspace.pieces import Piece, is_page, is_program, language, pieces_of
+
+MOST_PLACES = 3
+LARGEST_REGION = 700  # Tokens. Copying more takes longer than anyone waits for one change.
+SMALL_FILE = 360
+A_BOX = 0.7  # It has all the words of its pieces, and a change is mostly in one of those.
+SMALL_BOX = 200
+RUNNER_UP = 0.6  # Of the best place's score.
+
+
+def change(brief: Brief, chosen: Source, hint: str) -> Task:
+    run = brief.run
+    places = [_fitted(brief, each) for each in _places_to_change(brief, chosen, hint)]
+    if not (places := [each for each in places if each.span]):
+        raise WebideError(
+            f"{chosen.path} is too large to rewrite, and no part of it matches the request. "
+            "Select the lines, or quote some of their words."
+        )
+    first, is_unwritten = places[0], python.is_unwritten(places[0])
+    if not (first.failure or is_unwritten) and first.piece.kind == "function":
+        failure = functions.failure_now(run, first.path, first.piece.name, brief.words)
+        places[0] = replace(first, failure=failure)
+    is_mending = places[0].failure and not is_unwritten and not locate.pointed_at(run)
+
+    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
+        for candidate in (_mend if is_mending else _rewrite)(brief, places, tried):
+            yield spreading.spread(brief, candidate)
+
+    # Only failing tests led to this place, so a change there that mends none has no point.
+    must_mend = bool(is_mending and first.suspicion and not _is_named(first, brief.words))
+    return Task(brief.head, brief.words, writing.tokens_for(run, first.text), propose, must_mend)
+
+
+def _places_to_change(brief: Brief, chosen: Source, hint: str) -> list[Place]:
+    run = brief.run
+    if pointed := locate.pointed_at(run):
+        return pointed[:1]
+    files = locate.sources(run, chosen.path, f"{brief.words} {hint}")
+    fits = _fits(brief)
+
+    def is_place(piece: Piece) -> bool:
+        is_frame = piece.tag in ("html", "head", "body", "main", "script", "style")
+        in_function = any(each.kind == "function" for each in piece.ancestors)
+        return not (is_frame or in_function or piece.kind == "import")
+
+    places = locate.places(run, files, chosen.path, is_place)
+    places = [replace(p, score=p.score * (A_BOX if p.piece.children else 1)) for p in places]
+    found = ranking.ranked(places, locate.query(run, brief.words, hint))
+    found = [each for each in found if not each.piece.children or fits(each.text)]
+    is_named = bool(locate.named_paths(run, brief.words))
+    if is_program(chosen.path) or any(is_program(each.path) for each in found[:1]):
+        suspected = suspects.suspects(run)
+        own = [each for each in suspected if any(each.path == file.path for file in files)]
+        suspected = own if is_named and own else suspected
+        # The user's word for a definition outweighs a test that fails elsewhere.
+        found = suspects.with_failures(found, suspected)
+        if called := [each for each in found[:1] if _is_named(each, brief.words)]:
+            return called + [each for each in suspected if called[0].failure][:MOST_PLACES]
+        if suspected and (own or not is_named):
+            return [p for p in suspected[:MOST_PLACES] if p.score >= RUNNER_UP * suspected[0].score]
+    whole = [whole_file(chosen)] if fits(chosen.text) else []
+    if not found:
+        return _only_definition(chosen) or whole
+    found = locate.chosen_first(run, found, brief.words)
+    apart: list[Place] = []
+    for place in found:
+        if place.score >= RUNNER_UP * found[0].score and not any(
+            locate.overlap(place, each) for each in apart
+        ):
+            apart.append(place)
+    return apart[:MOST_PLACES]
+
+
+def _is_named(place: Place, words: str) -> bool:
+    return place.piece.kind == "function" and place.piece.name in words_of(words)
+
+
+def _only_definition(source: Source) -> list[Place]:
+    found = [each for each in pieces_of(source.path, source.text) if each.kind == "function"]
+    return [Place(source, found[0])] if len(found) == 1 else []
+
+
+def _fits(brief: Brief) -> Fits:
+    run = brief.run
+    free = run.budget.window - run.backend.count_text(brief.words)
+    return run.budget.within(min(LARGEST_REGION, free // 3))
+
+
+def _fitted(brief: Brief, place: Place) -> Place:
+    """A place that is too large gives way to its lines around the best match."""
+    fits, lines, span = _fits(brief), place.source.lines, place.span
+    if fits(place.text):
+        return place
+    centre = span.start + (
+        best_line(lines[span.start : span.stop], brief.words, place.failure) or 0
+    )
+    centre = max(place.suspicion, key=place.suspicion.__getitem__, default=centre)
+    near = range(max(span.start, centre - 10), min(span.stop, centre + 15))
+    # A model shifts the indentation of lines that start deeper than they end.
+    span = around(lines, centre, near, fits)
+    span = level_part(lines, span, centre) if span and lines[centre].strip() else span
+    return replace(place, piece=Piece(span, "statement"))
+
+
+def _mend(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> Iterator[Candidate]:
+    """Each place gets its likeliest rewrite and its forks. Then samples go round the places."""
+    places = list({(each.path, each.span): each for each in places}.values())
+    regions = [writing.region(brief, place) for place in places]
+    for region in regions:
+        yield writing.rewrite(brief, region, 0.0)
+        yield from forks(brief, region)
+    for turn in count():
+        region = regions[0 if turn % 2 == 0 else turn // 2 % len(regions)]
+        if turn % 3 != 1:  # Shown the faulty code, a small model keeps copying its fault.
+            region = writing.afresh(brief, region)
+        yield writing.rewrite(brief, region, SAMPLING_TEMPERATURE)
+
+
+def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> Iterator[Candidate]:
+    first = places[0]
+    yield writing.rewrite(brief, writing.region(brief, first), 0.0)
+    is_pointed_at = bool(locate.pointed_at(brief.run))
+    wider = None if is_pointed_at or is_program(first.path) else locate.widened(first)
+    others = [each for each in [wider, *places[1:]] if each and _fits(brief)(each.text)]
+    if not is_pointed_at and brief.run.budget.within(SMALL_FILE)(first.source.text):
+        others.append(whole_file(first.source))
+    for turn in count():
+        best = best_of(tried)
+        assert best
+        idle = any(each.problem.kind == NO_EFFECT for each in best.verdict.faults)
+        if (
+            idle
+            and is_page(first.path)
+            and (restyled := restyling.restyle(brief, first.source, ""))
+        ):
+            yield from restyled.propose(tried)
+        place, is_stuck = best.place or first, best.verdict.has(Level.BREAKS)
+        if is_stuck and not python.is_unwritten(first) and turn % 2 and others:
+            yield writing.rewrite(brief, writing.region(brief, others.pop(0), insists=True), 0.0)
+            continue
+        region = writing.region(
+            brief,
+            first if is_stuck else place,
+            advice=best.verdict.failure if turn % 3 == 1 or not is_program(place.path) else "",
+            keeps_docstring=python.is_unwritten(first) or not is_stuck,
+            insists=best.verdict.has(Level.UNUSABLE),
+        )
+        yield writing.rewrite(brief, region, 0.0 if is_stuck and not turn else SAMPLING_TEMPERATURE)
+
+
+def add(brief: Brief, chosen: Source, hint: str) -> Task:
+    run, source = brief.run, chosen
+    named = (Place(source, each) for each in pieces_of(source.path, source.text))
+    if any(_is_named(each, brief.words) and python.is_unwritten(each) for each in named):
+        return change(brief, source, hint)  # What is to be added has its place already.
+    box = _box(brief, source, hint) if is_page(source.path) else None
+    source = box.source if box else source
+    if not (box or is_program(source.path) or language(source.path) in ("markdown", "css")):
+        return change(brief, source, hint)  # Its structure says nothing of where a piece goes.
+    if not box and locate.pointed_at(run):
+        return change(brief, source, hint)
+
+    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
+        for turn in count():
+            best, heat = (
+                best_of(tried),
+                SAMPLING_TEMPERATURE if turn > 1 or (turn and not box) else 0.0,
+            )
+            if box and turn % 2 and run.budget.within(SMALL_BOX)(box.text):
+                region = writing.region(brief, box, insists=True)
+                candidate = writing.rewrite(brief, region, heat, only_adds=True)
+            else:
+                values = _about(brief, source, box) | {
+                    "advice": best.verdict.failure if best and turn % 2 else ""
+                }
+                candidate = writing.addition(brief, source, box, heat, values, _item_tag(box))
+            candidate.place = box
+            yield spreading.spread(brief, candidate)
+
+    return Task(brief.head, brief.words, writing.tokens_to_add(run, source.path), propose)
+
+
+def _item_tag(box: Place | None) -> str:
+    """Where a box holds things of one kind, the new one starts as they do."""
+    tags = {each.tag for each in box.piece.children} if box else set()
+    return f"<{tags.pop()}" if len(tags) == 1 and tags <= {"a", "li", "tr", "option"} else ""
+
+
+def piece(brief: Brief, source: Source) -> Task:
+    """One part of a plan, added at the end of a file that may not exist yet."""
+    is_prose = language(source.path) == "markdown"
+    opening = f"## {asking.heading(brief.words)}\n\n" if is_prose else ""
+    if is_prose and not source.text:
+        grammar = r'root ::= " " [^\n<>"`]{2,60}'
+        title = asking.ask(
+            brief.run, "title", grammar, "Title:", request=asking.background(brief.run)
+        )
+        opening = f"# {title}\n\n{opening}"
+
+    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
+        for turn in count():
+            best = best_of(tried)
+            values = _about(brief, source, None) | {
+                "advice": best.verdict.failure if best and turn % 2 else ""
+            }
+            heat = SAMPLING_TEMPERATURE if turn else 0.4 * is_prose
+            yield writing.addition(brief, source, None, heat, values, opening)
+
+    return Task(brief.head, brief.words, writing.tokens_to_add(brief.run, source.path), propose)
+
+
+def _box(brief: Brief, source: Source, hint: str) -> Place:
+    run = brief.run
+    if pointed := locate.pointed_at(run):
+        return pointed[0]
+    pages = [each for each in locate.sources(run, source.path, brief.words) if is_page(each.path)]
+    boxes = locate.places(run, pages, source.path, placing.is_box)
+    inner = [each for each in boxes if each.piece.tag not in ("body", "main")]
+    found = ranking.ranked(inner, locate.query(run, brief.words, hint))
+    called = [each for each in found if ranking.is_called(each, f"{brief.words} {hint}")]
+    frames = [each for each in boxes if each.path == source.path and each not in inner]
+    ranked = locate.chosen_first(run, called, brief.words)
+    return next(iter([*ranked, *frames[::-1]]), whole_file(source))
+
+
+def _about(brief: Brief, source: Source, box: Place | None) -> dict[str, object]:
+    """What the new piece has to match: its neighbour, and the names that are taken."""
+    run = brief.run
+    fits = run.budget.within(run.budget.window // 8)
+    pieces = box.piece.children if box else pieces_of(source.path, source.text)
+    like = [each for each in pieces if box or (each.kind == "function" and not each.parent)]
+    # An answer that defines a name again takes its place, so a named definition is the one shown.
+    like.sort(key=lambda each: not box and each.name in words_of(brief.words))
+    neighbour = text_of(source.lines, like[-1].span) if like and not brief.is_part else ""
+    is_shown = neighbour and fits(neighbour) and not (box and box.piece.tag in ("body", "main"))
+    names = (
+        [] if box or brief.is_part else [each.name for each in outline(source.path, source.text)]
+    )
+    return {
+        "box": box.piece.name if box else "",
+        "neighbour": at_the_margin(neighbour)[0] if is_shown else "",
+        "names": names[: most(len(names), lambda n: fits(", ".join(names[:n])))],
+    }

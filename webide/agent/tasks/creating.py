@@ -1,0 +1,74 @@
+"""A new file that is written whole."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import PurePosixPath
+
+from webide.agent.run import Run
+from webide.agent.tasks.attempts import best_of
+from webide.agent.tasks.task import Candidate, Source, Task
+from webide.agent.tasks.writing import Brief
+from webide.core.history import Step
+from webide.workspace.outline import outline
+from webide.workspace.pieces import is_page, language
+from webide.workspace.secrets import is_secret
+
+MOST_NEIGHBOURS = 8
+TEMPERATURE = 0.7
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """Another file that the new one has to agree with."""
+
+    path: str
+    text: str
+    is_whole: bool  # Otherwise `text` lists what the file defines.
+
+
+def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> Task:
+    """`coming` are the other files of its plan. `begun` is a draft to go on from."""
+    run, path = brief.run, source.path
+    tokens = run.settings.part_tokens * (3 if is_page(path) or not coming else 2) // 4
+
+    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
+        others = _neighbours(run, path, brief.words)
+        for turn in count():
+            best = best_of(tried)
+            advice = best.verdict.failure if best and best.is_complete and turn % 2 else ""
+            values = {"others": others, "coming": coming, "advice": advice}
+            answer = brief.write(
+                source,
+                brief.prompt("create", path, values),
+                tokens,
+                TEMPERATURE if turn else 0.0,
+                opening="" if turn else begun,
+                # After a code block of its own, a small model forgets the fence around the file.
+                ends_unfenced=language(path) == "markdown",
+                # What ran too long was most likely going round in circles.
+                repetition_penalty=0.8 if tried and not tried[-1].is_complete else 0.0,
+            )
+            yield brief.candidate(source, answer[0], "Wrote the file", answer)
+
+    return Task(brief.head, brief.words, tokens, propose)
+
+
+def _neighbours(run: Run, path: str, words: str) -> list[Neighbour]:
+    """Files attached to the request or named in it, then those read or written for it."""
+    named = [each.path for each in run.history.requests[-1].references]
+    named += [each for each in run.paths if PurePosixPath(each).name in words]
+    steps = [each for each in run.history.since_request if isinstance(each, Step)]
+    touched = [each.call.subject for each in steps if each.call.subject in run.paths]
+    room = (run.budget.window - run.backend.count_text(words)) * 2 // 5
+    found: list[Neighbour] = []
+    for other in dict.fromkeys(named + touched):
+        if other == path or is_secret(other, run.workspace.root) or len(found) == MOST_NEIGHBOURS:
+            continue
+        text = run.peek(other).strip()
+        is_whole = run.budget.within(min(room * 2 // 3, 600))(text)
+        shown = text if is_whole else ", ".join(symbol.name for symbol in outline(other, text))
+        if shown and (size := run.backend.count_text(shown + other) + 8) <= room:
+            found.append(Neighbour(other, shown, is_whole))
+            room -= size
+    return found

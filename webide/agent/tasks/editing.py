@@ -1,0 +1,80 @@
+"""Turns a call that names a change into a task, and carries it out."""
+
+from contextlib import suppress
+
+from webide.agent import asking, privacy, steps
+from webide.agent.run import Run, Unfinishable
+from webide.agent.tasks import changing, locate, plans, rearranging, renaming, restyling
+from webide.agent.tasks.attempts import carry_out
+from webide.agent.tasks.task import Source, Task
+from webide.agent.tasks.writing import Brief
+from webide.core import events
+from webide.core.call_syntax import Head, Operation
+from webide.core.errors import Cancelled, NotFound, WebideError
+from webide.core.history import Step
+from webide.core.outcome import Outcome
+from webide.workspace.pieces import language
+
+
+def write_aside(run: Run, head: Head) -> None:
+    """A small model rewrites text far better than it quotes and replaces it."""
+    try:
+        source = _source(run, head)
+        if source.hash and not privacy.may_show(run, source.path):
+            steps.start(run, head, subject=source.path, aside=True)
+            privacy.deny(run, source.path)
+        elif source.text.strip():
+            carry_out(run, task_for(Brief(run, head, asking.request(run)), source, head.operation))
+        else:
+            plans.write_new(run, head, source)
+    except (Cancelled, Unfinishable):
+        raise
+    except WebideError as error:
+        if run.history.open_step:
+            raise
+        steps.start(run, head, aside=True)
+        steps.fail(run, str(error))
+
+
+def _source(run: Run, head: Head) -> Source:
+    """A small model copies a file's name from the request, and misses the folder that it is in."""
+    path = run.workspace.relative(head.argument)
+    with suppress(NotFound):
+        return locate.source_at(run, path)
+    namesakes = [
+        each for each in locate.named_paths(run, asking.request(run)) if each.endswith(f"/{path}")
+    ]
+    if len(namesakes) == 1:
+        places = {namesakes[0]: "the file that exists", path: "a new, second file"}
+        task = asking.short_request(run)
+        if asking.choose(run, "place", list(places), "Place:", places=places, task=task) != path:
+            return locate.source_at(run, namesakes[0])
+    return Source(path)
+
+
+def task_for(brief: Brief, source: Source, operation: Operation) -> Task:
+    task, what = None, operation.what
+    is_style = language(source.path) == "css" and operation.verb == "change"
+    match "CSS" if is_style else operation.verb:
+        case "add":
+            task = changing.add(brief, source, what)
+        case "CSS":
+            task = restyling.restyle(brief, source, what)
+        case "remove":
+            task = rearranging.remove(brief, source, what)
+        case "move" | "swap":
+            task = rearranging.move(brief, source, what, operation.relation, operation.other)
+        case "rename":
+            task = renaming.rename(brief, source, what, operation.other)
+    return task or changing.change(brief, source, f"{what} {operation.other}")
+
+
+def resume(run: Run, step: Step) -> None:
+    """A new file goes on from its draft. A change is made again, on the file as it now is."""
+    if not step.call.base_lines:
+        plans.go_on(run, step)
+        return
+    summary = f"The change to {step.call.subject} was interrupted, and starts again."
+    run.commit(events.CallFinished(outcome=Outcome(status="cancelled", summary=summary)))
+    if not plans.is_under_way(run):
+        write_aside(run, Head(step.call.head))

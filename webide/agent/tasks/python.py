@@ -1,0 +1,130 @@
+"""What writing one Python definition needs: its context, its opening, its end and its imports."""
+
+import ast
+import re
+import sys
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+from webide.agent import asking
+from webide.agent.literals import fence_ends_file
+from webide.agent.run import Run
+from webide.agent.tasks import placing
+from webide.agent.tasks.task import Place, Source
+from webide.agent.verify.examples import is_stub
+from webide.agent.verify.syntax import new_problems
+from webide.context.passages import Fits, text_of
+from webide.core.grammar import literal
+from webide.workspace.lines import at_the_margin, split_lines
+from webide.workspace.outline import outline
+from webide.workspace.pieces import pieces_of
+
+MOST_IMPORTS = 4
+_AT_THE_MARGIN = re.compile(r"^(?=[^\s)\]}`])(?:\w+\W|\W)", re.MULTILINE)
+_DEFINES = ("def ", "async ", "class ", "@")
+
+
+def context_for(place: Place, fits: Fits) -> str:
+    """The imports and definitions of its module that a function mentions, as far as they fit."""
+    source, shown = place.source, list[str]()
+    used = set(re.findall(r"\w+", place.text))
+    others = [p for p in pieces_of(source.path, source.text) if not p.parent]
+    others = [p for p in others if set(p.span).isdisjoint(place.span)]
+    for piece in others:
+        text = text_of(source.lines, piece.span)
+        names = re.findall(r"\w+", text.rpartition("import ")[2]) if piece.kind == "import" else []
+        is_wanted = used.intersection([piece.name, *names]) or (
+            len(others) <= 3 and piece.kind != "statement"
+        )
+        if is_wanted and fits("\n".join([*shown, text])):
+            shown.append(text)
+    return "\n\n".join(shown)
+
+
+def opening(function: str, keeps_docstring: bool) -> str:
+    """Reading is faster than writing, and a model that is handed a docstring keeps it."""
+    try:
+        node = ast.parse(function).body[0]
+    except (SyntaxError, ValueError):
+        return ""
+    if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        return ""
+    lines, first = split_lines(function), node.body[0]
+    if keeps_docstring and ast.get_docstring(node) is not None and first.lineno > node.lineno:
+        return "".join(lines[: first.end_lineno]).rstrip("\n") + "\n"
+    return "".join(lines[: node.lineno - 1]) + lines[node.lineno - 1].partition("(")[0]
+
+
+def is_unwritten(place: Place) -> bool:
+    """Whether it is a function with no body to speak of."""
+    try:
+        node = ast.parse(at_the_margin(place.text)[0]).body[0]
+    except (SyntaxError, ValueError, IndexError):
+        return False
+    return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and is_stub(node)
+
+
+def end_of_definitions(source: Source, is_one: bool = True) -> Callable[[str], int | None]:
+    """A definition is complete at the next line at the margin, unless that starts one it needs."""
+
+    def end_of(text: str) -> int | None:
+        found = [*_AT_THE_MARGIN.finditer(text)][-1:]
+        if not found or "\n" in text[found[0].end() :]:
+            return None
+        above = text[: found[0].start()]
+        last = [line for line in above.split("\n") if line.strip()][-1:]
+        follows_body = (
+            bool(last) and last[0][0] in " \t" and re.search(r"(?m)^(async )?def ", above)
+        )
+        if not follows_body or not fence_ends_file(source.path, above):
+            return None
+        if found[0][0].startswith(_DEFINES) and (
+            not is_one or _undefined(source, source.text + above)
+        ):
+            return None
+        return len(above.rstrip()) + 1
+
+    return end_of
+
+
+def _undefined(source: Source, text: str) -> list[str]:
+    found = new_problems(source.path, source.text, text)
+    names = (re.search(r"`(\w+)`", each.message) for each in found if each.kind == "undefined_name")
+    return list(dict.fromkeys(name[1] for name in names if name))
+
+
+def with_imports(run: Run, source: Source, text: str) -> str:
+    """A region cannot reach the top of its file, so the model is asked for each import it needs."""
+    for name in _undefined(source, text)[:MOST_IMPORTS]:
+        modules = _modules(run, source.path, text)
+        key = "import", source.path, name
+        if key not in run.answers:
+            grammar = rf"""
+            root ::= " none" | " import " (module " as ")? name | " from " module " import " name
+            module ::= [a-zA-Z_] [a-zA-Z0-9_.]{{0,40}}
+            name ::= {literal(name)}
+            """
+            line = next(line for line in text.split("\n") if re.search(rf"\b{name}\b", line))
+            own = {module: names for module, names in modules.items() if name in names}
+            values = {"missing": name, "line": line.strip()[:200], "modules": own}
+            run.answers[key] = asking.ask(run, "import", grammar, "Import:", **values)
+        said = run.answers[key].split()
+        if len(said) > 1 and said[1].partition(".")[0] in {*sys.stdlib_module_names, *modules}:
+            text = placing.merged(Source(source.path, text), run.answers[key] + "\n", None)
+    return text
+
+
+def _modules(run: Run, path: str, text: str) -> dict[str, list[str]]:
+    """Those beside the file with what they define, and the libraries that they or it import."""
+    modules: dict[str, list[str]] = {}
+    texts = [text]
+    for other in map(PurePosixPath, run.paths):
+        if (
+            other.suffix == ".py"
+            and other.parent == PurePosixPath(path).parent
+            and str(other) != path
+        ):
+            texts.append(run.peek(str(other)))
+            modules[other.stem] = [each.name for each in outline(str(other), texts[-1])]
+    imported = re.findall(r"(?m)^(?:from|import) (\w+)", "\n".join(texts))
+    return {name: [] for name in imported} | modules

@@ -1,0 +1,75 @@
+"""What a candidate's effect on its place gives reason to doubt, before anything is run."""
+
+import re
+from collections import Counter
+
+from rapidfuzz import fuzz
+
+from webide.agent import steps
+from webide.agent.run import Run
+from webide.agent.tasks.task import Source
+from webide.agent.verify.verdict import Fault, Level, Verdict, fault
+from webide.workspace.lines import diff, split_lines
+from webide.workspace.pieces import is_program, pieces_of
+
+REWORDED = 55  # A line this much like one that is gone, in percent, is its new version.
+_QUOTED = re.compile(r"""["“]([^"“”\n]{2,80})["”]|(https?://[^\s"'<>]+[\w/])""")
+_NUMBER = re.compile(r"(?<![\w.])\d+(?:[.:-]\d+)*")
+
+
+def doubts(run: Run, source: Source, text: str, words: str, *, only_adds: bool = False) -> Verdict:
+    path = source.path
+    found = [
+        *(_definitions(source, text) if is_program(path) else []),
+        *_dropped_lines(run, source, text, only_adds),
+        *([] if is_program(path) else _missing_values(source, text, words)),
+    ]
+    return Verdict(faults=tuple(found))
+
+
+def _definitions(source: Source, text: str) -> list[Fault]:
+    """In a module, a second definition silently takes the place of the first."""
+    before, after = (
+        Counter(p.name for p in pieces_of(source.path, side) if p.name and not p.parent)
+        for side in (source.text, text)
+    )
+    twice = [name for name, count in after.items() if count > before[name] > 0]
+    lost = [name for name in before if name not in after] if len(after) < len(before) else []
+    return [
+        *(
+            fault(Level.BREAKS, source.path, "redefined", f"It defines {n} twice.")
+            for n in twice[:1]
+        ),
+        *(fault(Level.BREAKS, source.path, "dropped", f"Do not drop {n}.") for n in lost[:1]),
+    ]
+
+
+def _dropped_lines(run: Run, source: Source, text: str, only_adds: bool) -> list[Fault]:
+    """Code may be rewritten freely, but for the lines that the user has just written."""
+    lines = split_lines(text)
+    fresh = [line.strip() for h in diff(source.lines, lines) for line in lines[h[2] : h[3]]]
+    gone = steps.hand_edits_missing(run, source.path, source.text, text)
+    if only_adds or (not is_program(source.path) and len(lines) < len(source.lines)):
+        gone = list(Counter(map(str.strip, source.lines)) - Counter(map(str.strip, lines)))
+    likeness = 90 if only_adds else REWORDED
+    return [
+        fault(
+            Level.DOUBTFUL, source.path, "dropped", f"Do not drop this line: {line.strip()[:160]}"
+        )
+        for line in gone
+        if line.strip() and all(fuzz.partial_ratio(line.strip(), new) < likeness for new in fresh)
+    ][:3]
+
+
+def _missing_values(source: Source, text: str, words: str) -> list[Fault]:
+    """A phrase in quotes, an address or a number that the file has neither before nor after."""
+    wanted = [quoted or address for quoted, address in _QUOTED.findall(words)]
+    has = f"{source.text}\n{text}".casefold()
+    # Of several numbers, one may be the old value, which the file need not spell that way.
+    if source.text and (numbers := _NUMBER.findall(words)):
+        wanted += [] if any(has.count(n) > 2 * source.text.count(n) for n in numbers) else numbers
+    lacking = [value for value in dict.fromkeys(wanted) if value.casefold() not in has]
+    return [
+        fault(Level.DOUBTFUL, source.path, "lacks", f'"{value}" is not in it.')
+        for value in lacking[:3]
+    ]

@@ -1,0 +1,74 @@
+"""Carries a change to the other places that say the same: a shared menu, a phone number."""
+
+import re
+from dataclasses import replace
+
+from webide.agent.tasks import locate
+from webide.agent.tasks.task import Candidate, Place, Source
+from webide.agent.tasks.writing import Brief
+from webide.context.passages import text_of
+from webide.workspace.lines import at_the_margin, diff, split_lines
+from webide.workspace.pieces import is_page, is_program, language
+
+# An email address or a phone number. A price, a time or a date may be another thing's too.
+_CONTACT = re.compile(r"(?:.+@.+|(?!\d{4}-\d\d-\d\d|\d{4}-\d{4}$)[+(\d][\d()-]{6,})")
+_SHARED = ("nav", "header", "footer", "aside")
+_VALUE = re.compile(r"[\w@+(][\w@.+()/-]*[\w)]|\w")
+
+
+def spread(brief: Brief, candidate: Candidate) -> Candidate:
+    """It reaches only the files that were searched: those that the user named, if any."""
+    place, run = candidate.place, brief.run
+    if not (place and candidate.is_complete) or is_program(place.path) or locate.pointed_at(run):
+        return candidate
+    hunks = diff(place.source.lines, split_lines(candidate.text))
+    if any(h.old_start < place.span.start or h.old_end > place.span.stop for h in hunks):
+        return candidate
+    searched = locate.sources(run, place.path, brief.words)
+    files = {each.path: each for each in searched if language(each.path) in ("html", "markdown")}
+    files[place.path] = place.source
+    texts = {path: source.text for path, source in files.items()} | {place.path: candidate.text}
+    growth = len(split_lines(candidate.text)) - len(place.source.lines)
+    new = text_of(split_lines(candidate.text), range(place.span.start, place.span.stop + growth))
+    if swap := _one_value(place.text, new, brief.words):
+        old_value = re.compile(rf"(?<![\w.@-]){re.escape(swap[0])}(?![\w@-]|\.\w)")
+        texts = {path: old_value.sub(lambda _: swap[1], text) for path, text in texts.items()}
+    elif _is_shared(place):
+        others = (path for path in texts if path != place.path and is_page(path))
+        texts |= {path: _with_twin(files[path], place.text, new) for path in others}
+    changed = {files[path]: text for path, text in texts.items() if text != files[path].text}
+    if changed == candidate.files or place.source not in changed:
+        return candidate
+    how = f"{candidate.how}, and carried that to the places that said the same"
+    return replace(candidate, files={place.source: changed[place.source], **changed}, how=how)
+
+
+def _one_value(old: str, new: str, words: str) -> tuple[str, str] | None:
+    """The contact detail that gave way to one which the user gave, if nothing else changed."""
+    before, after = _VALUE.findall(old), _VALUE.findall(new)
+    pairs = {(a, b) for a, b in zip(before, after, strict=False) if a != b}
+    if len(before) != len(after) or len(pairs) != 1:
+        return None
+    ((was, now),) = pairs
+    is_contact = _CONTACT.fullmatch(was) and not was.isdecimal()
+    return (was, now) if is_contact and now in words else None
+
+
+def _is_shared(place: Place) -> bool:
+    return any(each.tag in _SHARED for each in [place.piece, *place.piece.ancestors])
+
+
+def _with_twin(source: Source, old: str, new: str) -> str:
+    wanted = [line.strip() for line in old.split("\n")]
+    starts = [
+        start
+        for start in range(len(source.lines))
+        if source.lines[start].strip() == wanted[0]
+        if [line.strip() for line in source.lines[start : start + len(wanted)]] == wanted
+    ]
+    if len(starts) != 1:
+        return source.text
+    span = range(starts[0], starts[0] + len(wanted))
+    margin = at_the_margin(text_of(source.lines, span))[1]
+    lines = (margin + line if line else line for line in at_the_margin(new)[0].split("\n"))
+    return source.spliced(span, "\n".join(lines) + "\n")

@@ -1,0 +1,220 @@
+"""The two ways to write: a region of a file, and a whole file. Each gives one candidate."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from textwrap import indent
+
+from webide.agent import asking, recalling
+from webide.agent.listing import words_of
+from webide.agent.prompting import render_messages
+from webide.agent.run import Doing, Run
+from webide.agent.streaming import Turn
+from webide.agent.tasks import clues, drafts, placing, python, scope
+from webide.agent.tasks.task import Candidate, Place, Source
+from webide.context.passages import both_ends, fenced
+from webide.core.backend import Prompt
+from webide.core.call_syntax import Head
+from webide.workspace.lines import at_the_margin
+from webide.workspace.pieces import is_program, language
+
+SAMPLING_TEMPERATURE = 0.8
+ROOM_TO_GROW = 160  # Tokens, beyond a region's own.
+NO_FENCE = "`" * 12  # For prose, which is written without one.
+_NEXT_HEADING = re.compile(r"^(?:```|#{1,2} )", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What every attempt at one task is told."""
+
+    run: Run
+    head: Head
+    words: str
+    is_part: bool = False  # The words are a plan's line, so the request gives their background.
+
+    def prompt(
+        self, name: str, path: str, values: Mapping[str, object], lead: str = "", fence: str = "```"
+    ) -> Prompt:
+        run = self.run
+        run.guidance = recalling.guidance(run, path)
+        earlier = [asking.background(run)] if self.is_part else asking.earlier_requests(run)
+        shared = {"path": path, "language": language(path), "fence": fence, "task": self.words}
+        about = {"guidance": run.guidance, "is_part": self.is_part, "earlier": earlier}
+        messages = render_messages(name, **{**shared, **about, **values})
+        return Prompt(messages, f"{lead}{fence}{language(path)}\n")
+
+    def write(
+        self,
+        source: Source,
+        prompt: Prompt,
+        tokens: int,
+        temperature: float,
+        *,
+        above: str = "",
+        opening: str = "",
+        **options: object,
+    ) -> tuple[str, bool]:
+        """The answer, which starts with `opening`, and whether it came to an end."""
+        run = self.run
+        step = drafts.step_for(run, self.head, source)
+        drafts.start_from(run, step, above + opening)
+        doing = Doing("drafting", f"{'Changing' if source.text else 'Writing'} {source.path}")
+        turn = Turn(prompt, [self.words], doing, temperature, aside=True, max_tokens=tokens)
+        fence = next(iter(re.findall("`{3,}", prompt.prefill)), NO_FENCE)
+        return drafts.stream(run, step, replace(turn, **options), len(above), fence)  # type: ignore[arg-type]
+
+    def candidate(
+        self, source: Source, text: str, how: str, answer: tuple[str, bool], only_adds: bool = False
+    ) -> Candidate:
+        written, is_complete = answer
+        if is_complete and language(source.path) == "python":
+            text = python.with_imports(self.run, source, text)
+        doubts = scope.doubts(self.run, source, text, self.words, only_adds=only_adds)
+        return Candidate({source: text}, how, written, verdict=doubts, is_complete=is_complete)
+
+
+@dataclass(frozen=True)
+class Region:
+    """A place as the model is shown it: at the margin, where the model would move it anyway."""
+
+    place: Place
+    shown: str
+    margin: str
+    prompt: Prompt
+    opening: str
+
+    def set_in(self, answer: str) -> str:
+        source = self.place.source
+        if self.place.piece.kind == "function" and not self.place.is_whole_file:
+            return placing.merged(source, answer, self.place, self.margin)
+        return source.spliced(self.place.span, indent(answer, self.margin))
+
+
+def tokens_for(run: Run, text: str) -> int:
+    """A model that runs far past the text that it was given is lost, and a new try is quicker."""
+    return min(run.backend.count_text(text) * 5 // 4 + ROOM_TO_GROW, run.settings.part_tokens)
+
+
+def region(
+    brief: Brief,
+    place: Place,
+    *,
+    advice: str = "",
+    keeps_docstring: bool = True,
+    insists: bool = False,
+) -> Region:
+    run, path = brief.run, place.path
+    shown, margin = at_the_margin(place.text)
+    if indent(shown, margin) != place.text:  # Lines of white space alone would not come back.
+        shown, margin = place.text, ""
+    is_python = language(path) == "python" and place.piece.kind == "function"
+    fits = run.budget.within(run.budget.window // 6)
+    context = python.context_for(place, fits) if is_python else ""
+    values = {
+        "text": shown,
+        "context": context,
+        "is_whole": place.is_whole_file,
+        "insists": insists,
+    }
+    values |= {"failure": both_ends(place.failure.strip(), fits), "advice": both_ends(advice, fits)}
+    values["alike"] = clues.misspellings(run, place)
+    fence = fenced(shown).partition("\n")[0]
+    prompt = brief.prompt("region", path, values, "Here is the updated code:\n", fence)
+    opening = python.opening(shown, keeps_docstring) if is_python else placing.margin_of(shown)
+    return Region(place, shown, margin, prompt, opening)
+
+
+def afresh(brief: Brief, known: Region) -> Region:
+    """A documented function, to be written from its docstring alone."""
+    if not known.opening.endswith("\n"):
+        return known
+    values = {
+        "context": "",
+        "failure": "",
+        "advice": "",
+        "insists": False,
+        "is_whole": False,
+        "alike": {},
+    }
+    values |= {"text": known.opening + "    ...", "task": f"{brief.words}\nWrite its body afresh."}
+    return replace(known, prompt=brief.prompt("region", known.place.path, values))
+
+
+def rewrite(brief: Brief, region: Region, temperature: float, only_adds: bool = False) -> Candidate:
+    place, source = region.place, region.place.source
+    is_python = language(place.path) == "python" and place.piece.kind == "function"
+    answer = brief.write(
+        source,
+        region.prompt,
+        tokens_for(brief.run, region.shown),
+        temperature,
+        above="".join(source.lines[: place.span.start]),
+        opening=region.opening,
+        end_of=python.end_of_definitions(source) if is_python else None,
+    )
+    how = f"Rewrote {described(place)}"
+    candidate = brief.candidate(source, region.set_in(answer[0]), how, answer, only_adds)
+    candidate.place = place
+    return candidate
+
+
+def described(place: Place) -> str:
+    if place.piece.kind in ("function", "class", "rule", "element") and place.piece.name:
+        return place.piece.name
+    if place.is_whole_file:
+        return "the file"
+    first, last = place.span.start + 1, place.span.stop
+    return f"lines {first}-{last}" if last > first else f"line {first}"
+
+
+def addition(
+    brief: Brief,
+    source: Source,
+    box: Place | None,
+    temperature: float,
+    values: Mapping[str, object],
+    opening: str = "",
+) -> Candidate:
+    """Shown a whole file, a small model copies it. So the new piece is written alone."""
+    path = source.path
+    prompt = brief.prompt("addition", path, values)
+    ends: dict[str, Callable[[str], int | None]] = {
+        "python": python.end_of_definitions(source, is_one=brief.is_part),
+        "markdown": _end_of_section,
+    }
+    is_prose = language(path) == "markdown"
+    answer = brief.write(
+        source,
+        replace(prompt, prefill="") if is_prose else prompt,
+        tokens_to_add(brief.run, path),
+        temperature,
+        above="".join(source.lines[: box.span.stop - 1]) if box else source.text,
+        opening=opening,
+        end_of=ends.get(language(path)),
+        ends_unfenced=is_prose,
+        repetition_penalty=0.8 * is_prose,
+    )
+    if box:
+        text = placing.inside(box, answer[0])
+    elif is_program(path):
+        text = placing.merged(source, answer[0], None, meant=words_of(brief.words))
+    else:
+        text = placing.appended(source, answer[0])
+    how = f"Added to {described(box)}" if box else "Added a piece"
+    return brief.candidate(source, text, how, answer, only_adds=not is_program(path))
+
+
+def tokens_to_add(run: Run, path: str) -> int:
+    return run.settings.part_tokens // (2 if language(path) == "markdown" else 5)
+
+
+def _end_of_section(text: str) -> int | None:
+    fenced = False
+    own = text.find("## ")  # The section's own heading.
+    for found in _NEXT_HEADING.finditer(text, own + 1 if text.startswith("#") else 0):
+        if found[0] == "```":
+            fenced = not fenced
+        elif not fenced and text[: found.start()].strip():
+            return len(text[: found.start()].rstrip()) + 1
+    return None

@@ -1,0 +1,158 @@
+"""What a Python function is tried on: the user's examples, and inputs like them."""
+
+import ast
+import random
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+
+from webide.agent import asking
+from webide.agent.run import Run
+from webide.agent.verify.literals import Example, examples_in, values_in
+from webide.agent.verify.verdict import Change
+from webide.context.passages import both_ends
+from webide.core.grammar import literal, one_of
+
+MOST_TRANSCRIBED = 3
+MOST_VALUES = 40
+NEAR_LINES = 4  # An example's values stand within this many lines of each other.
+VARIANTS = 12
+_LITERAL_RULES = r"""
+value ::= simple | "[" (simple (", " simple){0,5})? "]" | "{" text ": " simple "}"
+simple ::= "-"? [0-9]{1,6} ("." [0-9]{1,3})? | text | "True" | "False"
+text ::= "\"" [^"\\\n]{0,40} "\""
+"""
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    parameters: tuple[str, ...]  # Those that a call must give.
+    docstring: str  # As it was before the change: one that the model wrote is no evidence.
+    is_new: bool  # It had no body to speak of.
+
+
+def is_stub(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    return all(
+        isinstance(each, ast.Pass | ast.Raise)
+        or (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))
+        for each in node.body
+    )
+
+
+def changed_functions(change: Change, path: str) -> list[Function]:
+    old = _functions(change.before[path] or "")
+    return [
+        _described(node, old.get(name))
+        for name, node in _functions(change.after[path]).items()
+        if name not in old or ast.dump(old[name]) != ast.dump(node)
+    ]
+
+
+def function_in(text: str, name: str) -> Function | None:
+    node = _functions(text).get(name)
+    return _described(node, node) if node else None
+
+
+def _described(node: ast.FunctionDef, before: ast.FunctionDef | None) -> Function:
+    given = [*node.args.posonlyargs, *node.args.args]
+    needed = tuple(each.arg for each in given[: len(given) - len(node.args.defaults)])
+    docstring = ast.get_docstring(before) if before else None
+    return Function(node.name, needed, docstring or "", not before or is_stub(before))
+
+
+def _functions(text: str) -> dict[str, ast.FunctionDef]:
+    try:
+        return {
+            each.name: each for each in ast.parse(text).body if isinstance(each, ast.FunctionDef)
+        }
+    except (SyntaxError, ValueError):
+        return {}
+
+
+def documented(run: Run, function: Function) -> list[Example]:
+    written = examples_in(function.docstring, function.name)
+    if written or not function.is_new or ">>>" in function.docstring:
+        return written
+    return transcribed(run, function, function.docstring)
+
+
+def transcribed(
+    run: Run, function: Function, source: str, wrong: Collection[object] = ()
+) -> list[Example]:
+    """The model can only choose among the values that stand in the source, less `wrong` ones."""
+    source = both_ends(source, run.budget.within(run.budget.window // 3))
+    values = [value for value in values_in(source) if value not in wrong]
+    count = len(function.parameters)
+    if not count or len(values) <= count:
+        return []
+    arguments = ' ", " '.join(["value"] * count)
+    grammar = "\n".join(
+        [
+            f'root ::= " none" | example{{1,{MOST_TRANSCRIBED}}}',
+            f'example ::= "\\n" {literal(function.name + "(")} {arguments} ") == " value',
+            f"value ::= {one_of(list(dict.fromkeys(values))[-MOST_VALUES:])}",
+        ]
+    )
+    answer = _ask(run, "examples", grammar, "Examples:", function, source)
+    found = examples_in(answer, function.name)
+    return [each for each in found if _stands_in(each, source)]
+
+
+def _stands_in(example: Example, source: str) -> bool:
+    """Each value is used up, so that one mention cannot serve as both input and result."""
+    lines = source.split("\n")
+    for first in range(len(lines)):
+        near = values_in("\n".join(lines[first : first + NEAR_LINES]))
+        with suppress(ValueError):
+            for value in _arguments(example.call):
+                near.remove(repr(value))
+            near.remove(example.result or "")
+            return True
+    return False
+
+
+def ordinary_inputs(run: Run, function: Function, words: str) -> list[Example]:
+    """The model's own, so they can only rank candidates."""
+    arguments = ' ", " '.join(["value"] * len(function.parameters))
+    grammar = (
+        f'root ::= ("\\n" {literal(function.name + "(")} {arguments} ")"){{2}}{_LITERAL_RULES}'
+    )
+    source = both_ends(function.docstring or words, run.budget.within(run.budget.window // 6))
+    calls = _ask(run, "inputs", grammar, "Calls:", function, source).splitlines()
+    return [Example(call) for call in calls if _arguments(call)]
+
+
+def _ask(run: Run, name: str, grammar: str, prefill: str, function: Function, source: str) -> str:
+    """Every candidate must meet the same answer."""
+    key = name, grammar, source
+    if key not in run.answers:
+        run.answers[key] = asking.ask(run, name, grammar, prefill, function=function, source=source)
+    return run.answers[key]
+
+
+def variants(examples: list[Example]) -> list[Example]:
+    """Inputs near the examples', on which candidates that pass those may still differ."""
+    chance, calls = random.Random(0), []
+    for example in (examples * VARIANTS)[:VARIANTS]:
+        if values := [_varied(each, chance) for each in _arguments(example.call)]:
+            calls.append(f"{example.call.partition('(')[0]}({', '.join(map(repr, values))})")
+    return [Example(call) for call in dict.fromkeys(calls)]
+
+
+def _arguments(call: str) -> list[object]:
+    try:
+        node = ast.parse(call, mode="eval").body
+        return list(map(ast.literal_eval, node.args)) if isinstance(node, ast.Call) else []
+    except (SyntaxError, ValueError):
+        return []
+
+
+def _varied(value: object, chance: random.Random) -> object:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value + chance.randint(0, 9)
+    if isinstance(value, str | list | tuple) and value:
+        cut = chance.randrange(len(value))
+        longer = value + value[cut:]  # type: ignore[operator]
+        return chance.choice([value[::-1], value[cut:], value[: cut + 1], longer])
+    return value

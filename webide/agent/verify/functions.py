@@ -1,0 +1,136 @@
+"""Loads each changed Python module, and calls its changed functions on the user's examples."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from webide.agent.run import Doing, Run
+from webide.agent.verify import examples, probe
+from webide.agent.verify.literals import Example
+from webide.agent.verify.verdict import Change, Level, Verdict, fault
+from webide.checks.tests.bench import is_test_file
+from webide.tools.phrases import counted
+from webide.workspace.pieces import language
+
+MOST_MODULES = 8
+MOST_FUNCTIONS = 20
+SECONDS = 12
+WRONG_RESULT = "wrong_result"
+# Whatever the input was, these show a fault in the code.
+_SLIPS = ("NameError", "UnboundLocalError", "NotImplementedError", "RecursionError", "never ends")
+
+Facts = dict[str, Any]
+
+
+def check(run: Run, change: Change) -> Verdict:
+    paths = [path for path in change.after if language(path) == "python" and not is_test_file(path)]
+    if not paths or not run.may_run_checks():
+        return Verdict()
+    return sum((_check_module(run, change, path) for path in paths[:MOST_MODULES]), Verdict())
+
+
+def failure_now(run: Run, path: str, name: str, words: str) -> str:
+    """An example that the function fails as it stands, if there is one."""
+    function = examples.function_in(run.peek(path), name) if language(path) == "python" else None
+    if not (function and run.may_run_checks()):
+        return ""
+    given = [*_wishes(run, {}, path, function, words), *examples.documented(run, function)]
+    loading, *results = _probe(run, {}, path, given) if given else [{}]
+    return next(iter(_failures(given, results)), "") if "loaded" in loading else ""
+
+
+def _failures(given: list[Example], results: list[Facts]) -> list[str]:
+    return [
+        f"{example.call} should return {example.result}, but it "
+        + (facts.get("raised") or f"returns {facts['gave']}")
+        for example, facts in zip(given, results, strict=True)
+        if not facts.get("right")
+    ]
+
+
+def _check_module(run: Run, change: Change, path: str) -> Verdict:
+    given, inputs = _trials(run, change, path)
+    run.show(Doing("checking", f"Running {path}"))
+    loading, *results = _probe(run, change.after, path, [*given, *inputs])
+    if "loaded" not in loading:
+        why = f"loading it raises {loading['error']}" if "error" in loading else loading["cannot"]
+        is_old = change.before[path] is not None
+        if "loaded" in _probe(run, change.before, path, [])[0] if is_old else "error" in loading:
+            return Verdict(
+                faults=(fault(Level.BREAKS, path, "load", f"{path} does not run: {why}"),)
+            )
+        return Verdict((f"{path} could not be run here: {why}.",))
+    verdict = _on_examples(path, given, results[: len(given)])
+    outcomes = list(zip(inputs, results[len(given) :], strict=True))
+    slips = [
+        fault(Level.INERT, path, "raises", f"{each.call} {facts['raised']}")
+        for each, facts in ([] if given else outcomes)
+        if any(slip in facts.get("raised", "") for slip in _SLIPS)
+    ]
+    behaviour = tuple(f"{each.call} {facts.get('gave')}" for each, facts in outcomes)
+    done = [f"Loaded {path}"]
+    done += [f"asked for {counted(len(loading['routes']), 'route')}"] * bool(loading["routes"])
+    tried = () if given else (" and ".join(done) + ".",)
+    return verdict + Verdict(tried, tuple(slips[:1]), behaviour=behaviour)
+
+
+def _trials(run: Run, change: Change, path: str) -> tuple[list[Example], list[Example]]:
+    """The user's examples, and inputs whose right results nobody has given."""
+    given: list[Example] = []
+    inputs: list[Example] = []
+    functions = examples.changed_functions(change, path)[:MOST_FUNCTIONS]
+    for function in functions:
+        # Where several functions changed, each has only the lines that name it.
+        own = [line for line in change.words.split("\n") if function.name in line]
+        words = change.words if len(functions) == 1 else "\n".join(own)
+        asked = _wishes(run, change.before, path, function, words)
+        found = [*examples.documented(run, function), *asked]
+        given += found
+        if change.is_final or run.policy.candidates == 1:
+            continue
+        if not found and function.is_new and function.parameters and len(functions) == 1:
+            found = examples.ordinary_inputs(run, function, change.words)
+            inputs += found
+        inputs += examples.variants(found)
+    return given, inputs
+
+
+def _wishes(
+    run: Run, before: Mapping[str, str | None], path: str, function: examples.Function, words: str
+) -> list[Example]:
+    """The request's examples. One that held already is the fault being reported, not the wish."""
+    held: list[str | None] = []
+    for _ in range(2):
+        asked = examples.transcribed(run, function, words, held)
+        if not asked or function.is_new:
+            return asked
+        results = dict(zip(asked, _probe(run, before, path, asked)[1:], strict=True))
+        if wishes := [each for each, facts in results.items() if not facts.get("right")]:
+            return wishes
+        held += [each.result for each in asked]
+    return []
+
+
+def _on_examples(path: str, given: list[Example], results: list[Facts]) -> Verdict:
+    if not given:
+        return Verdict()
+    faults = [fault(Level.FAILS, path, WRONG_RESULT, each) for each in _failures(given, results)]
+    ran = frozenset((path, n) for facts in results if facts.get("right") for n in facts["lines"])
+    passed = len(given) - len(faults)
+    verb = "holds" if passed == 1 else "hold"
+    tried = f"{passed} of {counted(len(given), 'example')} for {path} {verb}."
+    return Verdict((tried,), tuple(faults), ran)
+
+
+def _probe(
+    run: Run, files: Mapping[str, str | None], path: str, calls: list[Example]
+) -> list[Facts]:
+    """How the loading went, then one result for each call."""
+    job = json.dumps({"path": path, "calls": [(each.call, each.result) for each in calls]})
+    source = Path(probe.__file__).read_text("utf-8")
+    finished = run.bench.run_python(files, source, stdin=job, seconds=SECONDS)
+    marked = (line for line in finished.stdout.split("\n")[:-1] if line.startswith(probe.MARK))
+    told: list[Facts] = [json.loads(line.removeprefix(probe.MARK)) for line in marked]
+    told = told or [{"cannot": "it does not finish loading, as a server would not"}]
+    return (told + [{"raised": "never ends"}] * len(calls))[: 1 + len(calls)]

@@ -1,0 +1,193 @@
+"""Runs the project's tests on a change, and compares them with the run before it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+
+from webide.agent.run import Doing, Run
+from webide.agent.verify.examples import changed_functions
+from webide.agent.verify.literals import examples_in
+from webide.agent.verify.verdict import Change, Level, Verdict, fault
+from webide.checks.tests.bench import has_tests, is_test_file
+from webide.checks.tests.results import TestResult, TestRun
+from webide.tools.phrases import counted
+from webide.workspace.pieces import is_program, is_prose, language, pieces_of
+
+QUICK_SECONDS = 2.0  # A slower suite is not run whole for every candidate.
+FEW_TESTS = 30  # Starting these takes longer than running them.
+FAILING_TEST, BROKEN_TEST = "failing_test", "broken_test"
+_CONFIGURATION = ("package.json", "pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")
+
+
+def tests_now(run: Run) -> TestRun | None:
+    """None where there are no tests, or they may not run."""
+    if not (has_tests(run.workspace.root) and run.may_run_checks()):
+        return None
+    return _traced(run, {}, ())
+
+
+def _traced(run: Run, overlay: Mapping[str, str | None], doctests: Sequence[str]) -> TestRun:
+    """Once for each state of the files that this request has touched."""
+    first, state = run.history.originals, dict[str, str | None]()
+    for path in {*first, *overlay}:
+        now = run.peek(path) if run.workspace.current_hash(path) else None
+        was = run.version(first[path]) if path in first else now
+        state |= {path: text} if (text := overlay.get(path, now)) != was else {}
+    key = frozenset(state.items()), tuple(doctests)
+    if key not in run.test_runs:
+        run.show(Doing("checking", "Running the tests"))
+        run.test_runs[key] = run.bench.run(overlay, doctests=doctests, trace=True)
+    return run.test_runs[key]
+
+
+def check(run: Run, change: Change) -> Verdict:
+    if all(is_prose(path) or language(path) == "css" for path in change.after):
+        return Verdict()
+    doctests = [path for path in change.after if _has_doctests(change, path)]
+    runs_code = any(map(is_program, change.after)) or run.may_check
+    if not (runs_code and (doctests or has_tests(run.workspace.root)) and run.may_run_checks()):
+        return Verdict()
+    before = _traced(run, change.before, doctests)
+    reached = _reached(change, before)
+    meant = [test for test in reached if test.status == "failed"]
+    run.show(Doing("checking", "Running the tests"))
+    if change.is_final:
+        after = run.bench.run({}, doctests=doctests, trace=True)
+        return _compared(run, change, before, after, meant, None)
+    only = None
+    if before.seconds > QUICK_SECONDS and reached and len(before.results) > FEW_TESTS:
+        # Most candidates fail the tests that they were meant to mend, and those are few.
+        for only in filter(None, ([t.id for t in meant], [t.id for t in reached])):
+            after = run.bench.run(change.after, only=only, doctests=doctests)
+            if meant and not any(_passes(test, after) for test in meant):
+                break
+    else:
+        after = run.bench.run(change.after, doctests=doctests)
+    return _compared(run, change, before, after, meant, only)
+
+
+def _has_doctests(change: Change, path: str) -> bool:
+    """Those that are plain calls are run as examples, which forgives their notation."""
+    functions = changed_functions(change, path) if language(path) == "python" else []
+    return any(
+        ">>>" in each.docstring and not examples_in(each.docstring, each.name) for each in functions
+    )
+
+
+def _reached(change: Change, before: TestRun) -> list[TestResult]:
+    """The tests that ran a definition which has changed, or could not load a file that has."""
+    # What changed outside any function may matter to all of them.
+    lines = {
+        path: _definitions(change, path) or set(range(1, (text or "").count("\n") + 2))
+        for path, text in change.before.items()
+    }
+
+    def reaches(test: TestResult) -> bool:
+        if not test.lines:  # It cannot be traced, or never started.
+            frames = {path for path, _ in test.frames}
+            is_unloaded = test.id == test.file and test.status == "failed"
+            return is_unloaded or not (frames | before.loaded).isdisjoint(lines)
+        return any(not lines[path].isdisjoint(test.lines.get(path, ())) for path in lines)
+
+    return [test for test in before.results.values() if reaches(test)]
+
+
+def _definitions(change: Change, path: str) -> set[int]:
+    """The old lines of the functions that have changed."""
+    changed, pieces = change.lines_before(path), pieces_of(path, change.before[path] or "")
+    spans = ({n + 1 for n in each.span} for each in pieces if each.kind == "function")
+    return set[int]().union(*(span for span in spans if span & changed))
+
+
+def _passes(test: TestResult, after: TestRun) -> bool:
+    if test.id == test.file and test.id not in after.results:  # Its file loads now.
+        return any(each.file == test.file for each in after.results.values())
+    return test.id in after.results and after.results[test.id].status == "passed"
+
+
+def _compared(
+    run: Run,
+    change: Change,
+    before: TestRun,
+    after: TestRun,
+    meant: list[TestResult],
+    only: list[str] | None,
+) -> Verdict:
+    if after.not_run and before.not_run:
+        return Verdict((f"The tests could not be run here: {after.not_run}",), is_partial=True)
+    touched = [*change.after, *run.journal.state.tally.changed_by_commands]
+    edited = set(filter(is_test_file, touched))
+    out_of_time = not (after.complete or after.not_run)
+    asked = [t for t in before.results.values() if only is None or t.id in only]
+    asked = [t for t in asked if t.id in after.results or not out_of_time]
+    passed_before = [t for t in asked if t.status == "passed"]
+    still_there = [t for t in passed_before if t.id in after.results or t.file not in edited]
+    broken = [test for test in still_there if not _passes(test, after)]
+    # One that was to be mended has not been if it is now skipped or gone.
+    failing = [test for test in meant if test in asked and not _passes(test, after)]
+    fails_now = [test for test in after.results.values() if test.status == "failed"]
+    failing += [test for test in fails_now if test.id not in before.results]
+    path = next(iter(change.after))
+    faults = [fault(Level.BREAKS, path, BROKEN_TEST, _failure(t, after, True)) for t in broken]
+    faults += [fault(Level.FAILS, path, FAILING_TEST, _failure(t, after, False)) for t in failing]
+    old = {test.id for test in fails_now} - {test.id for test in [*broken, *failing]}
+    return Verdict(
+        _told(after, len(old), edited),
+        tuple(faults),
+        _lines_run(change, before, after, edited),
+        mended=sum(_passes(test, after) for test in meant),
+        is_partial=not after.complete,
+    )
+
+
+def _told(after: TestRun, old_failures: int, edited: set[str]) -> tuple[str, ...]:
+    if not (ran := [test for test in after.results.values() if test.status != "skipped"]):
+        return ()
+    passed = sum(test.status == "passed" for test in ran)
+    told = [f"{passed} of {counted(len(ran), 'test')} {'passes' if passed == 1 else 'pass'}."]
+    if old_failures:
+        told.append(f"{old_failures} of them failed before too, and do not reach the change.")
+    if not after.complete:
+        told.append("Not all tests could be run.")
+    if edited:
+        names = ", ".join(sorted(edited))
+        told.append(f"This run wrote or edited {names}, so those tests prove nothing.")
+    return tuple(told)
+
+
+def _failure(test: TestResult, after: TestRun, passed_before: bool) -> str:
+    now = after.results.get(test.id) or after.results.get(test.file)
+    name = test.id.rpartition("::")[2]
+    said = f"{name} passed before, and now fails" if passed_before else f"{name} fails"
+    return f"{said}:\n{now.message}" if now and now.message else f"{said}."
+
+
+def _lines_run(
+    change: Change, before: TestRun, after: TestRun, edited: set[str]
+) -> frozenset[tuple[str, int]]:
+    """A changed helper, fixture or configuration may have changed any test, so then none counts."""
+    holders = {test.file for test in [*before.results.values(), *after.results.values()]}
+    is_reconfigured = any(PurePosixPath(path).name in _CONFIGURATION for path in change.after)
+    if is_reconfigured or not edited <= holders:
+        return frozenset()
+    ran = set[tuple[str, int]]()
+    for test in after.results.values():
+        was = before.results.get(test.id) or before.results.get(test.file)
+        if test.status != "passed" or test.file in edited or not was:
+            continue
+        for path in change.after:
+            if test.file == path and was.id == test.id and _is_rewritten_doctest(change, path):
+                continue
+            ran.update((path, line) for line in test.lines.get(path, ()))
+            # A change outside any function shows only in what it mends.
+            is_untraced = path in after.loaded if not test.lines else not _definitions(change, path)
+            if was.status == "failed" and len(change.after) == 1 and is_untraced:
+                ran.add((path, 0))
+    return frozenset(ran)
+
+
+def _is_rewritten_doctest(change: Change, path: str) -> bool:
+    old, new = (
+        [block for block in (text or "").split('"""')[1::2] if ">>>" in block]
+        for text in (change.before[path], change.after[path])
+    )
+    return old != new
