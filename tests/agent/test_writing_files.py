@@ -3,7 +3,7 @@ import pytest
 from tests.support.replies import append, edit, read, say, write
 from webide.core import events
 from webide.core.call_syntax import EDIT_CLOSE, EDIT_OPEN
-from webide.workspace.shell import describe_system
+from webide.processes.shell import describe_system
 
 PAGE = "<!DOCTYPE html>\n<html>\n<body>\n<p>Hi</p>\n</body>\n</html>\n"
 

@@ -8,8 +8,8 @@ import time
 import psutil
 import pytest
 
-from webide.workspace import output
-from webide.workspace.shell import describe_system
+from webide.processes import output
+from webide.processes.shell import describe_system
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="Written for a POSIX shell.")
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.replies import command, read, say, write
 from webide.core import events
-from webide.workspace.named_scripts import named_scripts
+from webide.processes.named_scripts import named_scripts
 
 RUN = command("sh x.sh")
 

@@ -3,8 +3,8 @@
 from webide.agent.policy import policy_for
 from webide.agent.prompting import render_messages
 from webide.core.backend import Backend, Message, Prompt
+from webide.processes.shell import describe_system
 from webide.settings import Settings
-from webide.workspace.shell import describe_system
 
 RICHEST = 2
 

@@ -37,10 +37,10 @@ from webide.core.notices import Activity, Progress
 from webide.core.outcome import Approval
 from webide.core.state import State
 from webide.memory.project_memory import Memory
+from webide.processes.jobs import Jobs
 from webide.settings import Settings
 from webide.tools.outside.servers import OutsideTools
 from webide.workspace.files import Workspace
-from webide.workspace.jobs import Jobs
 
 PROGRESS_SECONDS = 0.5
 MAX_KNOWN_PATHS = 2_000

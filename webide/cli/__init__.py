@@ -10,7 +10,7 @@ import click
 from pydantic import ValidationError
 
 from webide.core.errors import WebideError
-from webide.workspace.shell import find_no_program_in_current_folder
+from webide.processes.shell import find_no_program_in_current_folder
 
 SHARED_MODULES = ("options", "printing")
 COMMANDS = tuple(m.name for m in pkgutil.iter_modules(__path__) if m.name not in SHARED_MODULES)

@@ -8,7 +8,7 @@ from webide.core import commands
 from webide.core.errors import Busy, WebideError
 from webide.core.notices import CommandFailed, Notice
 from webide.core.setup import BackendSource
-from webide.workspace.jobs import Jobs
+from webide.processes.jobs import Jobs
 
 
 class Host(Protocol):

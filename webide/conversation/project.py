@@ -34,6 +34,7 @@ from webide.core.project_events import (
 )
 from webide.core.setup import BackendSource, SetupStatus
 from webide.memory.project_memory import Memory
+from webide.processes.jobs import Jobs
 from webide.settings import Settings
 from webide.store.conversations import ConversationStore
 from webide.store.database import Database
@@ -43,7 +44,6 @@ from webide.store.versions import VersionStore
 from webide.tools.append_to_file import appended
 from webide.tools.outside.servers import OutsideTools
 from webide.workspace.files import Author, Witness, Workspace
-from webide.workspace.jobs import Jobs
 from webide.workspace.watcher import Watcher
 
 KEPT_CONVERSATIONS = 4  # In memory, besides those that are shown or running.

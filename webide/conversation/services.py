@@ -6,11 +6,11 @@ from pathlib import Path
 from webide.conversation.trust import Trust
 from webide.core.setup import BackendSource
 from webide.memory.project_memory import Memory
+from webide.processes.jobs import Jobs
 from webide.settings import Settings
 from webide.store.log import EventLog
 from webide.tools.outside.servers import OutsideTools
 from webide.workspace.files import Workspace
-from webide.workspace.jobs import Jobs
 
 
 @dataclass

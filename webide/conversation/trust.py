@@ -7,9 +7,9 @@ from pathlib import Path
 
 from webide.core.errors import WebideError
 from webide.core.outcome import Approval, FileChange
+from webide.processes.named_scripts import named_scripts
 from webide.store.fingerprint import Fingerprint, fingerprint
 from webide.store.permissions import PermissionStore, StandingApproval
-from webide.workspace.named_scripts import named_scripts
 from webide.workspace.paths import shown_name
 
 CONSEQUENCES = (

@@ -1,1 +1,1 @@
-"""Running code that nobody has read: on a scratch copy, confined, and under caps."""
+"""Other programs: commands, jobs and terminals, and the sandbox for code that nobody has read."""

@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict
 
 from webide.checks.steps import Step
 from webide.core.outcome import Approval, Outcome
+from webide.processes.jobs import Jobs
 from webide.tools.outside.servers import OutsideTools
 from webide.workspace.files import Workspace
-from webide.workspace.jobs import Jobs
 
 
 class Arguments(BaseModel):

@@ -6,13 +6,13 @@ from pydantic import Field
 
 from webide.core.errors import WebideError
 from webide.core.outcome import FileView, Outcome
+from webide.processes.output import FOLD_COLUMN, KeptFile
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.fitting import first_lines, has_room, largest_fitting, tail
 from webide.tools.phrases import line_range, read_or_suggest
 from webide.workspace.files import TextFile
 from webide.workspace.lines import count_lines, split_lines
 from webide.workspace.outline import outline
-from webide.workspace.output import FOLD_COLUMN, KeptFile
 from webide.workspace.secrets import is_secret
 
 

@@ -6,12 +6,12 @@ from pydantic import Field
 
 from webide.core.errors import WebideError
 from webide.core.outcome import Approval, Outcome
+from webide.processes.jobs import CommandResult
+from webide.processes.output import fold
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.fitting import has_room, head, largest_fitting, tail
 from webide.tools.phrases import one_line
-from webide.workspace.jobs import CommandResult
 from webide.workspace.lines import line_at
-from webide.workspace.output import fold
 
 DEFAULT_TIMEOUT_SECONDS = 60
 

@@ -14,9 +14,9 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from webide.core.errors import WebideError
 from webide.core.record import Record
+from webide.processes.terminals import Terminal
 from webide.web.failures import describe
 from webide.web.listener import hang_up
-from webide.workspace.terminals import Terminal
 
 MAX_INPUT_CHARACTERS = 16_384  # The browser splits a longer paste.
 PIECES_IN_FLIGHT = 4

@@ -1,1 +1,1 @@
-"""The project folder: paths, files, search and processes."""
+"""The project folder: paths, files, search and git."""

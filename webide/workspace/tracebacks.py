@@ -11,12 +11,14 @@ from urllib.request import url2pathname
 
 from webide.core.record import Record
 from webide.workspace.lines import with_lf
-from webide.workspace.output import without_codes
 
 _MAX_LINE_CHARACTERS = 1_000
 _MAX_MESSAGE_CHARACTERS = 300
 _MAX_FRAMES_SHOWN = 3
 _MAX_MESSAGE_LINES = 30
+_TERMINAL_CODE = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f]"
+)
 _LIBRARIES = {"node_modules", "site-packages", "dist-packages"}
 
 _PYTHON_FRAME = re.compile(r'\s*File "(.+)", line (\d{1,9})(?:, in .+)?')
@@ -41,6 +43,11 @@ class _Error:
     at: int  # Its last line in the output.
     message: str
     frames: list[tuple[str, str]]  # File and line, innermost first.
+
+
+def without_codes(text: str) -> str:
+    """The text without a terminal's colours, cursor movements and control characters."""
+    return _TERMINAL_CODE.sub("", text)
 
 
 def last_traceback(root: Path, output: str) -> Traceback | None:

@@ -13,7 +13,7 @@ from pydantic import Field
 from webide.evals.assertions.base import Assertion, Finding
 from webide.evals.evidence import Evidence
 from webide.evals.schema import Text
-from webide.workspace.jobs import Jobs
+from webide.processes.jobs import Jobs
 
 _SNIPPET = "_webide_assertion.py"
 _REACHED_END = "[the assertion ran to its end]"

@@ -9,9 +9,9 @@ from flask_sock import Sock
 
 from webide.conversation.project import Project
 from webide.core.errors import NotFound
+from webide.processes.terminals import Terminals
 from webide.web.access import Access
 from webide.web.terminal_socket import TerminalSocket
-from webide.workspace.terminals import Terminals
 
 
 def register(api: Blueprint, project: Project, access: Access) -> None:

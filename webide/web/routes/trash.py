@@ -9,9 +9,9 @@ from pydantic_core import to_jsonable_python
 
 from webide.conversation.project import Project
 from webide.engine.stored_caches import erase_caches
+from webide.processes.output import KEPT_FOLDER, erase_unnamed
 from webide.web.access import Access
 from webide.web.routes import body
-from webide.workspace.output import KEPT_FOLDER, erase_unnamed
 from webide.workspace.trash import Trash, Trashed
 
 

@@ -10,10 +10,10 @@ from typing import Literal
 
 from webide.core.errors import NotFound, WebideError
 from webide.core.notices import JobInfo
-from webide.workspace import shell
-from webide.workspace.addresses import served_addresses
-from webide.workspace.output import Output
-from webide.workspace.processes import ProcessTree
+from webide.processes import shell
+from webide.processes.addresses import served_addresses
+from webide.processes.output import Output
+from webide.processes.process_tree import ProcessTree
 
 MAX_LIVE_CHARACTERS = 50_000
 _TAIL_CHARACTERS = 6_000

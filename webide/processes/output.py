@@ -11,6 +11,7 @@ from threading import Lock
 
 from webide.core.errors import WebideError
 from webide.workspace import paths
+from webide.workspace.tracebacks import without_codes
 
 KEPT_FOLDER = ".webide/output"
 FOLD_COLUMN = 200
@@ -20,15 +21,7 @@ _MAX_KEPT_FILES = 30
 
 _KEPT_NAME = re.compile(rf"{re.escape(KEPT_FOLDER)}/(\d+\.txt)")
 _LONG_LINE = re.compile(f"^.{{{FOLD_COLUMN + 1},}}", re.MULTILINE)
-_TERMINAL_CODE = re.compile(
-    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f]"
-)
 _UNFINISHED_CODE = re.compile(r"\x1b(?:\[[0-?]{0,32})?\Z")
-
-
-def without_codes(text: str) -> str:
-    """The text without a terminal's colours, cursor movements and control characters."""
-    return _TERMINAL_CODE.sub("", text)
 
 
 def fold(text: str, column: int = 0) -> str:

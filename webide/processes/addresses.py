@@ -2,8 +2,8 @@
 
 import re
 
-from webide.workspace.output import without_codes
-from webide.workspace.processes import ProcessTree
+from webide.processes.process_tree import ProcessTree
+from webide.workspace.tracebacks import without_codes
 
 MAX_ADDRESSES = 10
 

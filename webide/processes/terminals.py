@@ -18,9 +18,9 @@ from threading import Condition, Event, Lock, Thread
 from typing import Any, NamedTuple
 
 from webide.core.errors import Busy, NotFound, WebideError
-from webide.workspace import shell
-from webide.workspace.addresses import served_addresses
-from webide.workspace.processes import ProcessTree
+from webide.processes import shell
+from webide.processes.addresses import served_addresses
+from webide.processes.process_tree import ProcessTree
 
 MAX_TERMINALS = 16
 SCROLLBACK_CHARACTERS = 300_000
