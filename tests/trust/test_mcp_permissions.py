@@ -9,7 +9,7 @@ import pytest
 from tests.support.replies import command, say
 from webide.core import events
 from webide.core.errors import WebideError
-from webide.tools.outside.config import read_servers
+from webide.tools.mcp.config import read_servers
 
 SERVER = Path(__file__).parents[1] / "tools" / "mcp_server.py"
 REQUEST = "How many ounces are 280 grams?"

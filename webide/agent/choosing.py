@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from webide.agent import modes
-from webide.agent.outside_tools import offered
+from webide.agent.mcp_tools import offered
 from webide.agent.run import Doing, Run
 from webide.core.backend import Prompt
 from webide.core.call_syntax import ACTION, DO, EDIT_OPEN, REPLY, REPLY_HEAD, Head
@@ -47,7 +47,7 @@ def choose_action(run: Run, prompt: Prompt, *, only: Sequence[str] = ()) -> Head
 
 
 def head_grammar(
-    paths: Sequence[str], aside: bool, only: Sequence[str] = (), outside: Sequence[str] = ()
+    paths: Sequence[str], aside: bool, only: Sequence[str] = (), mcp: Sequence[str] = ()
 ) -> str:
     fence, old = (
         ("end", f'"\\n" {literal(DO)} operation end')
@@ -65,8 +65,8 @@ def head_grammar(
     actions += ['"write_todos\\n"', '"append_to_file " (path | name) fence']
     actions += ['"use_page " line'] if paths else []
     actions += [r'"propose_decision " [^\r\n|]+ " | " line']
-    if outside:
-        actions += [rf'"use_tool " {one_of(outside)} " {{" [^\r\n]* "}}" end']
+    if mcp:
+        actions += [rf'"use_tool " {one_of(mcp)} " {{" [^\r\n]* "}}" end']
     if only:
         allowed = tuple(f'"{tool}' for tool in only)
         actions = [action for action in actions if action.startswith(allowed)]

@@ -7,8 +7,8 @@ from webide.agent.attachments import give_references
 from webide.agent.calling import perform, resume_draft
 from webide.agent.choosing import choose_action
 from webide.agent.edit_notices import tell_of_edits
+from webide.agent.mcp_tools import connect_servers, offer_mcp_tools
 from webide.agent.orienting import orient
-from webide.agent.outside_tools import connect_servers, offer_outside_tools
 from webide.agent.recalling import recall_for_request
 from webide.agent.run import Run, Unfinishable
 from webide.agent.streaming import stream_reply
@@ -93,7 +93,7 @@ def _give_standing_context(run: Run) -> None:
     """What must be in the window all through the request. Each gives only what is not there."""
     modes.tell_of_mode(run)
     recall_for_request(run)
-    offer_outside_tools(run)
+    offer_mcp_tools(run)
 
 
 def _turn_prompt(run: Run) -> Prompt:

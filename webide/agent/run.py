@@ -39,7 +39,7 @@ from webide.core.state import State
 from webide.memory.project_memory import Memory
 from webide.processes.jobs import Jobs
 from webide.settings import Settings
-from webide.tools.outside.servers import OutsideTools
+from webide.tools.mcp.servers import McpTools
 from webide.workspace.files import Workspace
 
 PROGRESS_SECONDS = 0.5
@@ -80,7 +80,7 @@ class Run:
     cancel: Event
     pages: PageChecks
     memory: Memory
-    outside: OutsideTools
+    mcp: McpTools
     guidance: str = field(init=False, default="")  # For the file being written: see `recalling`.
     answers: dict[object, str] = field(init=False, default_factory=dict)  # To questions asked once.
     thought: str = field(init=False, default="")  # Of the turn in progress. History never has it.

@@ -72,7 +72,7 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
         {call.subject: call.base} if call.tool in FILE_TOOLS else {},
         lambda text: run.commit(events.OutputGrew(text=text)),
         run.pages.drive,
-        run.outside,
+        run.mcp,
     )
     tool = "write_file" if call.replaces_file else call.tool
     asking = run, step, arguments

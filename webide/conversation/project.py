@@ -42,7 +42,7 @@ from webide.store.log import PROJECT_STREAM, EventLog
 from webide.store.permissions import StandingApproval
 from webide.store.versions import VersionStore
 from webide.tools.append_to_file import appended
-from webide.tools.outside.servers import OutsideTools
+from webide.tools.mcp.servers import McpTools
 from webide.workspace.files import Author, Witness, Workspace
 from webide.workspace.watcher import Watcher
 
@@ -81,7 +81,7 @@ class Project:
             self.jobs,
             backends,
             self.memory,
-            OutsideTools(self.workspace, settings.home),
+            McpTools(self.workspace, settings.home),
             self.trust,
             locks,
         )
@@ -186,7 +186,7 @@ class Project:
 
     def take_back(self, key: str | None) -> None:
         """A standing approval, or with None the folder's trust. A server that had it is stopped."""
-        self._services.outside.stop(
+        self._services.mcp.stop(
             lambda asked: asked.from_project if key is None else asked.standing_key == key
         )
         self.trust.take_back(key)
@@ -194,7 +194,7 @@ class Project:
     def running_servers(self) -> dict[str, StandingApproval]:
         return {
             asked.standing_key: standing_approval(self.workspace.root, asked)
-            for asked in self._services.outside.running()
+            for asked in self._services.mcp.running()
         }
 
     def model_view(self, id: str) -> list[PromptSection]:
@@ -227,7 +227,7 @@ class Project:
         self.jobs.stop_all()
         if self._watcher:
             self._watcher.close()
-        self._services.outside.close()
+        self._services.mcp.close()
         self.memory.close()
         self._database.close()
 
@@ -280,7 +280,7 @@ class Project:
 
     def _trust_granted(self) -> None:
         """Wherever it was given, it answers every run that is waiting on the same question."""
-        self._services.outside.forget_refusals()
+        self._services.mcp.forget_refusals()
         for runner in self._loaded():
             runner.trust_granted()
 

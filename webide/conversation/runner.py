@@ -290,7 +290,7 @@ class Runner:
             workspace, settings = services.workspace, services.settings
             with closing(PageChecks(workspace.root, settings, self.commit, self._cancel)) as pages:
                 surroundings = workspace, services.jobs, settings, self._cancel, pages
-                work(Run(self, backend, *surroundings, services.memory, services.outside))
+                work(Run(self, backend, *surroundings, services.memory, services.mcp))
         except Cancelled:
             return "stopped", "Stopped." if self._cancel.is_set() else "The model was unloaded."
         except Unfinishable as error:

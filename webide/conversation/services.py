@@ -9,7 +9,7 @@ from webide.memory.project_memory import Memory
 from webide.processes.jobs import Jobs
 from webide.settings import Settings
 from webide.store.log import EventLog
-from webide.tools.outside.servers import OutsideTools
+from webide.tools.mcp.servers import McpTools
 from webide.workspace.files import Workspace
 
 
@@ -21,6 +21,6 @@ class Services:
     jobs: Jobs
     backends: BackendSource
     memory: Memory
-    outside: OutsideTools
+    mcp: McpTools
     trust: Trust
     locks: Path  # A folder of lock files, one for each conversation.

@@ -8,7 +8,7 @@ from webide.conversation.trust import standing_approval
 from webide.core.outcome import Approval
 from webide.store.permissions import PermissionStore
 from webide.store.projects import logged
-from webide.tools.outside.config import PROJECT_FILE
+from webide.tools.mcp.config import PROJECT_FILE
 
 
 def recent_paths(home: Path) -> list[Path]:

@@ -63,7 +63,7 @@ class Approval(Record):
     kind: Literal[
         "command", "overwrite", "edit", "decision", "server", "tool", "trust", "checks", "secret"
     ]
-    subject: str  # Such as the command, the path, or an outside tool's name.
+    subject: str  # Such as the command, the path, or an MCP tool's name.
     reason: str = ""
     scope: str = ""  # For a server or its tool: a digest of what is being trusted.
     from_project: bool = False  # For a server or its tool: the project's own file names it.

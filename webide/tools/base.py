@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from webide.checks.steps import Step
 from webide.core.outcome import Approval, Outcome
 from webide.processes.jobs import Jobs
-from webide.tools.outside.servers import OutsideTools
+from webide.tools.mcp.servers import McpTools
 from webide.workspace.files import Workspace
 
 
@@ -31,7 +31,7 @@ class ToolContext:
     bases: Mapping[str, str | None] = field(default_factory=dict)
     on_output: Callable[[str], None] = lambda text: None
     drive_page: Callable[[str, Sequence[Step]], str] | None = None
-    outside: OutsideTools | None = None
+    mcp: McpTools | None = None
 
     def base_of(self, path: str) -> str | None:
         """The version that a write to `path` replaces: its entry in `bases`, else the current."""

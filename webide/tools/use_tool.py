@@ -9,7 +9,7 @@ from webide.core.errors import Cancelled, WebideError
 from webide.core.outcome import Approval, Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.fitting import head, largest_fitting
-from webide.tools.outside.servers import OutsideTools
+from webide.tools.mcp.servers import McpTools
 
 _UNKNOWN = "The server had been called, so the call may have taken effect."
 
@@ -20,7 +20,7 @@ class UseTool(Arguments):
 
 
 def approval(arguments: UseTool, context: ToolContext) -> Approval:
-    tool = _outside(context).find(arguments.name)
+    tool = _servers(context).find(arguments.name)
     shown = json.dumps(arguments.arguments, indent=2, ensure_ascii=False)
     return Approval(
         kind="tool",
@@ -32,7 +32,7 @@ def approval(arguments: UseTool, context: ToolContext) -> Approval:
 
 
 def run(arguments: UseTool, context: ToolContext) -> Outcome:
-    tool = _outside(context).find(arguments.name)
+    tool = _servers(context).find(arguments.name)
     try:
         text, failed = tool.session.call(tool.own_name, arguments.arguments, context.cancel)
     except Cancelled:
@@ -50,10 +50,10 @@ def run(arguments: UseTool, context: ToolContext) -> Outcome:
     return largest_fitting(render, len(text), context.fits)
 
 
-def _outside(context: ToolContext) -> OutsideTools:
-    if context.outside is None:
+def _servers(context: ToolContext) -> McpTools:
+    if context.mcp is None:
         raise WebideError("No MCP server is running.")
-    return context.outside
+    return context.mcp
 
 
 TOOL = Tool("use_tool", "Call an MCP server's tool.", UseTool, run, approval, "Go on without it.")

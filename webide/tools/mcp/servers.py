@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 from webide.core.errors import Cancelled, NotFound, WebideError
 from webide.core.outcome import Approval
-from webide.tools.outside.config import PROJECT_FILE, ServerConfig, read_servers
+from webide.tools.mcp.config import PROJECT_FILE, ServerConfig, read_servers
 from webide.workspace.files import Workspace
 
 if TYPE_CHECKING:
-    from webide.tools.outside.session import Session
+    from webide.tools.mcp.session import Session
 
 _FROM_PROJECT = f"It comes from this project's {PROJECT_FILE}. Allow it only if you trust that."
 
 
 @dataclass(frozen=True)
-class OutsideTool:
+class McpTool:
     name: str  # `server.tool`, with no space in it.
     description: str
     schema: dict[str, Any]
@@ -30,9 +30,9 @@ class OutsideTool:
     from_project: bool
 
 
-class OutsideTools:
+class McpTools:
     def __init__(self, workspace: Workspace, home: Path) -> None:
-        self.tools: dict[str, OutsideTool] = {}
+        self.tools: dict[str, McpTool] = {}
         self._workspace = workspace
         self._home = home
         self._sessions: dict[str, Session | None] = {}  # By digest. None: refused.
@@ -56,7 +56,7 @@ class OutsideTools:
         self.tools = {t.name: t for pair in servers.items() for t in self._tools_of(*pair)}
         return faults
 
-    def find(self, name: str) -> OutsideTool:
+    def find(self, name: str) -> McpTool:
         if name not in self.tools:
             raise NotFound(f"No server has a tool {name}.")
         return self.tools[name]
@@ -95,16 +95,16 @@ class OutsideTools:
         with self._lock:
             if config.digest in self._sessions:  # Another conversation has started it meanwhile.
                 return
-            from webide.tools.outside.session import Session  # The SDK is slow to import.
+            from webide.tools.mcp.session import Session  # The SDK is slow to import.
 
             # Started in a project, the user's own `python -m server` would run that project's file.
             folder = self._workspace.root if config.from_project else self._home
             self._sessions[config.digest] = Session(config, folder, cancel) if allowed else None
 
-    def _tools_of(self, server: str, config: ServerConfig) -> list[OutsideTool]:
+    def _tools_of(self, server: str, config: ServerConfig) -> list[McpTool]:
         session = self._sessions.get(config.digest)
         return [
-            OutsideTool(
+            McpTool(
                 name := re.sub(r"[^\w.-]", "_", f"{server}.{tool.name}"),
                 tool.description or "",
                 tool.input_schema,

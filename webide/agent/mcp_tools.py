@@ -8,7 +8,7 @@ from webide.agent.window import room_for_context
 from webide.core.errors import Cancelled, WebideError
 from webide.core.events import ContextGiven
 from webide.memory.fulltext import ranked
-from webide.tools.outside.servers import OutsideTool
+from webide.tools.mcp.servers import McpTool
 from webide.tools.phrases import counted, one_line
 
 SOURCE = "tools"
@@ -21,7 +21,7 @@ def connect_servers(run: Run) -> None:
     if modes.is_planning(run):
         return
     try:
-        faults = run.outside.connect(run.journal.approve, run.cancel)
+        faults = run.mcp.connect(run.journal.approve, run.cancel)
     except Cancelled:
         raise
     except WebideError as error:
@@ -30,8 +30,8 @@ def connect_servers(run: Run) -> None:
         run.note_once("An MCP server is not available", "\n".join(faults))
 
 
-def offer_outside_tools(run: Run) -> None:
-    if modes.is_planning(run) or not (tools := list(run.outside.tools.values())):
+def offer_mcp_tools(run: Run) -> None:
+    if modes.is_planning(run) or not (tools := list(run.mcp.tools.values())):
         return
     order = ranked([f"{t.name} {t.description}" for t in tools], run.history.requests[-1].text)
     fits = run.budget.within(min(run.budget.window // 6, room_for_context(run)))
@@ -50,10 +50,10 @@ def offer_outside_tools(run: Run) -> None:
 def offered(run: Run) -> list[str]:
     """Those that the model can still see."""
     keys = run.history.keys_in_window
-    return [name for name in run.outside.tools if _KEY + name in keys]
+    return [name for name in run.mcp.tools if _KEY + name in keys]
 
 
-def _line(tool: OutsideTool) -> str:
+def _line(tool: McpTool) -> str:
     required = tool.schema.get("required") or ()
     arguments = {
         name if name in required else f"{name}?": (

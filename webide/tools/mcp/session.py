@@ -16,7 +16,7 @@ from mcp.client.stdio import StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from webide.core.errors import Cancelled, WebideError
-from webide.tools.outside.config import ServerConfig, expand, expanded
+from webide.tools.mcp.config import ServerConfig, expand, expanded
 
 START_SECONDS = 120  # `npx` and `uvx` may have a package to fetch first.
 MAX_TOOLS = 1_000
