@@ -5,13 +5,15 @@ finds nothing left to change, and logs it.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from webide.conversation.runner import Runner
 from webide.conversation.turn_diff import ShownFile, TurnDiff, Verdict
 from webide.core.errors import Busy, Conflict, NotFound, WebideError
+from webide.core.outcome import Revision
 from webide.core.project_events import FileReviewed
 from webide.core.turns import Turn
-from webide.workspace.files import Workspace
+from webide.workspace.files import TextFile, Workspace
 from webide.workspace.merge import merge
 
 
@@ -24,6 +26,10 @@ def not_undone(review: FileReviewed) -> str:
         f"{review.path} was only partly undone. What the agent wrote near line {lines} stays, "
         "because a command or another editor changed it again during the turn."
     )
+
+
+def _end(writes: Sequence[Revision], undone: bool) -> str | None:
+    return writes[0].previous_hash if undone else writes[-1].hash
 
 
 class Review:
@@ -43,7 +49,9 @@ class Review:
         refusals = []
         with self._runner.amending():
             turn = self._finished(id)
-            for path in turn.paths:
+            # What goes, goes first: a file may need its name, as on a disk that ignores case.
+            goes = {p for p, w in turn.writes.items() if not _end(w, undone)}
+            for path in sorted(turn.paths, key=lambda path: path not in goes):
                 review = turn.review_of(path)
                 try:
                     if review.undone != undone:
@@ -85,31 +93,46 @@ class Review:
         return turn
 
     def _move(self, diff: TurnDiff, old: FileReviewed, new: FileReviewed) -> None:
-        base, target = diff.text(old), diff.text(new)
-        if base != target:
-            self._change(diff, base, target)
+        # A command may have changed only the line endings, which the text does not show.
+        if (diff.text(old), diff.exact(old)) != (diff.text(new), diff.exact(new)):
+            try:
+                file = self._workspace.read(diff.path)
+            except NotFound:
+                self._bring_back(diff, old, new)
+            else:
+                self._change(file, diff, old, new)
         self._runner.commit(new)
 
-    def _change(self, diff: TurnDiff, base: str | None, target: str | None) -> None:
-        workspace, path = self._workspace, diff.path
-        try:
-            file = workspace.read(path)
-        except NotFound:
-            if target is not None and base is not None:
-                raise Conflict(f"{path} was left alone: it has been deleted or moved.") from None
-            if target is not None:
-                workspace.restore(path, diff.version, base=None, author="user")
-            return
-        if file.text == target:
-            return
-        if base is None:
-            raise Conflict(f"{path} was left alone: another file has that name now.")
+    def _bring_back(self, diff: TurnDiff, old: FileReviewed, new: FileReviewed) -> None:
+        workspace, path, target = self._workspace, diff.path, diff.text(new)
         if target is None:
+            return
+        if diff.text(old) is not None:
+            raise Conflict(f"{path} was left alone: it has been deleted or moved.")
+        if version := diff.exact(new):
+            workspace.restore(path, version, base=None, author="user")
+        else:
+            workspace.write(path, target, base=None, author="user")
+        if diff.mode is not None:
+            with suppress(OSError):  # Some file systems have no permissions.
+                workspace.resolve(path).chmod(diff.mode)
+
+    def _change(self, file: TextFile, diff: TurnDiff, old: FileReviewed, new: FileReviewed) -> None:
+        workspace, path = self._workspace, diff.path
+        base, target = diff.text(old), diff.text(new)
+        if file.hash == diff.exact(old) and (version := diff.exact(new)):
+            workspace.restore(path, version, base=file.hash, author="user")
+        elif file.text == target:
+            return
+        elif base is None:
+            raise Conflict(f"{path} was left alone: another file has that name now.")
+        elif target is None:
             if file.text != base:
                 raise Conflict(f"{path} was not deleted: it has been edited since.")
             workspace.remove(path, base=file.hash)
-        elif file.hash == diff.exact.get(base) and target in diff.exact:
-            workspace.restore(path, diff.exact[target], base=file.hash, author="user")
+            with suppress(OSError):  # It stops at the first folder that still holds something.
+                for folder in workspace.resolve(path).parents[: diff.new_folders]:
+                    folder.rmdir()
         else:
             merged = merge(base, target, file.text)
             if merged.clashes:

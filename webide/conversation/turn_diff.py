@@ -1,10 +1,10 @@
-"""One file's changes in one turn: the agent's alone, whoever else wrote between its writes."""
+"""One file's changes in one turn: the turn's alone, whoever else wrote between its writes."""
 
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from webide.core.outcome import FileChange
+from webide.core.outcome import Revision
 from webide.core.project_events import FileReviewed
 from webide.core.record import Record
 from webide.workspace.files import Workspace
@@ -31,23 +31,30 @@ class ShownFile(Record):
     path: str
     version: str  # A verdict names it, in case a resumed run has changed the hunks.
     created: bool
+    removed: bool
     hunks: tuple[ShownHunk, ...]
 
 
 class TurnDiff:
-    def __init__(self, workspace: Workspace, writes: Sequence[FileChange]) -> None:
-        self.path, self.version = writes[-1].path, writes[-1].hash
+    def __init__(self, workspace: Workspace, writes: Sequence[Revision]) -> None:
+        self.path, self.version = writes[-1].path, writes[-1].hash or ""
         before, self.stuck_lines = _without_the_agent(workspace, writes)
-        self.created = before is None
+        self.created, self.removed = before is None, not self.version
+        self.mode = next((each.mode for each in writes if each.mode is not None), None)
+        self.new_folders = writes[0].new_folders
         self._before = split_lines(before or "")
-        self._after = split_lines(workspace.version_text(self.version))
-        whole = [Hunk(0, 0, 0, len(self._after))]
-        self.hunks = whole if self.created else diff(self._before, self._after)
-        # The kept versions that are this file with all of the hunks, or none.
-        self.exact = {"".join(self._after): self.version}
+        self._after = split_lines(workspace.version_text(self.version) if self.version else "")
+        whole = [Hunk(0, len(self._before), 0, len(self._after))]
+        self.hunks = whole if self.created or self.removed else diff(self._before, self._after)
         unbroken = all(one.hash == next.previous_hash for one, next in pairwise(writes))
-        if unbroken and before is not None and writes[0].previous_hash:
-            self.exact[before] = writes[0].previous_hash
+        self._original = writes[0].previous_hash if unbroken else None
+
+    def exact(self, review: FileReviewed) -> str | None:
+        """The kept version that is the file as that review leaves it, if there is one."""
+        reverted = self.reverted(review)
+        if not (reverted or review.undone):
+            return self.version or None
+        return self._original if len(reverted) == len(self.hunks) else None
 
     def reverted(self, review: FileReviewed) -> Collection[int]:
         return range(len(self.hunks)) if review.undone else set(review.rejected)
@@ -55,7 +62,7 @@ class TurnDiff:
     def text(self, review: FileReviewed) -> str | None:
         """The file as that review leaves it. None is no file."""
         reverted = self.reverted(review)
-        if self.created and reverted:
+        if self.created if reverted else self.removed:
             return None
         lines = list(self._after)
         for number in sorted(reverted, reverse=True):
@@ -67,7 +74,13 @@ class TurnDiff:
         verdicts: dict[int, Verdict] = dict.fromkeys(review.accepted, "accepted")
         verdicts |= dict.fromkeys(self.reverted(review), "rejected")
         hunks = tuple(self._shown(n, verdicts.get(n)) for n in range(len(self.hunks)))
-        return ShownFile(path=self.path, version=self.version, created=self.created, hunks=hunks)
+        return ShownFile(
+            path=self.path,
+            version=self.version,
+            created=self.created,
+            removed=self.removed,
+            hunks=hunks,
+        )
 
     def _shown(self, number: int, verdict: Verdict | None) -> ShownHunk:
         old_start, old_end, new_start, new_end = self.hunks[number]
@@ -86,7 +99,7 @@ class TurnDiff:
 
 
 def _without_the_agent(
-    workspace: Workspace, writes: Sequence[FileChange]
+    workspace: Workspace, writes: Sequence[Revision]
 ) -> tuple[str | None, tuple[int, ...]]:
     """The file before the turn, with the edits that others made between the agent's writes.
 
@@ -104,7 +117,7 @@ def _without_the_agent(
         edited = text(later.previous_hash)
         if edited is None:
             before, stuck = None, []
-        elif before is None:
+        elif before is None or earlier.hash is None:
             before, stuck = edited, [1]
         else:
             merged = merge(workspace.version_text(earlier.hash), before, edited)

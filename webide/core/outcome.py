@@ -17,6 +17,21 @@ class FileChange(Record):
     changed_ranges: tuple[tuple[int, int], ...] = ()  # 1-based and inclusive, in the new text
 
 
+class Revision(Record):
+    """A file going from one kept version to another, by any means. None stands for no file."""
+
+    path: str
+    previous_hash: str | None
+    hash: str | None
+    mode: int | None = None  # Its permissions, for when it has to be made again.
+    new_folders: int = 0  # How many of the folders above it were made along with it.
+    by_command: bool = False
+
+    @classmethod
+    def of(cls, change: FileChange) -> "Revision":
+        return cls(path=change.path, previous_hash=change.previous_hash, hash=change.hash)
+
+
 class FileView(Record):
     """Which lines of which version a result showed to the model."""
 

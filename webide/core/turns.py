@@ -6,7 +6,7 @@ from typing import Literal
 from webide.core import events, project_events
 from webide.core.errors import NotFound
 from webide.core.message import Mode
-from webide.core.outcome import FileChange
+from webide.core.outcome import Revision
 from webide.core.project_events import FileReviewed, OverlapSettled, RivalVersions
 
 
@@ -15,7 +15,7 @@ class Turn:
     """A request, and the runs that resumed it."""
 
     id: int
-    writes: dict[str, list[FileChange]] = field(default_factory=dict)
+    writes: dict[str, list[Revision]] = field(default_factory=dict)
     reviews: dict[str, FileReviewed] = field(default_factory=dict)
     changed_by_commands: tuple[str, ...] = ()
     commands_complete: bool = True
@@ -34,7 +34,7 @@ class Turn:
     def review_of(self, path: str) -> FileReviewed:
         return self.reviews.get(path) or FileReviewed(turn=self.id, path=path)
 
-    def add(self, change: FileChange) -> None:
+    def add(self, change: Revision) -> None:
         if change.hash != change.previous_hash:
             self.writes.setdefault(change.path, []).append(change)
             self.reviews.pop(change.path, None)  # Its hunks are other ones now.
@@ -75,7 +75,7 @@ class Turns:
                 self.latest = self.by_id[seq] = Turn(seq, earlier_version=self._parent)
                 self.mode, self._parent = event.mode, None
             case events.CallFinished() if change := event.outcome.change:
-                turn.add(change)
+                turn.add(Revision.of(change))
                 self._supersede(change.path)
             case project_events.WriteOverlapped():
                 self._supersede(event.versions.path)
@@ -84,7 +84,7 @@ class Turns:
                 overlap = self.overlaps[event.overlap]
                 overlap.settled = event
                 if event.change:
-                    self.by_id[overlap.turn].add(event.change)
+                    self.by_id[overlap.turn].add(Revision.of(event.change))
             case project_events.CommandChangedFiles():
                 turn.changed_by_commands = tuple(sorted({*turn.changed_by_commands, *event.paths}))
                 turn.commands_complete &= event.complete

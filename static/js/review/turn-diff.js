@@ -13,14 +13,14 @@ import { changeFiles, conversationRoute, review } from "./turns.js";
 
 /**
  * @typedef {{first_line: number, before: string, after: string, added: number, removed: number, verdict: string | null}} Hunk
- * @typedef {{path: string, version: string, created: boolean, hunks: Hunk[]}} ChangedFile
+ * @typedef {{path: string, version: string, created: boolean, removed: boolean, hunks: Hunk[]}} ChangedFile
  */
 
 /** @param {string} text */
 const withoutLastBreak = (text) => text.replace(/\n$/, "");
 
 /** @param {{file: ChangedFile, route: string}} props */
-function FileChanges({ file: { path, version, created, hunks }, route }) {
+function FileChanges({ file: { path, version, created, removed, hunks }, route }) {
   /** @param {number[]} numbers @param {string} verdict */
   const judge = (numbers, verdict) => () =>
     attempt(changeFiles(`${route}/judge`, { path, version, hunks: numbers, verdict }));
@@ -29,6 +29,7 @@ function FileChanges({ file: { path, version, created, hunks }, route }) {
     <header>
       <${FileIcon} path=${path} /><button class="link truncate" onClick=${() => openFile(path)}>${path}</button>
       ${created && html`<span class="badge good">New</span>`}
+      ${removed && html`<span class="badge bad">Deleted</span>`}
       ${
         hunks.length > 1 &&
         html`<button class="quiet" onClick=${judge(all, "accepted")}>Accept all</button><button class="quiet" onClick=${judge(all, "rejected")}>Reject all</button>`
