@@ -96,17 +96,20 @@ def test_a_run_reappears_whole_after_a_reload_and_a_closed_tab(start):
     expect(ide.replies).to_have_text(" ".join(words[:20]))
 
 
-def test_a_second_tab_is_refused_during_a_run_then_stops_it_and_sends(start):
+def test_a_second_tab_sends_during_a_run_then_stops_it_and_sends_that_again(start):
     running = start(say("First answer, cut short"), say("Second answer"), pauses=["First"])
     first, second = running.visit(), running.visit()
     first.send("One")
     expect(second.replies).to_have_text("First")
 
     second.send("Two")
-    expect(second.page.locator(".refusal")).to_contain_text("still working")
-    expect(second.composer).to_have_value("Two")
+    expect(first.page.get_by_label("Waiting message")).to_contain_text("Two")
+    expect(second.composer).to_have_value("")
 
     second.button("Stop").click()
+    expect(second.page.get_by_label("Waiting message")).to_contain_text("Not read yet")
+    second.button("Take back to edit").click()
+    expect(second.composer).to_have_value("Two")
     second.composer.press("Enter")
     for ide in (first, second):
         expect(ide.replies).to_have_text(["First", "Second answer"])

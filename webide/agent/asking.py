@@ -19,6 +19,13 @@ def request(run: Run) -> str:
     return run.history.requests[-1].text
 
 
+def said_meanwhile(run: Run) -> list[str]:
+    """Messages that wait for the model's next action, which comes only after a plan's last part."""
+    if texts := [message.text for message in run.journal.state.waiting]:
+        run.note_once("The parts still to be written are told of your message", "\n".join(texts))
+    return texts
+
+
 def short_request(run: Run) -> str:
     return both_ends(request(run), run.budget.within(run.budget.window // 4))
 
@@ -39,7 +46,7 @@ def earlier_requests(run: Run) -> list[str]:
 
 def background(run: Run) -> str:
     """What applies to every part. Shown the lists too, a model writes all of them into each."""
-    prose = " ".join([layout_of(request(run)).prose, *earlier_requests(run)])
+    prose = " ".join([*said_meanwhile(run), layout_of(request(run)).prose, *earlier_requests(run)])
     sentences = re.split(r"(?<=[.!?])\s+", prose)
     room = run.budget.window // 6
     count = most(len(sentences), lambda n: run.budget.fits(" ".join(sentences[:n]), room))

@@ -36,11 +36,15 @@ def whole_file_key(version: str | None) -> str:
 
 def give_references(run: Run) -> None:
     """Once for each request, so the text stays as it was when the files change."""
-    references = tuple(dict.fromkeys(run.history.requests[-1].references))
     begun = run.history.since_request or any(
         given.source == SOURCE for given in run.history.given_since_request
     )
-    if begun or not references:
+    if not begun:
+        show_references(run, run.history.requests[-1].references)
+
+
+def show_references(run: Run, references: Sequence[Reference]) -> None:
+    if not (references := tuple(dict.fromkeys(references))):
         return
     shown = _share_out(run, references, room_for_context(run))
     if names := [_name(each) for each in references if shown[each].text]:

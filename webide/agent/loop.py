@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from webide.agent import modes, privacy
+from webide.agent import modes, privacy, steering
 from webide.agent.attachments import give_references
 from webide.agent.calling import perform, resume_draft
 from webide.agent.choosing import choose_action
@@ -61,6 +61,8 @@ def _act(run: Run) -> None:
     while True:
         if run.cancel.is_set():
             raise Cancelled
+        if steering.read_messages(run):
+            effects, repeats, failures = Counter(), 0, 0
         tell_of_edits(run)
         head = _next_head(run, only_reply=repeats > 1)
         is_prose = not head.text.startswith(ACTION) and not run.backend.info.has_grammars

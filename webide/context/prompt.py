@@ -6,7 +6,7 @@ from webide.context.budget import Budget
 from webide.core.backend import Message, Prompt
 from webide.core.call_syntax import REPLY_HEAD
 from webide.core.events import ContextGiven, WorkChecked
-from webide.core.history import Ask, Entry, History, Reply, Resumption, Step, TodoEdit
+from webide.core.history import Addition, Ask, Entry, History, Reply, Resumption, Step, TodoEdit
 from webide.core.notices import PromptSection
 from webide.core.outcome import Problem, Todo
 
@@ -59,8 +59,10 @@ def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
                 if known is None or not known.issuperset(entry.files):
                     yield from _listing(entry)
                 known = {*(known or ()), *entry.files}
-                request = [Message("user", entry.text)]
-                asked = entry.text if len(entry.text) <= REPEATED_CHARACTERS else ""
+                request = [Message("user", entry.opening)]
+                asked = entry.opening if len(entry.opening) <= REPEATED_CHARACTERS else ""
+            case Addition():
+                request, asked = [Message("user", entry.text)], ""
             case Reply():
                 yield Message("assistant", entry.head + entry.text)
             case Step(call=call, outcome=outcome) if outcome:

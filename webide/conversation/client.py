@@ -50,7 +50,11 @@ class Client:
             case commands.NewConversation():
                 self._open(self._host.new_conversation())
             case commands.SendMessage():
-                self._current().send(command.text, command.references, command.mode)
+                runner, message = self._current(), (command.text, command.references, command.mode)
+                if not runner.steer(*message):
+                    runner.send(*message)
+            case commands.WithdrawMessage():
+                self._current().withdraw(command.id)
             case commands.ResumeRun():
                 self._current().send(None, mode=command.mode)
             case commands.KeepAttempt():

@@ -10,6 +10,7 @@ from webide.core.cards import (
     FileCard,
     NoteCard,
     ReplyCard,
+    SteeringCard,
     ToolCard,
     UserCard,
 )
@@ -22,7 +23,7 @@ def as_markdown(title: str, cards: Iterable[Card]) -> str:
 
 def _blocks(card: Card) -> list[str]:
     match card:
-        case UserCard():
+        case UserCard() | SteeringCard():
             places = ", ".join(_code(reference.path) for reference in card.references)
             return ["## You", card.text, places and f"About: {places}", "## Agent"]
         case ReplyCard():

@@ -39,6 +39,8 @@ def resend(
 
 def _carry_over(old: Runner, new: Runner) -> None:
     """What the user did after the cut about things from before it still holds."""
+    for message in new.state.waiting:  # They were read in a turn that is being replaced.
+        new.withdraw(message.id)
     source, copy = old.conversation.turns, new.conversation.turns
     if source.title and source.title != copy.title:
         new.commit(ConversationRenamed(title=source.title))

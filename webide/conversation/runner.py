@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from threading import Condition, Event, Lock, Thread, current_thread
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -109,27 +110,51 @@ class Runner:
                 mode = mode or self.conversation.turns.mode
                 if keeps is not None:
                     self._check_can_keep(keeps, mode)
-            files, more = files_to_mention(self._services.workspace, request or "")
             with self.conversation.lock:
                 self._cancel = Event()  # First, so that whoever sees the run can stop it.
                 self._mode = mode or "apply"
-                self._approvals = Approvals(self._services.trust, self._ask)
-                self.commit(
-                    events.RunStarted(
-                        request=request,
-                        files=files,
-                        more_files=more,
-                        references=references,
-                        mode=self._mode,
-                        keeps=keeps,
-                    )
-                )
+                if request and self.state.waiting:  # Messages are read in the order of sending.
+                    self.commit(events.MessageQueued(text=request, references=references))
+                    self._begin_waiting()
+                else:
+                    self._begin(request, references=references, keeps=keeps)
                 self._owner.acquire()
                 self._working = True
                 thread = Thread(target=self._run, name="agent", daemon=True)
                 thread.start()
                 self._thread = thread
         self._on_change()
+
+    def _begin(self, request: str | None, **details: Any) -> None:
+        files, more = files_to_mention(self._services.workspace, request or "")
+        self._approvals = Approvals(self._services.trust, self._ask)
+        self.commit(
+            events.RunStarted(
+                request=request, files=files, more_files=more, mode=self._mode, **details
+            )
+        )
+
+    def _begin_waiting(self) -> None:
+        first = self.state.waiting[0]
+        self._begin(first.text, references=first.references, queued=first.id)
+
+    def steer(
+        self, text: str, references: tuple[Reference, ...] = (), mode: Mode | None = None
+    ) -> bool:
+        """Leaves a message for the model's next step. False where no run is going on."""
+        with self.conversation.lock:
+            if not self.running or self._cancel.is_set() or not text.strip():
+                return False
+            if mode not in (None, self._mode):
+                raise Busy("A run keeps its mode. Switch back to that, or stop the run first.")
+            self.commit(events.MessageQueued(text=text, references=references))
+            return True
+
+    def withdraw(self, id: int) -> None:
+        with self.amending(), self.conversation.lock:
+            if all(message.id != id for message in self.state.waiting):
+                raise NotFound("The agent has already read that message.")
+            self.commit(events.MessageWithdrawn(id=id))
 
     def _check_can_keep(self, number: int, mode: Mode) -> None:
         if mode == "plan":
@@ -269,9 +294,9 @@ class Runner:
                 self._owner.release()
 
     def _run(self) -> None:
-        started = time.monotonic()
         try:
-            self._end(*self._work(), time.monotonic() - started)
+            while self._run_once():
+                self._on_change()
         except WebideError as error:  # The log cannot be written. The next start ends the run.
             self._interruption = str(error)
             self._say("idle", str(error))
@@ -281,6 +306,20 @@ class Runner:
             self._working = False
             with suppress(WebideError):  # A log that fails has been reported above.
                 self._on_change()
+
+    def _run_once(self) -> bool:
+        """Says whether a message that came too late for this run has started the next."""
+        started = time.monotonic()
+        status, reason = self._work()
+        with self.conversation.lock:
+            self._end(status, reason, time.monotonic() - started)
+            if (
+                status in ("done", "incomplete")
+                and self.state.waiting
+                and not self._cancel.is_set()
+            ):
+                self._begin_waiting()
+            return self.state.running
 
     def _work(self) -> tuple[RunStatus, str]:
         services = self._services

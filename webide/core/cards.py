@@ -17,6 +17,15 @@ class UserCard(Record):
     mode: Mode = "apply"
 
 
+class SteeringCard(Record):
+    """A message that was sent during a run, at the place where the model read it."""
+
+    kind: Literal["steering"] = "steering"
+    id: str
+    text: str
+    references: tuple[Reference, ...] = ()
+
+
 class ReplyCard(Record):
     kind: Literal["reply"] = "reply"
     id: str
@@ -86,7 +95,15 @@ class ClosingCard(Record):
 
 
 Card = (
-    UserCard | ThoughtCard | ReplyCard | FileCard | ToolCard | ApprovalCard | NoteCard | ClosingCard
+    UserCard
+    | SteeringCard
+    | ThoughtCard
+    | ReplyCard
+    | FileCard
+    | ToolCard
+    | ApprovalCard
+    | NoteCard
+    | ClosingCard
 )
 
 

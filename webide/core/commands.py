@@ -23,10 +23,17 @@ class NewConversation(Record):
 
 
 class SendMessage(Record):
+    """During a run, it waits for the model's next step."""
+
     type: Literal["send_message"] = "send_message"
     text: str = Field(min_length=1, max_length=MAX_MESSAGE_CHARACTERS)
     references: tuple[Reference, ...] = Field(default=(), max_length=MAX_REFERENCES)
     mode: Mode = "apply"
+
+
+class WithdrawMessage(Record):
+    type: Literal["withdraw_message"] = "withdraw_message"
+    id: int
 
 
 class StopRun(Record):
@@ -72,6 +79,7 @@ Command = Annotated[
     OpenConversation
     | NewConversation
     | SendMessage
+    | WithdrawMessage
     | StopRun
     | ResumeRun
     | KeepAttempt

@@ -23,6 +23,28 @@ class RunStarted(Record):
     keeps: int | None = (
         None  # The run only puts this attempt in the place of the one that was kept.
     )
+    queued: int | None = None  # The request is this message, which had been waiting.
+
+
+class MessageQueued(Record):
+    """It waits for the model's next step, in this run or a later one. Its number is its id."""
+
+    type: Literal["message_queued"] = "message_queued"
+    text: str
+    references: tuple[Reference, ...] = ()
+
+
+class MessageWithdrawn(Record):
+    type: Literal["message_withdrawn"] = "message_withdrawn"
+    id: int
+
+
+class MessageRead(Record):
+    type: Literal["message_read"] = "message_read"
+    id: int
+    text: str
+    references: tuple[Reference, ...] = ()
+    as_request: bool = False  # It is the turn's next request, rather than more words of this one.
 
 
 class ContextGiven(Record):
@@ -218,6 +240,9 @@ class RunFinished(Report):
 
 Event = (
     RunStarted
+    | MessageQueued
+    | MessageWithdrawn
+    | MessageRead
     | ContextGiven
     | ThoughtStarted
     | ThoughtGrew

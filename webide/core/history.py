@@ -11,11 +11,24 @@ FILE_TOOLS = ("write_file", "append_to_file", "edit_file")
 
 @dataclass
 class Ask:
-    text: str
+    opening: str
     files: tuple[str, ...] = ()
     more_files: bool = False
     references: tuple[Reference, ...] = ()
     mode: Mode = "apply"
+    starts_turn: bool = True  # Otherwise it was sent during the run of the one before.
+    additions: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join([self.opening, *self.additions])
+
+
+@dataclass
+class Addition:
+    """More words of the request, at the place where the model read them."""
+
+    text: str
 
 
 @dataclass
@@ -88,7 +101,9 @@ class Resumption:
     reason: str
 
 
-Entry = Ask | events.ContextGiven | events.WorkChecked | Reply | Step | TodoEdit | Resumption
+Entry = (
+    Ask | Addition | events.ContextGiven | events.WorkChecked | Reply | Step | TodoEdit | Resumption
+)
 
 
 @dataclass
@@ -123,9 +138,15 @@ class History:
         return [e for e in self._after_request if not isinstance(e, events.ContextGiven)]
 
     @property
+    def turn(self) -> list[Entry]:
+        """From the message that started the latest run, or the run that it resumed."""
+        starts = (i for i, e in enumerate(self.entries) if isinstance(e, Ask) and e.starts_turn)
+        return self.entries[max(starts, default=0) :]
+
+    @property
     def originals(self) -> dict[str, str | None]:
-        """The version that each file had before the request first wrote it."""
-        steps = (entry for entry in self.since_request if isinstance(entry, Step))
+        """The version that each file had before the turn first wrote it."""
+        steps = (entry for entry in self.turn if isinstance(entry, Step))
         changes = [step.outcome.change for step in steps if step.outcome and step.outcome.change]
         first = {change.path: change.previous_hash for change in reversed(changes)}
         return {change.path: first[change.path] for change in changes}
@@ -149,7 +170,7 @@ class History:
         """What the model has yet to answer: the last result or request, and context after it."""
         visible = self.visible
         start = len(visible)
-        while start and isinstance(visible[start - 1], events.ContextGiven):
+        while start and isinstance(visible[start - 1], events.ContextGiven | Addition):
             start -= 1
         return visible[start - bool(start and isinstance(visible[start - 1], Ask | Step)) :]
 
@@ -186,6 +207,8 @@ class History:
                 self.entries[-1], Reply
             ):
                 self.entries.append(Resumption(self._last_reason))
+            case events.MessageRead():
+                self._read(event)
             case events.PlanMade():
                 self.plan = event.parts
             case events.CandidateJudged():
@@ -225,6 +248,17 @@ class History:
                 self._todos_are_parts = not event.by_user
                 if event.by_user:
                     self.entries.append(TodoEdit(event.todos))
+
+    def _read(self, message: events.MessageRead) -> None:
+        ask = self.requests[-1]
+        if message.as_request:
+            new = Ask(message.text, references=message.references, mode=ask.mode, starts_turn=False)
+            self.entries.append(replace(new, files=ask.files, more_files=ask.more_files))
+            self.plan = ()
+        else:
+            ask.additions.append(message.text)
+            ask.references += message.references
+            self.entries.append(Addition(message.text))
 
     def _learn_versions(self, event: events.Event) -> None:
         versions: dict[str, str | None] = {}

@@ -19,3 +19,11 @@ class Reference(Record):
     evidence: str = ""  # What was seen there, such as an error with its stack.
     # Shown to the model for reading only, such as the rules that style a picked element.
     supporting: bool = False
+
+
+class WaitingMessage(Record):
+    """It was sent during a run, and the model has yet to read it."""
+
+    id: int
+    text: str
+    references: tuple[Reference, ...] = ()

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from webide.core.cards import Card, CardChange
+from webide.core.message import WaitingMessage
 from webide.core.outcome import Todo
 from webide.core.record import Record
 from webide.core.setup import SetupStatus
@@ -36,6 +37,7 @@ class RunState(Record):
     running: bool
     can_resume: bool
     todos: tuple[Todo, ...]
+    waiting: tuple[WaitingMessage, ...]
 
 
 class Snapshot(Record):

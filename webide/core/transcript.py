@@ -14,6 +14,7 @@ from webide.core.cards import (
     NoteCard,
     PutCard,
     ReplyCard,
+    SteeringCard,
     ThoughtCard,
     ToolCard,
     UserCard,
@@ -46,6 +47,8 @@ class Transcript:
                 self._put(
                     UserCard(id=id, text=request, references=event.references, mode=event.mode)
                 )
+            case events.MessageRead():
+                self._put(SteeringCard(id=id, text=event.text, references=event.references))
             case events.ReplyStarted() | events.ThoughtStarted():
                 self._growing = id
             case events.ThoughtGrew() if self._growing not in self.cards:

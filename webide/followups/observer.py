@@ -19,6 +19,7 @@ from webide.workspace.secrets import is_secret
 
 WATCHED = (
     events.RunStarted,
+    events.MessageRead,
     events.CallStarted,
     events.CallFinished,
     events.FileChecked,
@@ -49,7 +50,7 @@ class Observer:
             self._runs[conversation] = _Run()
         run = self._runs.setdefault(conversation, _Run())
         match event:
-            case events.RunStarted(request=str(request)):
+            case events.RunStarted(request=str(request)) | events.MessageRead(text=request):
                 for text in split_message(request):
                     origin = {"message": run.message, "conversation": conversation}
                     agenda.store.queue(Sentence(text=text, said=agenda.now, **origin))

@@ -13,6 +13,7 @@ import { Examples } from "./examples.js";
 import { Jobs } from "./jobs.js";
 import { Todos } from "./todos.js";
 import { Transcript } from "./transcript.js";
+import { Waiting } from "./waiting.js";
 
 const UNTITLED = "New conversation";
 const isLoaded = computed(() => cards.value !== null);
@@ -49,7 +50,7 @@ export const ChatPanel = () =>
     </header>
     <${SetupCard} />
     ${isEmpty.value ? html`<${Examples} />` : html`<${Transcript} key=${isLoaded.value && conversationId.value} />`}
-    <div class="trays"><${Todos} /><${Jobs} />${chatTrays.map((Tray) => html`<${Tray} />`)}</div>
+    <div class="trays"><${Waiting} /><${Todos} /><${Jobs} />${chatTrays.map((Tray) => html`<${Tray} />`)}</div>
     <${ActivityLine} />
     <${Composer} />
   </aside>`;

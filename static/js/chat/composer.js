@@ -51,17 +51,21 @@ const Footer = () =>
       <${Effort} />
       <${ContextMeter} />
       ${
-        running.value
-          ? html`<button class="button stop" key="stop" onClick=${() => send({ type: "stop_run" })}>
-              <${Icon} name="circle-stop" />Stop
-            </button>`
-          : html`<${IconButton}
-              icon="arrow-up"
-              label="Send"
-              class="tool-button send"
-              disabled=${!typed.value.trim() || Boolean(pending.value)}
-              onClick=${() => (focusComposer(), submit())}
-            />`
+        running.value &&
+        html`<button class="button stop" key="stop" onClick=${() => send({ type: "stop_run" })}>
+          <${Icon} name="circle-stop" />Stop
+        </button>`
+      }
+      ${
+        (!running.value || typed.value) &&
+        html`<${IconButton}
+          icon="arrow-up"
+          label="Send"
+          key="send"
+          class="tool-button send"
+          disabled=${!typed.value.trim() || Boolean(pending.value)}
+          onClick=${() => (focusComposer(), submit())}
+        />`
       }
     </footer>`;
 
@@ -107,7 +111,7 @@ export function Composer() {
       id=${COMPOSER_ID}
       aria-label="Message"
       aria-activedescendant=${word ? offers.active : undefined}
-      placeholder="Ask for a page or a change. @ adds a file."
+      placeholder=${running.value ? "Add to the request, or correct the agent." : "Ask for a page or a change. @ adds a file."}
       rows="2"
       value=${typed.value}
       ...${{ onInput, onKeyDown }}

@@ -1,7 +1,7 @@
 // The message being written. It leaves the composer only when the server has logged it.
 /** @import { Mode, Reference } from "../core/protocol.js" */
 import { effect, signal } from "@preact/signals";
-import { cards } from "../core/conversation.js";
+import { cards, run } from "../core/conversation.js";
 import { messageOf } from "../core/format.js";
 import { actions, slashCommands } from "../core/registry.js";
 import { connection, onNotice, send } from "../core/socket.js";
@@ -13,8 +13,8 @@ export const COMPOSER_ID = "composer";
 export const typed = remembered(projectKey("composer"), "", sessionStorage);
 /** Why the last message was not sent. */
 export const refusal = signal("");
-/** The message on its way, and how many cards there were before it. */
-export const pending = signal(/** @type {{text: string, after: number} | null} */ (null));
+/** The message on its way, and how often the conversation held its text before. */
+export const pending = signal(/** @type {{text: string, before: number} | null} */ (null));
 
 /** What the message being written is about. */
 export const attached = remembered(
@@ -38,6 +38,14 @@ function saveFirst() {
   );
 }
 
+/** @param {string} text */
+function timesSent(text) {
+  const read = (cards.value ?? [])
+    .map((slot) => slot.peek())
+    .filter((card) => card.kind === "user" || card.kind === "steering");
+  return [...read, ...run.value.waiting].filter((message) => message.text === text).length;
+}
+
 export async function submit() {
   const text = typed.value.trim();
   if (!text || pending.value || !cards.value) return;
@@ -52,7 +60,7 @@ export async function submit() {
     }
     return;
   }
-  pending.value = { text, after: cards.value.length };
+  pending.value = { text, before: timesSent(text) };
   const references = attached.value;
   if (!(await saveFirst()) || !send({ type: "send_message", text, references, mode: mode.value }))
     pending.value = null;
@@ -80,9 +88,8 @@ export async function keepAttempt(number) {
 
 effect(() => {
   if (!pending.value) return;
-  const { text, after } = pending.value;
-  const arrived = cards.value?.slice(after).map((card) => card.peek());
-  if (arrived?.some((card) => card.kind === "user" && card.text === text)) {
+  const { text, before } = pending.value;
+  if (timesSent(text) > before) {
     typed.value = typed.peek().replace(text, "").trimStart(); // More may have been typed since.
     attached.value = [];
     pending.value = null;

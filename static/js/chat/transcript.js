@@ -13,7 +13,7 @@ import { ClosingCard } from "./cards/closing-card.js";
 import { FileCard } from "./cards/file-card.js";
 import { ThoughtCard } from "./cards/thought-card.js";
 import { ToolCard } from "./cards/tool-card.js";
-import { UserCard } from "./cards/user-card.js";
+import { SteeringCard, UserCard } from "./cards/user-card.js";
 import { Markdown } from "./markdown.js";
 
 const SHOWN_AT_ONCE = 150;
@@ -35,6 +35,8 @@ function AnyCard({ slot, last, inLatestRun, request }) {
   switch (card.kind) {
     case "user":
       return html`<${UserCard} card=${card} />`;
+    case "steering":
+      return html`<${SteeringCard} card=${card} />`;
     case "thought":
       return html`<${ThoughtCard} text=${card.text} growing=${last && running.value} />`;
     case "reply":

@@ -16,7 +16,7 @@ export const cards = signal(/** @type {Signal<Card>[] | null} */ (null));
 /** The latest card of each file, by path. */
 export const fileCards = signal(/** @type {Map<string, FileCard>} */ (new Map()));
 export const run = signal(
-  /** @type {RunState} */ ({ running: false, can_resume: false, todos: [] }),
+  /** @type {RunState} */ ({ running: false, can_resume: false, todos: [], waiting: [] }),
 );
 export const running = computed(() => run.value.running);
 export const progress = signal(/** @type {Progress | null} */ (null));

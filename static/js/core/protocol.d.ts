@@ -46,6 +46,12 @@ export interface UserCard {
   id: string;
   text: string;
 }
+export interface SteeringCard {
+  kind: "steering";
+  id: string;
+  text: string;
+  references: Reference[];
+}
 export interface ReplyCard {
   kind: "reply";
   id: string;
@@ -122,7 +128,15 @@ export interface ApprovalCard {
   answer: Answer | "withdrawn" | null;
 }
 export type Card =
-  UserCard | ThoughtCard | ReplyCard | FileCard | ToolCard | ApprovalCard | NoteCard | ClosingCard;
+  | UserCard
+  | SteeringCard
+  | ThoughtCard
+  | ReplyCard
+  | FileCard
+  | ToolCard
+  | ApprovalCard
+  | NoteCard
+  | ClosingCard;
 export type CardChange = { op: "put"; card: Card } | { op: "append"; id: string; text: string };
 
 export interface Progress {
@@ -133,9 +147,15 @@ export interface Progress {
   context_tokens: number;
   tokens_per_second: number | null;
 }
+export interface WaitingMessage {
+  id: number;
+  text: string;
+  references: Reference[];
+}
 export interface RunState {
   running: boolean;
   can_resume: boolean;
+  waiting: WaitingMessage[];
   todos: Todo[];
 }
 export interface Snapshot {
@@ -184,6 +204,7 @@ export type Command =
   | { type: "resume_run"; mode?: Mode }
   | { type: "keep_attempt"; number: number; mode: Mode }
   | { type: "send_message"; text: string; references?: Reference[]; mode?: Mode }
+  | { type: "withdraw_message"; id: number }
   | { type: "answer_approval"; id: string; answer: Answer }
   | { type: "set_todos"; todos: Todo[] }
   | { type: "stop_job"; job: number };

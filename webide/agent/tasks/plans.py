@@ -136,7 +136,8 @@ def _do(run: Run, part: events.PlannedPart, begun: Step | None = None) -> None:
     if source.hash and not privacy.may_show(run, source.path):
         raise WebideError(f"{source.path} may not be sent to the model's server.")
     is_own_line = part.text != PurePosixPath(part.path).name and part.text != part.path
-    brief = Brief(run, head, part.text if is_own_line else asking.request(run), is_part=is_own_line)
+    whole = "\n\n".join([asking.request(run), *asking.said_meanwhile(run)])
+    brief = Brief(run, head, part.text if is_own_line else whole, is_part=is_own_line)
     if part.is_piece:
         kept = carry_out(run, changing.piece(brief, source))
         is_sound = bool(kept and not kept.verdict.has(Level.INERT))

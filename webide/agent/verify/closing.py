@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from webide.agent import asking
 from webide.agent.run import Run
 from webide.agent.verify.functions import WRONG_RESULT
 from webide.agent.verify.judging import judge
@@ -10,6 +9,7 @@ from webide.agent.verify.verdict import Change, Level, Verdict
 from webide.checks.tests.bench import is_test_file
 from webide.core import events
 from webide.core.errors import WebideError
+from webide.core.history import Ask
 from webide.workspace.pieces import is_program, is_prose
 
 SHOWN_FAULTS = 5
@@ -48,7 +48,8 @@ def _whole_change(run: Run) -> Change:
         with suppress(WebideError):  # It has been deleted since.
             if (text := run.workspace.peek(path)) != run.version(version):
                 before[path], after[path] = run.version(version), text
-    return Change(before, after, asking.request(run), is_final=True)
+    words = "\n\n".join(each.text for each in run.history.turn if isinstance(each, Ask))
+    return Change(before, after, words, is_final=True)
 
 
 def _caveats(run: Run, verdict: Verdict, unproved: list[str], is_partly_proved: bool) -> list[str]:

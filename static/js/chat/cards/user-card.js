@@ -1,9 +1,9 @@
 // A message, which can be edited and sent again. The conversation as it was stays as a version.
 
-/** @import { UserCard as Card } from "../../core/protocol.js" */
+/** @import { SteeringCard as Steering, UserCard as Card } from "../../core/protocol.js" */
 import { signal } from "@preact/signals";
 import { post } from "../../core/api.js";
-import { openConversation, running } from "../../core/conversation.js";
+import { cards, openConversation, running } from "../../core/conversation.js";
 import { requireSaved } from "../../editor/tabs.js";
 import { changesFrom, conversationRoute, turnOf } from "../../review/turns.js";
 import { attempt } from "../../ui/attempt.js";
@@ -14,6 +14,18 @@ import { html } from "../../ui/html.js";
 import { toast } from "../../ui/toasts.js";
 import { mode } from "../outbox.js";
 import { References } from "../references.js";
+
+/** A request, and what was sent during its run. @param {Card} request */
+function wordsOf(request) {
+  const later = (cards.value ?? [])
+    .map((slot) => slot.peek())
+    .filter(({ id }) => +id > +request.id);
+  const end = later.findIndex(({ kind }) => kind === "user");
+  const added = later
+    .slice(0, end < 0 ? undefined : end)
+    .filter((card) => card.kind === "steering");
+  return [request, ...added].map(({ text }) => text).join("\n\n");
+}
 
 /** @param {Card} card @param {string} text @param {boolean} undo */
 async function resend(card, text, undo) {
@@ -29,7 +41,7 @@ async function resend(card, text, undo) {
 
 /** @param {Card} card @param {string} title */
 function edit(card, title) {
-  const text = signal(card.text);
+  const text = signal(wordsOf(card));
   const undo = signal(true);
   const changed = changesFrom(Number(card.id));
   openDialog(
@@ -45,7 +57,14 @@ function edit(card, title) {
 
 /** @param {Card} card */
 const retry = (card) =>
-  changesFrom(Number(card.id)) ? edit(card, "Retry") : attempt(resend(card, card.text, false));
+  changesFrom(Number(card.id)) ? edit(card, "Retry") : attempt(resend(card, wordsOf(card), false));
+
+/** @param {{card: Steering}} props */
+export const SteeringCard = ({ card }) =>
+  html`<div class="request steering">
+    <p class="user-card">${card.text}</p>
+    <${References} references=${card.references} />
+  </div>`;
 
 /** @param {{card: Card}} props */
 export function UserCard({ card }) {
