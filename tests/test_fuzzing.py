@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from webide.core.call_syntax import ACTION, Head, line_arguments, parse_edit
+from webide.core.call_syntax import parse_edit
 from webide.core.commands import COMMAND
 from webide.core.errors import WebideError
 from webide.engine.thoughts import ThoughtEnd
@@ -31,11 +31,10 @@ JSON = st.recursive(st.none() | st.integers() | st.text(max_size=4), st.lists, m
 
 
 @seeded
-@given(
-    st.sampled_from([*TOOLS, "x"]), made_of(" | ", " = ", " start_line ", "1", "{", "\n", "٣", "a")
-)
+@given(st.sampled_from([*TOOLS]), made_of(" | ", " = ", " start_line ", "1", "{", "\n", "٣", "a"))
 def test_any_head_gives_arguments(tool, rest):
-    assert isinstance(line_arguments(Head(f"{ACTION}{tool} {rest}")), dict)
+    with suppress(WebideError):
+        assert TOOLS[tool].syntax.parse(rest).keys() <= TOOLS[tool].arguments.model_fields.keys()
 
 
 @seeded

@@ -114,6 +114,6 @@ def test_llama_server_has_grammars_healing_plain_control_tokens_and_a_cache(
         question = ask("What is the capital of France?", "The capital of Fr")
         assert generate(server, question, 2)[0].startswith("ance")
         assert generate(server, question, 2)[1].evaluated_tokens <= 2
-        assert generate(server, ask("Hi"), 30, grammar=head_grammar(["a.txt"], False))[
-            0
-        ].startswith("Action: ")
+        assert generate(server, ask("Hi"), 30, grammar=head_grammar(["a.txt"]))[0].startswith(
+            "Action: "
+        )

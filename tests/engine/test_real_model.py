@@ -8,10 +8,12 @@ import pytest
 
 from tests.support.engine import COUNTING, ask, generate, load
 from webide.agent.choosing import head_grammar
+from webide.agent.grammar import calls_grammar
 from webide.core.backend import Listener, Message, Prompt, Request
 from webide.core.errors import ContextLost, WebideError
 from webide.core.grammar import literal
 from webide.engine.local_backend import LocalBackend
+from webide.tools.registry import TOOLS
 
 pytestmark = pytest.mark.real_model
 
@@ -114,8 +116,8 @@ def test_closing_during_a_pass_ends_it(real_model):
 
 def test_odd_file_names_compile_into_the_head_grammar(backend):
     names = ['a "b".txt', "back\\slash", "[x]{2}|(y)#.py", "東京 🦊.md", "crème\\x41"]
-    for guided in (False, True):
-        grammar = head_grammar([*names, "new\nline", "\udce9"], guided)
+    small = head_grammar([*names, "new\nline", "\udce9"])
+    for grammar in (small, calls_grammar(TOOLS.values(), mcp_tools=names)):
         text, _ = generate(backend, ask("Hi"), 2, grammar=grammar)
         assert text and "Action: ".startswith(text[:8])
 

@@ -16,10 +16,11 @@ from webide.core.call_syntax import (
     Head,
     has_divider,
     head_for,
-    line_arguments,
     parse_edit,
 )
+from webide.core.errors import WebideError
 from webide.core.history import FILE_TOOLS, Step
+from webide.tools.registry import READ_ONLY, TOOLS
 
 TODO_GRAMMAR = r"""
 root ::= item ("\n" item){0,39}
@@ -31,7 +32,7 @@ def perform(run: Run, head: Head) -> None:
     if head.cut:
         steps.start(run, head)
         steps.fail(run, "The call ran out of room, and was not run.")
-    elif modes.is_planning(run) and head.tool not in modes.READING_TOOLS:
+    elif modes.is_planning(run) and head.tool not in READ_ONLY:
         steps.start(run, head)
         steps.fail(run, "Plan mode changes and runs nothing. Reply with your plan.")
     elif head.tool in FILE_TOOLS:
@@ -39,7 +40,17 @@ def perform(run: Run, head: Head) -> None:
     elif head.tool == "write_todos":
         _write_todos(run, head)
     else:
-        steps.execute(run, steps.start(run, head), line_arguments(head))
+        _call_on_a_line(run, head)
+
+
+def _call_on_a_line(run: Run, head: Head) -> None:
+    step = steps.start(run, head)
+    try:
+        arguments = TOOLS[head.tool].syntax.parse(head.argument) if head.tool in TOOLS else {}
+    except WebideError as error:
+        steps.fail(run, str(error))
+    else:
+        steps.execute(run, step, arguments)
 
 
 def resume_draft(run: Run, draft: Step) -> None:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from webide.agent import modes
+from webide.agent.grammar import calls_grammar
 from webide.agent.mcp_tools import offered
 from webide.agent.run import Doing, Run
 from webide.core.backend import Prompt
-from webide.core.call_syntax import ACTION, DO, EDIT_OPEN, REPLY, REPLY_HEAD, Head
+from webide.core.call_syntax import ACTION, DO, REPLY, REPLY_HEAD, Head
 from webide.core.grammar import literal, one_of
 from webide.core.history import FILE_TOOLS
+from webide.tools.registry import READ_ONLY, TOOLS
 
 # Past this many files, paths are free text instead of a choice among the real ones.
 MAX_OFFERED_PATHS = 500
@@ -25,8 +27,13 @@ def choose_action(run: Run, prompt: Prompt, *, only: Sequence[str] = ()) -> Head
     """`only` narrows the choice to those tools."""
     grammar, aside = f"root ::= {literal(REPLY_HEAD)}", run.policy.writes_aside
     if tuple(only) != (REPLY,):
-        only = (REPLY, *modes.READING_TOOLS) if modes.is_planning(run) else only
-        grammar = head_grammar(run.paths, aside, only or run.policy.tools, offered(run))
+        only = (REPLY, *READ_ONLY) if modes.is_planning(run) else only
+        only = only or run.policy.tools
+        if aside:
+            grammar = head_grammar(run.paths, only, offered(run))
+        else:
+            tools = (TOOLS[name] for name in only if name in TOOLS)
+            grammar = calls_grammar(tools, bool(run.paths), offered(run))
     said = ""
 
     def on_text(text: str) -> bool:
@@ -46,25 +53,16 @@ def choose_action(run: Run, prompt: Prompt, *, only: Sequence[str] = ()) -> Head
     return Head(said, cut=completion.reason in ("limit", "window"))
 
 
-def head_grammar(
-    paths: Sequence[str], aside: bool, only: Sequence[str] = (), mcp: Sequence[str] = ()
-) -> str:
-    fence, old = (
-        ("end", f'"\\n" {literal(DO)} operation end')
-        if aside
-        else ("fence", f'"\\n" {literal(EDIT_OPEN)}')
-    )
-    actions = ['"reply\\n"', f'"write_file " (path | name) {fence}', '"run_command " line']
+def head_grammar(paths: Sequence[str], only: Sequence[str] = (), mcp: Sequence[str] = ()) -> str:
+    """A small model's. It was tuned together with the examples of `instructions_guided.j2`."""
+    actions = ['"reply\\n"', '"write_file " (path | name) end', '"run_command " line']
     if paths:
         actions += [
-            f'"edit_file " path {old}',
+            f'"edit_file " path "\\n" {literal(DO)} operation end',
             '"read_file " readable (" start_line " number (" end_line " number)?)? end',
             '"search " line',
             '"list_directory " name end',
         ]
-    actions += ['"write_todos\\n"', '"append_to_file " (path | name) fence']
-    actions += ['"use_page " line'] if paths else []
-    actions += [r'"propose_decision " [^\r\n|]+ " | " line']
     if mcp:
         actions += [rf'"use_tool " {one_of(mcp)} " {{" [^\r\n]* "}}" end']
     if only:
@@ -75,11 +73,9 @@ def head_grammar(
     return "\n".join(
         [
             f"root ::= {literal(ACTION)} ({' | '.join(actions)})",
-            # A small model invents paths. A capable one may mean a file that is ignored.
-            f"path ::= {known}" if aside else f"path ::= {known} | name",
+            f"path ::= {known}",  # Left free, it invents paths.
             'readable ::= path | ".webide/" name',
             r"""name ::= [^\x00-\x20"'`<>|:*?\\/~] [^\x00-\x20"'`<>|:*?\\]{0,120}""",
-            'fence ::= "\\n```" "`"{0,3} [a-zA-Z0-9+#-]{0,16} "\\n"',
             r"line ::= [^\x00-\x20`] [^\r\n]* end",
             'end ::= "\\n"?',
             *_OPERATIONS,

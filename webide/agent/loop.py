@@ -22,6 +22,7 @@ from webide.core.call_syntax import ACTION, REPLY, REPLY_HEAD, Head
 from webide.core.errors import Cancelled
 from webide.core.events import CallStarted, NoteAdded
 from webide.core.history import FILE_TOOLS, Step
+from webide.tools.registry import READ_ONLY
 
 # A call that meets the same files and gives the same result this often has stopped the work.
 MAX_REPEATS = 3
@@ -81,7 +82,7 @@ def _act(run: Run) -> None:
 
 
 def _reply(run: Run, head: Head, is_prose: bool) -> None:
-    if run.policy.writes_aside and not any(c.tool not in modes.READING_TOOLS for c in _calls(run)):
+    if run.policy.writes_aside and not any(c.tool not in READ_ONLY for c in _calls(run)):
         orient(run)  # Only now: shown code earlier, a small model answers a question with an edit.
     if run.budget.room_after(prompt_now(run)) < run.budget.least_room:
         _turn_prompt(run)  # What it has just been told has filled the window.

@@ -10,7 +10,6 @@ from webide.core.outcome import Approval
 from webide.tools.changes import changed_lines
 from webide.tools.fitting import head
 
-READING_TOOLS = ("read_file", "list_directory", "search", "write_todos")
 SOURCE = "mode"
 SHOWN_CHARACTERS = 20_000
 

@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 
 from webide.core.backend import ModelInfo
+from webide.core.call_syntax import REPLY
 from webide.settings import Settings
+from webide.tools.registry import TOOLS
 
 CAPABLE_PARAMETERS = 3_500_000_000
 ROOMY_WINDOW = 2048
 # For one task: candidates' worth of tokens, and seconds.
 EFFORTS = {"quick": (1, 300), "normal": (6, 300), "thorough": (16, 1200)}
 
-_EVERY_MODELS = (
+_SMALL_MODELS = (
     *("reply", "write_file", "edit_file", "read_file", "search", "list_directory"),
     *("run_command", "use_tool"),
 )
-_CAPABLE_MODELS = ("write_todos", "append_to_file", "use_page", "propose_decision")
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def policy_for(info: ModelInfo, settings: Settings) -> Policy:
     candidates, seconds = EFFORTS[settings.effort if settings.extend_window else "quick"]
     return Policy(
         writes_aside=aside,
-        tools=_EVERY_MODELS if aside else (*_EVERY_MODELS, *_CAPABLE_MODELS),
+        tools=_SMALL_MODELS if aside else (REPLY, *TOOLS),
         candidates=candidates,
         seconds=seconds,
         rounds=1 if aside else candidates,

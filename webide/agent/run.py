@@ -32,7 +32,7 @@ from webide.core.backend import (
     Sampling,
 )
 from webide.core.errors import Cancelled, WebideError
-from webide.core.history import History
+from webide.core.history import FILE_TOOLS, History
 from webide.core.notices import Activity, Progress
 from webide.core.outcome import Approval
 from webide.core.state import State
@@ -40,6 +40,7 @@ from webide.memory.project_memory import Memory
 from webide.processes.jobs import Jobs
 from webide.settings import Settings
 from webide.tools.mcp.servers import McpTools
+from webide.tools.registry import READ_ONLY
 from webide.workspace.files import Workspace
 
 PROGRESS_SECONDS = 0.5
@@ -124,7 +125,7 @@ class Run:
 
     @property
     def paths(self) -> list[str]:
-        """The files nearest the root. The tree is walked again only after a command."""
+        """The files nearest the root. The tree is walked again only after commands and the like."""
         if self._paths is None:
             self._paths = self.workspace.walk(MAX_KNOWN_PATHS)
         return self._paths
@@ -132,7 +133,7 @@ class Run:
     def commit(self, event: events.Event) -> None:
         self.journal.commit(event)
         match event:
-            case events.CallStarted(tool="run_command"):
+            case events.CallStarted() if event.tool not in (*FILE_TOOLS, *READ_ONLY):
                 self._paths, self.test_runs = None, {}
             case events.CallFinished() if (
                 change := event.outcome.change

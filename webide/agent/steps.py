@@ -14,7 +14,7 @@ from webide.core.errors import NotFound, WebideError
 from webide.core.history import FILE_TOOLS, Step
 from webide.core.outcome import Outcome, Problem
 from webide.tools.base import ToolContext
-from webide.tools.registry import call_tool
+from webide.tools.registry import TOOLS, call_tool
 from webide.workspace.files import TextFile
 from webide.workspace.pieces import is_page
 
@@ -60,8 +60,11 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
     call = step.call
     run.show(Doing("running_tool", f"Running {call.tool} {call.subject}"))
     touched = [] if call.tool in FILE_TOOLS else _files_in(run, call.subject)
-    if call.tool == "read_file" and touched and not privacy.may_show(run, touched[0]):
-        return privacy.deny(run, touched[0])
+    known = TOOLS.get(call.tool)
+    if known and known.shows_file:
+        touched = _existing(run, [str(arguments.get("path"))])
+        if touched and not privacy.may_show(run, touched[0]):
+            return privacy.deny(run, touched[0])
     notes = recalling.notes_on_file(run, touched[0]) if touched else []
     fits, beside = result_fits(run, call.head), "".join(f"\n\n{note.text}" for note in notes)
     context = ToolContext(
@@ -89,16 +92,21 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
     resumable = outcome.status == "cancelled" and call.has_draft
     run.commit(events.CallFinished(outcome=outcome, tail=tail, unfinished=resumable))
     recalling.give(run, notes)
-    for path in _files_in(run, outcome.detail) if call.tool == "search" else touched[1:]:
+    for path in _files_in(run, outcome.detail) if known and known.finds_files else touched[1:]:
         recalling.give(run, recalling.notes_on_file(run, path))
     return outcome
 
 
 def _files_in(run: Run, text: str) -> list[str]:
     """Those that a call's subject or result names: as a whole, at a line's start, or as a word."""
-    lines = (line.partition(":")[0].partition(" start_line")[0] for line in text.splitlines())
+    lines = (line.partition(":")[0] for line in text.splitlines())
+    names = dict.fromkeys([*lines, *_LIKE_A_PATH.findall(text[:500])])
+    return _existing(run, list(names)[:MOST_PATHS_TRIED])
+
+
+def _existing(run: Run, names: Sequence[str]) -> list[str]:
     files = []
-    for name in list(dict.fromkeys([*lines, *_LIKE_A_PATH.findall(text[:500])]))[:MOST_PATHS_TRIED]:
+    for name in names:
         with suppress(WebideError, OSError):
             files += [run.workspace.relative(name)] * run.workspace.resolve(name).is_file()
     return files

@@ -12,7 +12,6 @@ EDIT_DIVIDER = "=======\n"
 EDIT_CLOSE = ">>>>>>> NEW"
 
 _DIVIDER_LINE = re.compile(f"^{EDIT_DIVIDER}", re.MULTILINE)
-_LINE_RANGE = re.compile(r"(?P<path>.*?)(?: start_line (?P<start>\d+))?(?: end_line (?P<end>\d+))?")
 
 
 _RELATIONS = {"move": "before|after", "swap": "and", "rename": "to"}
@@ -86,39 +85,3 @@ def parse_edit(body: str, file: str = "") -> Edit:
 def has_divider(body: str) -> bool:
     """Without one, an edit's body would read as the deletion of all that it quotes."""
     return bool(_DIVIDER_LINE.search(body))
-
-
-def line_arguments(head: Head) -> dict[str, object]:
-    """The arguments of a call that has no body."""
-    match head.tool:
-        case "read_file":
-            found = _LINE_RANGE.fullmatch(head.argument)
-            assert found
-            return {"path": found["path"], "start_line": found["start"], "end_line": found["end"]}
-        case "list_directory":
-            return {"path": head.argument or "."}
-        case "use_page":
-            path, *steps = head.argument.split(" | ")
-            return {"path": path, "steps": list(map(_page_step, steps))}
-        case "use_tool":
-            name, _, arguments = head.argument.partition(" ")
-            return {"name": name, "arguments": arguments or "{}"}
-        case "propose_decision":
-            question, answer, files, *_ = *head.argument.split(" | ", 2), "", ""
-            return {
-                "question": question,
-                "answer": answer,
-                "files": files.replace(",", " ").split(),
-            }
-        case "search":
-            return {"query": head.argument}
-        case "run_command":
-            return {"command": head.argument}
-    return {}
-
-
-def _page_step(text: str) -> dict[str, str]:
-    """Such as `click #save`, or `type #name = Ada`."""
-    action, _, rest = text.strip().partition(" ")
-    selector, _, typed = rest.partition(" = ")
-    return {"action": action, "selector": selector, "text": typed}

@@ -5,6 +5,7 @@ from webide.core.outcome import Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.changes import noting_merge
 from webide.tools.phrases import counted, written
+from webide.tools.syntax import Syntax, only_a_path
 from webide.workspace.lines import count_lines, with_lf
 from webide.workspace.outline import is_closed_document
 
@@ -40,4 +41,12 @@ def run(arguments: AppendToFile, context: ToolContext) -> Outcome:
     return noting_merge(outcome, context.bases.get(path, base), context)
 
 
-TOOL = Tool("append_to_file", "Add text at the end of a file.", AppendToFile, run)
+TOOL = Tool(
+    "append_to_file",
+    "Add text to a file's end.",
+    AppendToFile,
+    run,
+    syntax=Syntax("PATH", only_a_path, '" " path fence', hint="Use a code fence.", body="file"),
+    order=30,
+    level=0,
+)

@@ -1,9 +1,9 @@
 """What a tool is, and what it is given."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from threading import Event
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,6 +11,7 @@ from webide.checks.steps import Step
 from webide.core.outcome import Approval, Outcome
 from webide.processes.jobs import Jobs
 from webide.tools.mcp.servers import McpTools
+from webide.tools.syntax import Syntax
 from webide.workspace.files import Workspace
 
 
@@ -51,3 +52,13 @@ class Tool(Generic[A]):
     run: Callable[[A, ToolContext], Outcome]
     approval: Callable[[A, ToolContext], Approval | None] = lambda arguments, context: None
     when_denied: str = ""  # What the model should do instead.
+    _: KW_ONLY
+    syntax: Syntax
+    order: int = 100  # In the instructions.
+    # The instructions have a wording for each level from 0 to 2, and the fullest that fits the
+    # window is used. This is the least one that names the tool. None: it is offered another way.
+    level: int | None = 2
+    needs: Literal["", "files", "mcp"] = ""  # Without any, the grammar leaves it out.
+    read_only: bool = False  # It may run in plan mode, and its failure holds up no later call.
+    shows_file: bool = False  # Its result is text of the file at `path`, which may hold secrets.
+    finds_files: bool = False  # Its result's lines start with paths, whose decisions are recalled.

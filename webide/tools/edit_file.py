@@ -2,10 +2,13 @@
 
 from contextlib import suppress
 
+from webide.core.call_syntax import EDIT_CLOSE, EDIT_DIVIDER, EDIT_OPEN
+from webide.core.grammar import literal
 from webide.core.outcome import FileChange, Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.changes import noting_merge
 from webide.tools.phrases import counted, line_range, read_or_suggest, written
+from webide.tools.syntax import Example, Syntax, only_a_path
 from webide.workspace.edits import Edited, NoMatch, apply_edit
 
 
@@ -41,6 +44,27 @@ def _what_changed(change: FileChange, line: int) -> str:
     return f"{'changed' if change.removed else 'added'} {line_range(first, last)}"
 
 
+_EXAMPLE = Example(
+    "Give it 20 sides",
+    f"dice.py\n{EDIT_OPEN}print(random.randint(1, 6))\n"
+    f"{EDIT_DIVIDER}print(random.randint(1, 20))\n{EDIT_CLOSE}",
+    "Edited dice.py.",
+    "It now has 20 sides.",
+)
 TOOL = Tool(
-    "edit_file", "Replace the text `old`, which must occur once, with `new`.", EditFile, run
+    "edit_file",
+    "Replace lines of a file.",
+    EditFile,
+    run,
+    syntax=Syntax(
+        "PATH",
+        only_a_path,
+        rf'" " path "\n" {literal(EDIT_OPEN)}',
+        advice="OLD must be lines that occur once in the file.",
+        examples=(_EXAMPLE,),
+        body="edits",
+    ),
+    order=20,
+    level=0,
+    needs="files",
 )

@@ -5,6 +5,7 @@ from webide.core.outcome import Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.fitting import listing
 from webide.tools.phrases import counted, nearest_paths
+from webide.tools.syntax import Syntax, only_a_path
 
 
 class ListDirectory(Arguments):
@@ -30,4 +31,14 @@ def run(arguments: ListDirectory, context: ToolContext) -> Outcome:
     return listing(f"{name} has {contents}.", rows, "Use search to find a name.", context.fits)
 
 
-TOOL = Tool("list_directory", "List the files in a folder.", ListDirectory, run)
+TOOL = Tool(
+    "list_directory",
+    "List a folder.",
+    ListDirectory,
+    run,
+    syntax=Syntax("PATH", only_a_path, '" " path end'),
+    order=60,
+    level=0,
+    needs="files",
+    read_only=True,
+)

@@ -3,6 +3,7 @@
 from webide.core.outcome import Approval, Outcome
 from webide.memory.decision_file import DecisionFile, Wording
 from webide.tools.base import Arguments, Tool, ToolContext
+from webide.tools.syntax import Syntax
 
 
 class ProposeDecision(Arguments, Wording):
@@ -20,11 +21,18 @@ def run(arguments: ProposeDecision, context: ToolContext) -> Outcome:
     return Outcome(status="ok", summary=f"The user confirmed it. It is decision {record['id']}.")
 
 
+def parse(text: str) -> dict[str, object]:
+    question, answer, files, *_ = *text.split(" | ", 2), "", ""
+    return {"question": question, "answer": answer, "files": files.replace(",", " ").split()}
+
+
 TOOL = Tool(
     "propose_decision",
-    "Ask the user to record a lasting choice, with its reason.",
+    "Ask the user to record a lasting choice.",
     ProposeDecision,
     run,
     approval,
     when_denied="Go on without it.",
+    syntax=Syntax("QUESTION | ANSWER WITH REASON | FILES", parse, r'" " [^\r\n|]+ " | " line'),
+    order=190,
 )

@@ -1,5 +1,6 @@
 """Shows a file, or some lines of it. Lines carry no numbers, which small models copy into edits."""
 
+import re
 from collections.abc import Callable
 
 from pydantic import Field
@@ -10,10 +11,15 @@ from webide.processes.output import FOLD_COLUMN, KeptFile
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.fitting import first_lines, has_room, largest_fitting, tail
 from webide.tools.phrases import line_range, read_or_suggest
+from webide.tools.syntax import Syntax, unquoted
 from webide.workspace.files import TextFile
 from webide.workspace.lines import count_lines, split_lines
 from webide.workspace.outline import outline
 from webide.workspace.secrets import is_secret
+
+_LINE_RANGE = re.compile(
+    r"(?P<path>.*?)(?: start_line[ =](?P<start>\d+))?(?: end_line[ =](?P<end>\d+))?", re.DOTALL
+)
 
 
 class ReadFile(Arguments):
@@ -100,4 +106,26 @@ def _long_line(file: TextFile, number: int, line: str, context: ToolContext) -> 
     return largest_fitting(render, len(line) - 1, context.fits)
 
 
-TOOL = Tool("read_file", "Show a file's text, or some of its lines.", ReadFile, run)
+def parse(text: str) -> dict[str, object]:
+    found = _LINE_RANGE.fullmatch(text)
+    assert found
+    return {"path": unquoted(found["path"]), "start_line": found["start"], "end_line": found["end"]}
+
+
+TOOL = Tool(
+    "read_file",
+    "Read a file.",
+    ReadFile,
+    run,
+    syntax=Syntax(
+        "PATH",
+        parse,
+        '" " path (" start_line " number (" end_line " number)?)? end',
+        advice="For a part, add start_line N end_line M.",
+    ),
+    order=40,
+    level=0,
+    needs="files",
+    read_only=True,
+    shows_file=True,
+)

@@ -20,7 +20,9 @@ from webide.tools.fitting import head, largest_fitting
 from webide.tools.phrases import one_line
 
 _MODULES = (import_module(f"webide.tools.{each.name}") for each in iter_modules(tools.__path__))
-TOOLS: Mapping[str, Tool[Any]] = {m.TOOL.name: m.TOOL for m in _MODULES if hasattr(m, "TOOL")}
+_FOUND = (module.TOOL for module in _MODULES if hasattr(module, "TOOL"))
+TOOLS: Mapping[str, Tool[Any]] = {t.name: t for t in sorted(_FOUND, key=lambda tool: tool.order)}
+READ_ONLY = tuple(name for name, tool in TOOLS.items() if tool.read_only)
 
 _MAX_SUMMARY_CHARACTERS = 400
 _log = logging.getLogger(__name__)
@@ -54,7 +56,8 @@ def _call(
 ) -> Outcome:
     tool = TOOLS.get(name)
     if tool is None:
-        raise WebideError(f"There is no tool {one_line(name, 40)}. Use one of: {', '.join(TOOLS)}.")
+        names = ", ".join(sorted(TOOLS))
+        raise WebideError(f"There is no tool {one_line(name, 40)}. Use one of: {names}.")
     try:
         parsed = tool.arguments.model_validate(arguments)
         parsed.model_dump_json()

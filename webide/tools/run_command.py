@@ -11,6 +11,7 @@ from webide.processes.output import fold
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.fitting import has_room, head, largest_fitting, tail
 from webide.tools.phrases import one_line
+from webide.tools.syntax import Syntax
 from webide.workspace.lines import line_at
 
 DEFAULT_TIMEOUT_SECONDS = 60
@@ -84,9 +85,12 @@ def _verdict(
 
 TOOL = Tool(
     "run_command",
-    "Run a shell command in the project folder.",
+    "Run a shell command.",
     RunCommand,
     run,
     approval,
     when_denied="Go on without it.",
+    syntax=Syntax("COMMAND", lambda text: {"command": text}, r'" " [^\x00-\x20`] [^\r\n]* end'),
+    order=70,
+    level=0,
 )

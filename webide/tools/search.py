@@ -7,6 +7,7 @@ from webide.core.outcome import Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.fitting import listing
 from webide.tools.phrases import counted, one_line
+from webide.tools.syntax import Syntax
 from webide.workspace.lines import with_lf
 from webide.workspace.search import MAX_FILES, Found, search
 
@@ -38,4 +39,15 @@ def _summary(query: str, found: Found) -> str:
     return f"Found {at_least}{counted(len(found.hits), 'match', 'matches')} for {query}."
 
 
-TOOL = Tool("search", "Find text in the project's files and file names.", Search, run)
+TOOL = Tool(
+    "search",
+    "Find text in the project.",
+    Search,
+    run,
+    syntax=Syntax("TEXT", lambda text: {"query": text}),
+    order=50,
+    level=0,
+    needs="files",
+    read_only=True,
+    finds_files=True,
+)

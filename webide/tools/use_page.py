@@ -8,6 +8,7 @@ from webide.core.outcome import Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.fitting import listing
 from webide.tools.phrases import read_or_suggest
+from webide.tools.syntax import Syntax, unquoted
 
 
 class UsePage(Arguments):
@@ -23,4 +24,23 @@ def run(arguments: UsePage, context: ToolContext) -> Outcome:
     return listing(f"Loaded {path}.", report.splitlines(), "Use fewer steps.", context.fits)
 
 
-TOOL = Tool("use_page", "Load a page, click and type, and read its console.", UsePage, run)
+def parse(text: str) -> dict[str, object]:
+    path, *steps = text.split(" | ")
+    return {"path": unquoted(path), "steps": list(map(_step, steps))}
+
+
+def _step(text: str) -> dict[str, str]:
+    """Such as `click #save`, or `type #name = Ada`."""
+    action, _, rest = text.strip().partition(" ")
+    selector, _, typed = rest.partition(" = ")
+    return {"action": action, "selector": selector, "text": typed}
+
+
+TOOL = Tool(
+    "use_page",
+    "Try a page in a browser, and read its console.",
+    UsePage,
+    run,
+    syntax=Syntax("PATH | click SELECTOR | type SELECTOR = TEXT", parse),
+    needs="files",
+)

@@ -10,6 +10,7 @@ from webide.core.outcome import Approval, Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.fitting import head, largest_fitting
 from webide.tools.mcp.servers import McpTools
+from webide.tools.syntax import Syntax
 
 _UNKNOWN = "The server had been called, so the call may have taken effect."
 
@@ -56,4 +57,19 @@ def _servers(context: ToolContext) -> McpTools:
     return context.mcp
 
 
-TOOL = Tool("use_tool", "Call an MCP server's tool.", UseTool, run, approval, "Go on without it.")
+def parse(text: str) -> dict[str, object]:
+    name, _, arguments = text.partition(" ")
+    return {"name": name, "arguments": arguments or "{}"}
+
+
+TOOL = Tool(
+    "use_tool",
+    "Call an MCP server's tool.",
+    UseTool,
+    run,
+    approval,
+    when_denied="Go on without it.",
+    syntax=Syntax("NAME JSON", parse, r'" " mcp " {" [^\r\n]* "}" end'),
+    level=None,
+    needs="mcp",
+)

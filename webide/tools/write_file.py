@@ -4,6 +4,7 @@ from webide.core.outcome import Approval, Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.changes import noting_merge
 from webide.tools.phrases import counted, written
+from webide.tools.syntax import Example, Syntax, only_a_path
 from webide.workspace.loss import what_would_vanish
 
 
@@ -28,11 +29,28 @@ def run(arguments: WriteFile, context: ToolContext) -> Outcome:
     return noting_merge(outcome, base, context)
 
 
+_EXAMPLE = Example(
+    "I want a script that prints a dice roll",
+    "dice.py\n```python\nimport random\nprint(random.randint(1, 6))\n```",
+    "Wrote dice.py (2 lines).",
+    "I wrote dice.py.",
+)
 TOOL = Tool(
     "write_file",
-    "Create a file, or replace all of its text.",
+    "Create a file.",
     WriteFile,
     run,
     approval,
     when_denied="Use append_to_file to add to it, or edit_file to change a part.",
+    syntax=Syntax(
+        "PATH",
+        only_a_path,
+        '" " path fence',
+        hint="Its whole text follows in a code fence.",
+        advice="Use a longer fence for a file that holds code fences.",
+        examples=(_EXAMPLE,),
+        body="file",
+    ),
+    order=10,
+    level=0,
 )

@@ -8,6 +8,7 @@ from webide.core.errors import WebideError
 from webide.core.outcome import Outcome, Todo
 from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.phrases import counted, one_line
+from webide.tools.syntax import Syntax
 
 _CHECKBOX = re.compile(r"\s*(?:[-*]\s+)?\[([ xX]?)\](?:\s+|$)")
 
@@ -44,4 +45,18 @@ def run(arguments: WriteTodos, context: ToolContext) -> Outcome:
     return Outcome(status="ok", summary=summary, todos=todos)
 
 
-TOOL = Tool("write_todos", "Set the list of steps. Start a finished one with [x].", WriteTodos, run)
+TOOL = Tool(
+    "write_todos",
+    "Plan long work.",
+    WriteTodos,
+    run,
+    syntax=Syntax(
+        "",
+        lambda text: {"items": [line for line in text.split("\n") if line.strip()]},
+        r'"\n"',
+        hint='Lines of "- [ ] step" or "- [x] done" follow.',
+    ),
+    order=200,
+    level=0,
+    read_only=True,
+)
