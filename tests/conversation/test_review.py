@@ -1,5 +1,4 @@
 import subprocess
-import sys
 
 import pytest
 
@@ -134,23 +133,6 @@ def test_a_turn_cannot_be_undone_while_it_runs(agent):
     run.runner.send("Go.")
     with pytest.raises(Busy):
         review(run).set_undone(1, True)
-
-
-def test_files_that_a_command_changed_are_named_and_not_undone(agent):
-    agent.plant("old.txt", "old")
-    agent.plant("make.py", "import os\nos.rename('old.txt', 'made.txt')\nprint('moved')\n")
-    run = agent(command(f'"{sys.executable}" make.py'), say("Done."), answer="once")
-    workspace = run.project.workspace
-
-    def save_meanwhile(_):
-        workspace.write("mine.txt", "saved", base=workspace.current_hash("mine.txt"), author="user")
-
-    run.when(events.OutputGrew, save_meanwhile)
-    run.ask()
-    assert run.text("mine.txt") == "saved"
-    assert run.runner.conversation.turns.get(1).changed_by_commands == ("made.txt", "old.txt")
-    review(run).set_undone(1, True)
-    assert run.text("made.txt") == "old"
 
 
 def overlapping(agent, meanwhile):

@@ -64,7 +64,7 @@ def test_a_save_that_is_merged_on_the_server_is_not_undone_by_the_next(root, sta
     assert (root / "a.css").read_text() == BLUE.replace("1px", "9px").replace(" 0;", " 5px;")
 
 
-def test_hunks_undo_and_redo_touch_only_what_the_agents_file_tools_changed(root, start):
+def test_hunks_undo_and_redo_touch_only_what_the_turn_changed(root, start):
     (root / "a.css").write_text(CSS)
     commit_all(root)
     both = BLUE.replace("1px", "2px")
@@ -92,9 +92,12 @@ def test_hunks_undo_and_redo_touch_only_what_the_agents_file_tools_changed(root,
     expect(second).to_contain_text("Accepted")
 
     ide.button("Undo").click()
+    expect(ide.dialog.get_by_role("listitem")).to_have_text(["Deletemade.txt"])
+    assert (root / "made.txt").exists()
+    ide.button("Undo all").click()
     expect(ide.button("Undo")).to_have_count(0)
     assert (root / "a.css").read_text() == CSS
-    assert sorted(each.name for each in root.iterdir()) == [".git", "a.css", "made.txt", "mine.csv"]
+    assert sorted(each.name for each in root.iterdir()) == [".git", "a.css", "mine.csv"]
     ide.button("Redo").click()
     expect(ide.button("Redo")).to_have_count(0)
     assert ((root / "a.css").read_text(), (root / "b.js").read_text()) == (both, "go();\n")

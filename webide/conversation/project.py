@@ -9,6 +9,7 @@ from threading import Lock, RLock
 from weakref import WeakValueDictionary
 
 from webide.conversation.client import Client
+from webide.conversation.command_effects import CommandWatch
 from webide.conversation.conversation import Conversation
 from webide.conversation.runner import Runner
 from webide.conversation.services import Services
@@ -23,7 +24,7 @@ from webide.core.notices import (
     PromptSection,
     TopicChanged,
 )
-from webide.core.outcome import FileChange
+from webide.core.outcome import FileChange, Revision
 from webide.core.project_events import (
     FileRemoved,
     FileWritten,
@@ -44,6 +45,8 @@ from webide.store.versions import VersionStore
 from webide.tools.append_to_file import appended
 from webide.tools.mcp.servers import McpTools
 from webide.workspace.files import Author, Witness, Workspace
+from webide.workspace.paths import normalise
+from webide.workspace.trash import Trash
 from webide.workspace.watcher import Watcher
 
 KEPT_CONVERSATIONS = 4  # In memory, besides those that are shown or running.
@@ -83,6 +86,8 @@ class Project:
             self.memory,
             McpTools(self.workspace, settings.home),
             self.trust,
+            Trash(self.workspace.root, self.state_folder),
+            CommandWatch(self.workspace, self.versions, self.jobs),
             locks,
         )
         self._runners: WeakValueDictionary[str, Runner] = WeakValueDictionary()
@@ -111,6 +116,11 @@ class Project:
 
     def announce(self, topic: str) -> None:
         self._broadcast(TopicChanged(topic=topic))
+
+    def tree_changed(self, *paths: str) -> None:
+        """The user has made, moved, deleted or replaced these files or folders."""
+        self._services.commands.moved([normalise(path) for path in paths])
+        self.announce("tree")
 
     def announce_status(self) -> None:
         with self._publishing:
@@ -292,8 +302,7 @@ class Project:
             self._log.append(PROJECT_STREAM, WriteStarted(change=change, call=call))
 
     def _file_written(self, change: FileChange, author: Author) -> None:
-        for runner in self._loaded():
-            runner.saved(change)
+        self._services.commands.saved(Revision.of(change))
         if author == "user":
             self.trust.saved_by_user(change)
         written = FileWritten(change=change, author=author, call=self._own_call())
@@ -301,6 +310,7 @@ class Project:
         self._broadcast(FilesChanged(paths=(change.path,)))
 
     def _file_removed(self, path: str, hash: str) -> None:
+        self._services.commands.saved(Revision(path=path, previous_hash=hash, hash=None))
         self._log.append(PROJECT_STREAM, FileRemoved(path=path, hash=hash))
         self._broadcast(FilesChanged(paths=(path,)))
 

@@ -10,6 +10,7 @@ from webide.core.project_events import (
     ConversationForked,
     ConversationRenamed,
     ConversationReplaced,
+    DoubtsIncluded,
 )
 
 
@@ -48,6 +49,8 @@ def _carry_over(old: Runner, new: Runner) -> None:
         if not overlap.ending and (settled := source.overlaps[id].settled):
             new.commit(settled)
     for id, turn in copy.by_id.items():
+        if turn.doubtful and not source.by_id[id].doubtful:
+            new.commit(DoubtsIncluded(turn=id))
         for path, review in source.by_id[id].reviews.items():
             if review != turn.reviews.get(path):
                 new.commit(review)

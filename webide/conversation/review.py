@@ -11,7 +11,7 @@ from webide.conversation.runner import Runner
 from webide.conversation.turn_diff import ShownFile, TurnDiff, Verdict
 from webide.core.errors import Busy, Conflict, NotFound, WebideError
 from webide.core.outcome import Revision
-from webide.core.project_events import FileReviewed
+from webide.core.project_events import DoubtsIncluded, FileReviewed
 from webide.core.turns import Turn
 from webide.workspace.files import TextFile, Workspace
 from webide.workspace.merge import merge
@@ -64,6 +64,14 @@ class Review:
                 except WebideError as error:
                     refusals.append(str(error))
         return refusals
+
+    def include_doubts(self, id: int) -> None:
+        with self._runner.amending():
+            turn = self._finished(id)
+            for review in map(turn.review_of, turn.doubtful):
+                if review.undone or review.rejected:
+                    raise Conflict(f"Redo or accept the turn's changes to {review.path} first.")
+            self._runner.commit(DoubtsIncluded(turn=id))
 
     def judge(
         self, id: int, path: str, version: str, hunks: Sequence[int], verdict: Verdict
@@ -129,6 +137,8 @@ class Review:
         elif target is None:
             if file.text != base:
                 raise Conflict(f"{path} was not deleted: it has been edited since.")
+            if diff.by_command:  # It may have moved the only copy in from elsewhere.
+                self._runner.trash.put(path, "deleted", copy=True)
             workspace.remove(path, base=file.hash)
             with suppress(OSError):  # It stops at the first folder that still holds something.
                 for folder in workspace.resolve(path).parents[: diff.new_folders]:

@@ -29,7 +29,8 @@ from webide.core.errors import Busy, Cancelled, NotFound, WebideError
 from webide.core.history import Step
 from webide.core.message import Mode, Reference
 from webide.core.notices import Activity, Progress, PromptSection
-from webide.core.outcome import Answer, Approval, FileChange, Todo
+from webide.core.outcome import Answer, Approval, Todo
+from webide.core.project_events import CommandChangedFiles
 from webide.core.report import RunStatus
 
 ELSEWHERE = "Another webide process is working in this conversation."
@@ -45,6 +46,7 @@ class Runner:
         self.conversation = conversation
         self.state = conversation.state
         self.show = conversation.show
+        self.trash = services.trash
         # Answers approvals in place of a browser.
         self.approver: Callable[[Approval], Answer] | None = None
         self._services = services
@@ -73,11 +75,6 @@ class Runner:
             effects, self._effects = self._effects, None
             if changed := effects.finish():
                 self.conversation.commit(changed)
-
-    def saved(self, change: FileChange) -> None:
-        """What webide itself writes while a command runs is not that command's doing."""
-        if effects := self._effects:
-            effects.excuse(change.path)
 
     def own_call(self) -> str | None:
         """Names the open call, when asked from the thread that is carrying it out."""
@@ -233,7 +230,8 @@ class Runner:
     def approve(self, approval: Approval) -> bool:
         approved = self._approvals.approve(approval)
         if approved and approval.kind in ("command", "tool"):
-            self._effects = CommandEffects(self._services.workspace.root)
+            known = list(self.state.history.known_versions)
+            self._effects = self._services.commands.start(approval.subject, known)
         return approved
 
     def may_run_checks(self) -> bool:
@@ -343,6 +341,10 @@ class Runner:
 
     def _end(self, status: RunStatus, reason: str, seconds: float) -> None:
         if step := self.state.history.open_step:
+            is_asking = self.state.transcript.open_approval
+            if step.call.tool == "run_command" and not (self._working or is_asking):
+                # The snapshot went with the process that crashed.
+                self.commit(CommandChangedFiles(paths=(), complete=False))
             self.commit(cut_short(step, self._name(step), self._services))
         with self.conversation.lock:
             self.commit(self.state.tally.finish(status, reason, seconds))

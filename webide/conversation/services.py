@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from webide.conversation.command_effects import CommandWatch
 from webide.conversation.trust import Trust
 from webide.core.setup import BackendSource
 from webide.memory.project_memory import Memory
@@ -11,6 +12,7 @@ from webide.settings import Settings
 from webide.store.log import EventLog
 from webide.tools.mcp.servers import McpTools
 from webide.workspace.files import Workspace
+from webide.workspace.trash import Trash
 
 
 @dataclass
@@ -23,4 +25,6 @@ class Services:
     memory: Memory
     mcp: McpTools
     trust: Trust
+    trash: Trash
+    commands: CommandWatch
     locks: Path  # A folder of lock files, one for each conversation.

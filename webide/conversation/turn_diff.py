@@ -41,6 +41,7 @@ class TurnDiff:
         before, self.stuck_lines = _without_the_agent(workspace, writes)
         self.created, self.removed = before is None, not self.version
         self.mode = next((each.mode for each in writes if each.mode is not None), None)
+        self.by_command = any(each.by_command for each in writes)
         self.new_folders = writes[0].new_folders
         self._before = split_lines(before or "")
         self._after = split_lines(workspace.version_text(self.version) if self.version else "")

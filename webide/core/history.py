@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 
 from webide.core import events
 from webide.core.message import Mode, Reference
-from webide.core.outcome import Outcome, Part, Problem, Todo
+from webide.core.outcome import Outcome, Part, Problem, Revision, Todo
+from webide.core.project_events import CommandChangedFiles
 
 FILE_TOOLS = ("write_file", "append_to_file", "edit_file")
 
@@ -52,6 +53,7 @@ class Step:
     outcome: Outcome | None = None
     unfinished: bool = False
     problems: tuple[Problem, ...] = ()
+    revisions: tuple[Revision, ...] = ()  # What it did to the files, by any means.
 
     @property
     def model_characters(self) -> int:
@@ -87,6 +89,10 @@ class Step:
             case events.CallFinished():
                 self.outcome, self.tail = event.outcome, event.tail
                 self.unfinished = event.unfinished
+                if event.outcome.change:
+                    self.revisions += (Revision.of(event.outcome.change),)
+            case CommandChangedFiles():
+                self.revisions += tuple(each for each in event.revisions if not each.is_doubtful)
 
 
 @dataclass
@@ -145,9 +151,9 @@ class History:
 
     @property
     def originals(self) -> dict[str, str | None]:
-        """The version that each file had before the turn first wrote it."""
+        """The version that each file had before the turn first changed it."""
         steps = (entry for entry in self.turn if isinstance(entry, Step))
-        changes = [step.outcome.change for step in steps if step.outcome and step.outcome.change]
+        changes = [revision for step in steps for revision in step.revisions]
         first = {change.path: change.previous_hash for change in reversed(changes)}
         return {change.path: first[change.path] for change in changes}
 

@@ -26,6 +26,7 @@ class Revision(Record):
     mode: int | None = None  # Its permissions, for when it has to be made again.
     new_folders: int = 0  # How many of the folders above it were made along with it.
     by_command: bool = False
+    is_doubtful: bool = False  # It may be the work of a background job.
 
     @classmethod
     def of(cls, change: FileChange) -> "Revision":

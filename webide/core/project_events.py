@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from webide.core.outcome import FileChange
+from webide.core.outcome import FileChange, Revision
 from webide.core.record import Record
 
 
@@ -57,8 +57,16 @@ class OverlapSettled(Record):
 
 class CommandChangedFiles(Record):
     type: Literal["command_changed_files"] = "command_changed_files"
-    paths: tuple[str, ...]
-    complete: bool = True
+    paths: tuple[str, ...]  # Those whose change cannot be undone.
+    complete: bool = True  # False where there may be more of those.
+    revisions: tuple[Revision, ...] = ()
+
+
+class DoubtsIncluded(Record):
+    """The user says that what may have been a background job's work belongs to the turn."""
+
+    type: Literal["doubts_included"] = "doubts_included"
+    turn: int
 
 
 class FileReviewed(Record):
@@ -92,7 +100,12 @@ class ConversationReplaced(Record):
 
 
 ReviewEvent = (
-    WriteOverlapped | OverlapSettled | CommandChangedFiles | FileReviewed | ConversationReplaced
+    WriteOverlapped
+    | OverlapSettled
+    | CommandChangedFiles
+    | DoubtsIncluded
+    | FileReviewed
+    | ConversationReplaced
 )
 ProjectEvent = (
     WriteStarted

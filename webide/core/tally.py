@@ -27,7 +27,7 @@ class Tally:
     reply: str = ""
     kit: dict[str, None] = field(default_factory=dict)
     checked: events.WorkChecked | None = None  # While it is true of the files.
-    changed_by_commands: set[str] = field(default_factory=set)
+    changed_by_commands: set[str] = field(default_factory=set)  # With no version to compare.
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -58,8 +58,7 @@ class Tally:
             case events.KitUsed():
                 self.kit |= dict.fromkeys(event.pieces)
             case CommandChangedFiles():
-                self.changed_by_commands.update(event.paths)
-                self.checked = None
+                self._count_command(event)
             case events.ReplyStarted():
                 self.reply = ""
             case events.ReplyGrew():
@@ -91,6 +90,16 @@ class Tally:
             self.unmet.discard(key)
         if outcome.change and outcome.change.hash != outcome.change.previous_hash:
             self._count_change(outcome.change, step)
+
+    def _count_command(self, event: CommandChangedFiles) -> None:
+        self.checked = None
+        self.changed_by_commands.update(event.paths)
+        for revision in event.revisions:
+            if revision.is_doubtful:
+                self.changed_by_commands.add(revision.path)
+            # They were of another version. The closing check looks at the last one.
+            had = self.problems.pop(revision.path, ()) if revision.hash else ()
+            self.problems[revision.path] = tuple(p for p in had if p.kind in OF_WRITING)
 
     def _count_change(self, change: FileChange, step: Step) -> None:
         self.checked = None

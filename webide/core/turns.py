@@ -17,8 +17,9 @@ class Turn:
     id: int
     writes: dict[str, list[Revision]] = field(default_factory=dict)
     reviews: dict[str, FileReviewed] = field(default_factory=dict)
-    changed_by_commands: tuple[str, ...] = ()
+    uncovered: tuple[str, ...] = ()  # What commands changed, and Undo cannot take back.
     commands_complete: bool = True
+    revisions: list[Revision] = field(default_factory=list)  # The doubtful ones too.
     earlier_version: str | None = None  # The conversation from before the request was edited.
     later_version: str | None = None
 
@@ -35,9 +36,27 @@ class Turn:
         return self.reviews.get(path) or FileReviewed(turn=self.id, path=path)
 
     def add(self, change: Revision) -> None:
-        if change.hash != change.previous_hash:
+        if change.hash == change.previous_hash:
+            return
+        self.revisions.append(change)
+        if not change.is_doubtful:
             self.writes.setdefault(change.path, []).append(change)
             self.reviews.pop(change.path, None)  # Its hunks are other ones now.
+
+    @property
+    def doubtful(self) -> list[str]:
+        """Files that a background job may have changed, which Undo leaves as they are."""
+        return sorted({each.path for each in self.revisions if each.is_doubtful})
+
+    def include_doubts(self) -> None:
+        doubtful = set(self.doubtful)
+        self.revisions = [r.model_copy(update={"is_doubtful": False}) for r in self.revisions]
+        for path in doubtful:
+            self.writes.pop(path, None)
+            self.reviews.pop(path, None)
+        for each in self.revisions:
+            if each.path in doubtful:
+                self.writes.setdefault(each.path, []).append(each)
 
 
 @dataclass(slots=True)
@@ -86,8 +105,12 @@ class Turns:
                 if event.change:
                     self.by_id[overlap.turn].add(Revision.of(event.change))
             case project_events.CommandChangedFiles():
-                turn.changed_by_commands = tuple(sorted({*turn.changed_by_commands, *event.paths}))
+                turn.uncovered = tuple(sorted({*turn.uncovered, *event.paths}))
                 turn.commands_complete &= event.complete
+                for revision in event.revisions:
+                    turn.add(revision)
+            case project_events.DoubtsIncluded():
+                self.by_id[event.turn].include_doubts()
             case FileReviewed():
                 self.by_id[event.turn].reviews[event.path] = event
             case project_events.ConversationRenamed():

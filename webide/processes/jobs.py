@@ -109,6 +109,7 @@ class Jobs:
         self._on_change = on_change
         self._lock = Lock()
         self._ids = count(1)
+        self._started = 0
         self._foreground: set[_Command] = set()
         self._background: dict[int, _Command] = {}
 
@@ -119,6 +120,7 @@ class Jobs:
         command = _Command(text, self._root)
         with self._lock:
             self._foreground.add(command)
+            self._started += 1
         try:
             live = _LiveOutput(command.output, on_output)
             ending = _wait(command, timeout, cancel, live)
@@ -143,6 +145,23 @@ class Jobs:
         with self._lock:
             running = [(id, each) for id, each in self._background.items() if not each.finished]
         return {address: id for id, command in running for address in command.addresses()}
+
+    def watch_others(self) -> Callable[[], bool]:
+        """Later says whether a job, or any command but the next, may have written since now."""
+        started, before = self._started, {each: each.tree.writes() for each in self._running()}
+        return lambda: (
+            self._started > started + 1
+            or any(
+                writes is None or each.tree.writes() != writes for each, writes in before.items()
+            )
+        )
+
+    def open_files(self) -> set[Path]:
+        return {place for command in self._running() for place in command.tree.open_files()}
+
+    def _running(self) -> list[_Command]:
+        with self._lock:
+            return [e for e in {*self._foreground, *self._background.values()} if not e.finished]
 
     def stop(self, id: int) -> None:
         with self._lock:

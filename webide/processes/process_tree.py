@@ -5,6 +5,7 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from threading import Lock
 
 import psutil
@@ -36,6 +37,20 @@ class ProcessTree:
                 sockets = process.net_connections("tcp")
                 ports |= {each.laddr[1] for each in sockets if each.status == psutil.CONN_LISTEN}
         return ports
+
+    def writes(self) -> dict[int, int] | None:
+        """How often each process has written to anything. None where the system does not say."""
+        try:
+            return {process.pid: process.io_counters().write_count for process in self.living()}
+        except (AttributeError, OSError, RuntimeError, ValueError, psutil.Error):
+            return None
+
+    def open_files(self) -> set[Path]:
+        places: set[Path] = set()
+        for process in self.living():
+            with suppress(psutil.Error):
+                places |= {Path(file.path) for file in process.open_files()}
+        return places
 
     def hang_up(self) -> None:
         """As when a terminal's window closes: a shell ignores `end`'s polite request."""

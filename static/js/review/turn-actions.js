@@ -6,18 +6,29 @@ import { ask, mode } from "../chat/outbox.js";
 import { cards, run, running } from "../core/conversation.js";
 import { attempt } from "../ui/attempt.js";
 import { Icon } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { DialogForm } from "../ui/forms.js";
 import { html } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
+import { CommandChanges, UndoList, undoableByCommands } from "./command-changes.js";
 import { openTurnDiff } from "./turn-diff.js";
 import { changeFiles, conversationRoute, turnOf } from "./turns.js";
 
 /** @param {Turn} turn @param {"undo" | "redo"} direction */
 const move = (turn, direction) =>
-  attempt(
-    changeFiles(conversationRoute(`turns/${turn.id}/${direction}`)).then(({ refusals }) =>
-      refusals.forEach(toast),
-    ),
+  changeFiles(conversationRoute(`turns/${turn.id}/${direction}`)).then(({ refusals }) =>
+    refusals.forEach(toast),
   );
+
+/** @param {Turn} turn */
+function undo(turn) {
+  if (!undoableByCommands([turn]).length) return void attempt(move(turn, "undo"));
+  openDialog(
+    "Undo this turn",
+    (close) =>
+      html`<${DialogForm} action="Undo all" close=${close} submit=${() => move(turn, "undo")}><${UndoList} turns=${[turn]} /><//>`,
+  );
+}
 
 /** The last turn's reply, if it was finished. */
 function finishedPlan() {
@@ -31,15 +42,6 @@ function runPlan(request, plan) {
   if (mode.value === "plan") mode.value = "apply";
   // In full, because a compaction keeps only the start of a reply.
   ask(`${request.text}\n\nCarry out this plan:\n${plan}`, request.references);
-}
-
-/** @param {{turn: Turn}} props */
-function CommandEffects({ turn: { changed_by_commands: paths, commands_complete: complete } }) {
-  if (!paths.length && complete) return null;
-  const named = paths.length
-    ? `Commands changed ${paths.join(", ")}${complete ? "" : ", and perhaps more"}.`
-    : "Commands may have changed files.";
-  return html`<p class="aside"><${Icon} name="terminal" /><span>${named} Undo does not touch what commands did.</span></p>`;
 }
 
 /** @param {{request: UserCard, last: boolean}} props */
@@ -60,8 +62,8 @@ export function TurnActions({ request, last }) {
     turn.files.length > 0 &&
     html`<div class="actions turn-actions">
       <button class="button small" onClick=${() => openTurnDiff(turn.id)}><${Icon} name="file-diff" />Review</button>
-      ${undone < turn.files.length && html`<button class="button small" onClick=${() => move(turn, "undo")}><${Icon} name="undo-2" />Undo</button>`}
-      ${undone > 0 && html`<button class="button small" onClick=${() => move(turn, "redo")}><${Icon} name="redo-2" />Redo</button><span class="badge">${undone < turn.files.length || left.length ? "Partly undone" : "Undone"}</span>`}
+      ${undone < turn.files.length && html`<button class="button small" onClick=${() => undo(turn)}><${Icon} name="undo-2" />Undo</button>`}
+      ${undone > 0 && html`<button class="button small" onClick=${() => attempt(move(turn, "redo"))}><${Icon} name="redo-2" />Redo</button><span class="badge">${undone < turn.files.length || left.length ? "Partly undone" : "Undone"}</span>`}
     </div>`
-  }${left.map((text) => html`<p class="aside"><${Icon} name="triangle-alert" /><span>${text}</span></p>`)}<${CommandEffects} turn=${turn} />`;
+  }${left.map((text) => html`<p class="aside"><${Icon} name="triangle-alert" /><span>${text}</span></p>`)}<${CommandChanges} turn=${turn} />`;
 }

@@ -1,5 +1,6 @@
 // A turn's changes, hunk by hunk. Rejecting one takes it out of the file, and accepting puts it back.
 
+import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { get } from "../core/api.js";
 import { remote } from "../core/remote.js";
@@ -15,6 +16,8 @@ import { changeFiles, conversationRoute, review } from "./turns.js";
  * @typedef {{first_line: number, before: string, after: string, added: number, removed: number, verdict: string | null}} Hunk
  * @typedef {{path: string, version: string, created: boolean, removed: boolean, hunks: Hunk[]}} ChangedFile
  */
+
+const FILES_AT_ONCE = 50; // A command may change thousands.
 
 /** @param {string} text */
 const withoutLastBreak = (text) => text.replace(/\n$/, "");
@@ -35,6 +38,7 @@ function FileChanges({ file: { path, version, created, removed, hunks }, route }
         html`<button class="quiet" onClick=${judge(all, "accepted")}>Accept all</button><button class="quiet" onClick=${judge(all, "rejected")}>Reject all</button>`
       }
     </header>
+    ${!hunks.length && html`<p class="hint">Only its line endings or its encoding changed.</p>`}
     ${hunks.map(
       (hunk, number) => html`<div class="card hunk" role="group" aria-label="Change ${number + 1}">
         <header>
@@ -53,11 +57,14 @@ function FileChanges({ file: { path, version, created, removed, hunks }, route }
 export function openTurnDiff(id) {
   const route = conversationRoute(`turns/${id}`);
   const files = remote(async () => /** @type {ChangedFile[]} */ ((await get(route)).files));
+  const shown = signal(FILES_AT_ONCE);
   function Content() {
     useEffect(() => void files.refresh(), [review.value.value]);
+    const all = files.value.value ?? [];
     return html`<div class="review" tabindex="0">
       <${Problem} text=${files.problem.value} />
-      ${files.value.value?.map((file) => html`<${FileChanges} key=${file.path} file=${file} route=${route} />`)}
+      ${all.slice(0, shown.value).map((file) => html`<${FileChanges} key=${file.path} file=${file} route=${route} />`)}
+      ${all.length > shown.value && html`<div class="actions"><button class="button small" onClick=${() => (shown.value += FILES_AT_ONCE)}>Show more of the ${all.length} files</button></div>`}
     </div>`;
   }
   openPane({ id: "turn", title: "Review", icon: "file-diff", Content });

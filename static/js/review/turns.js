@@ -10,8 +10,9 @@ import { requireSaved } from "../editor/tabs.js";
 /**
  * @typedef {object} Turn
  * @property {number} id that of its request's card
- * @property {{path: string, undone: boolean, rejected: number, left: string}[]} files `left` says what an Undo could not take back
- * @property {string[]} changed_by_commands
+ * @property {{path: string, effect: "made" | "deleted" | "changed", by_command: boolean, undone: boolean, rejected: number, left: string}[]} files `left` says what an Undo could not take back
+ * @property {string[]} uncovered what commands changed, and Undo cannot take back
+ * @property {string[]} doubtful what a background job may have changed
  * @property {boolean} commands_complete
  * @property {string | null} earlier_version
  * @property {string | null} later_version
@@ -32,13 +33,12 @@ export const review = remote(
 /** @param {string | number} id */
 export const turnOf = (id) => review.value.value?.turns.find((turn) => turn.id === Number(id));
 
+/** This turn and the later ones. @param {number} id */
+export const turnsFrom = (id) => review.value.value?.turns.filter((turn) => turn.id >= id) ?? [];
+
 /** Whether this turn or a later one has edits that still stand. @param {number} id */
 export const changesFrom = (id) =>
-  Boolean(
-    review.value.value?.turns.some(
-      (turn) => turn.id >= id && turn.files.some(({ undone }) => !undone),
-    ),
-  );
+  turnsFrom(id).some((turn) => turn.files.some(({ undone }) => !undone));
 
 /** The server works on the disk, so it must hold what the user sees. @param {string} route @param {unknown} [body] */
 export const changeFiles = (route, body) => requireSaved().then(() => post(route, body));

@@ -1,32 +1,40 @@
 """The verdict on the files as the run leaves them, which is what its report says."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from webide.agent.run import Run
 from webide.agent.verify.functions import WRONG_RESULT
 from webide.agent.verify.judging import judge
+from webide.agent.verify.pages import NO_EFFECT
 from webide.agent.verify.verdict import Change, Level, Verdict
 from webide.checks.tests.bench import is_test_file
 from webide.core import events
 from webide.core.errors import WebideError
-from webide.core.history import Ask
+from webide.core.history import Ask, Step
 from webide.workspace.pieces import is_program, is_prose
+from webide.workspace.secrets import is_secret
 
 SHOWN_FAULTS = 5
+MOST_JUDGED_OF_COMMANDS = 200
 
 
 def check_work(run: Run) -> events.WorkChecked | None:
     """None where the request has changed no file, or nothing has changed since the last check."""
     change = _whole_change(run)
-    if not change.after or (run.journal.state.tally.checked and change == run.checked_change):
+    if not change.before or (run.journal.state.tally.checked and change == run.checked_change):
         return None
     verdict = judge(run, change)
+    # A formatter is meant to have no effect.
+    meant = {(path, NO_EFFECT) for path in _only_by_commands(run)}
+    faults = (f for f in verdict.faults if (f.problem.path, f.problem.kind) not in meant)
+    verdict = replace(verdict, faults=tuple(faults))
     needs_proof = [path for path in change.after if not (is_prose(path) or is_test_file(path))]
     needs_proof = [path for path in needs_proof if not change.runs_as_before(path)]
     ran = {path: {line for each, line in verdict.ran if each == path} for path in needs_proof}
     unproved = [path for path in needs_proof if not change.is_exercised(path, ran[path])]
-    # What a command has changed was not compared with how it was before.
-    by_commands = sorted(run.journal.state.tally.changed_by_commands)
+    # These could not be compared with how they were before.
+    by_commands = sorted({*run.journal.state.tally.changed_by_commands, *_past_the_limit(run)})
     unproved += [path for path in by_commands if is_program(path) and not is_test_file(path)]
     is_sound = not verdict.has(Level.FAILS)
     checked = events.WorkChecked(
@@ -44,12 +52,26 @@ def check_work(run: Run) -> events.WorkChecked | None:
 def _whole_change(run: Run) -> Change:
     before: dict[str, str | None] = {}
     after: dict[str, str] = {}
+    # A fault is told to the model, and may quote its line.
+    left_out = {*_past_the_limit(run), *filter(is_secret, _only_by_commands(run))}
     for path, version in run.history.originals.items():
-        with suppress(WebideError):  # It has been deleted since.
-            if (text := run.workspace.peek(path)) != run.version(version):
-                before[path], after[path] = run.version(version), text
+        with suppress(WebideError):  # It is no longer text.
+            text = run.workspace.peek(path) if run.workspace.current_hash(path) else None
+            if path not in left_out and text != run.version(version):
+                before[path] = run.version(version)
+                after |= {} if text is None else {path: text}
     words = "\n\n".join(each.text for each in run.history.turn if isinstance(each, Ask))
     return Change(before, after, words, is_final=True)
+
+
+def _only_by_commands(run: Run) -> list[str]:
+    steps = (entry for entry in run.history.turn if isinstance(entry, Step))
+    own = {each.path for step in steps for each in step.revisions if not each.by_command}
+    return [path for path in run.history.originals if path not in own]
+
+
+def _past_the_limit(run: Run) -> list[str]:
+    return _only_by_commands(run)[MOST_JUDGED_OF_COMMANDS:]
 
 
 def _caveats(run: Run, verdict: Verdict, unproved: list[str], is_partly_proved: bool) -> list[str]:

@@ -13,7 +13,7 @@ def check(run: Run, change: Change) -> Verdict:
     faults = [
         Fault(Level.UNUSABLE if problem.kind == "syntax" else Level.BREAKS, problem)
         for path, text in change.after.items()
-        for problem in new_problems(path, change.before[path], text)
+        for problem in new_problems(path, change.origin(path), text)
     ]
     message = "The code does exactly what it did before."
     faults += [

@@ -40,10 +40,10 @@ def _traced(run: Run, overlay: Mapping[str, str | None], doctests: Sequence[str]
 
 
 def check(run: Run, change: Change) -> Verdict:
-    if all(is_prose(path) or language(path) == "css" for path in change.after):
+    if all(is_prose(path) or language(path) == "css" for path in change.before):
         return Verdict()
     doctests = [path for path in change.after if _has_doctests(change, path)]
-    runs_code = any(map(is_program, change.after)) or run.may_check
+    runs_code = any(map(is_program, change.before)) or run.may_check
     if not (runs_code and (doctests or has_tests(run.workspace.root)) and run.may_run_checks()):
         return Verdict()
     before = _traced(run, change.before, doctests)
@@ -114,7 +114,7 @@ def _compared(
 ) -> Verdict:
     if after.not_run and before.not_run:
         return Verdict((f"The tests could not be run here: {after.not_run}",), is_partial=True)
-    touched = [*change.after, *run.journal.state.tally.changed_by_commands]
+    touched = [*change.before, *run.journal.state.tally.changed_by_commands]
     edited = set(filter(is_test_file, touched))
     out_of_time = not (after.complete or after.not_run)
     asked = [t for t in before.results.values() if only is None or t.id in only]
@@ -126,7 +126,7 @@ def _compared(
     failing = [test for test in meant if test in asked and not _passes(test, after)]
     fails_now = [test for test in after.results.values() if test.status == "failed"]
     failing += [test for test in fails_now if test.id not in before.results]
-    path = next(iter(change.after))
+    path = next(iter(change.after or change.before))
     faults = [fault(Level.BREAKS, path, BROKEN_TEST, _failure(t, after, True)) for t in broken]
     faults += [fault(Level.FAILS, path, FAILING_TEST, _failure(t, after, False)) for t in failing]
     old = {test.id for test in fails_now} - {test.id for test in [*broken, *failing]}
@@ -166,7 +166,7 @@ def _lines_run(
 ) -> frozenset[tuple[str, int]]:
     """A changed helper, fixture or configuration may have changed any test, so then none counts."""
     holders = {test.file for test in [*before.results.values(), *after.results.values()]}
-    is_reconfigured = any(PurePosixPath(path).name in _CONFIGURATION for path in change.after)
+    is_reconfigured = any(PurePosixPath(path).name in _CONFIGURATION for path in change.before)
     if is_reconfigured or not edited <= holders:
         return frozenset()
     ran = set[tuple[str, int]]()

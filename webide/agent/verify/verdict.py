@@ -13,7 +13,7 @@ from webide.workspace.pieces import pieces_of
 @dataclass(frozen=True)
 class Change:
     before: Mapping[str, str | None]  # None for a file that is new.
-    after: Mapping[str, str]
+    after: Mapping[str, str]  # It lacks a file that was removed.
     words: str  # The user's, which may hold examples.
     is_final: bool = False  # It is on the disk, and the run's report will rest on its verdict.
 
@@ -21,6 +21,11 @@ class Change:
         """The 1-based lines of the old text that were replaced, or border on an insertion."""
         spans = ((hunk[0], hunk[1]) for hunk in self._hunks(path))
         return _numbers(spans)
+
+    def origin(self, path: str) -> str | None:
+        """The file's text before the change, also where it has only been renamed."""
+        removed = (text for each, text in self.before.items() if each not in self.after)
+        return self.after[path] if self.after[path] in removed else self.before[path]
 
     def lines_after(self, path: str) -> set[int]:
         return _numbers((hunk[2], hunk[3]) for hunk in self._hunks(path))
@@ -41,7 +46,7 @@ class Change:
         return path.endswith(".py") and ast.dump(before) == ast.dump(after)
 
     def _hunks(self, path: str) -> Iterable[tuple[int, int, int, int]]:
-        return diff(split_lines(self.before[path] or ""), split_lines(self.after[path]))
+        return diff(split_lines(self.before[path] or ""), split_lines(self.after.get(path, "")))
 
 
 def _numbers(spans: Iterable[tuple[int, int]]) -> set[int]:

@@ -78,6 +78,11 @@ def _register_changes(api: Blueprint, project: Project, repository: Repository) 
             raise Busy("The agent is working on these files. Stop it or let it finish first.")
         (branches.create if asked.create else branches.switch)(repository.git, asked.name)
 
+    def discard(paths: list[str]) -> object:
+        trashed = repository.discard(paths)
+        project.tree_changed(*paths)
+        return trashed
+
     def init() -> None:
         repository.init()
         project.trust.repository_made()
@@ -86,7 +91,7 @@ def _register_changes(api: Blueprint, project: Project, repository: Repository) 
         "init": init,
         "stage": lambda: repository.stage(body(Chosen).paths),
         "unstage": lambda: repository.unstage(body(Chosen).paths),
-        "discard": lambda: repository.discard(body(Discard).paths),
+        "discard": lambda: discard(body(Discard).paths),
         "commit": lambda: repository.commit(**body(Commit).model_dump()),
         "switch": lambda: switch(body(Switch)),
     }

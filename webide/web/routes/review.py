@@ -51,6 +51,11 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     def undo_or_redo(id: str, turn: int, direction: str) -> Any:
         return {"refusals": review(id).set_undone(turn, direction == "undo")}
 
+    @api.post("/conversations/<id>/turns/<int:turn>/include")
+    def include_doubts(id: str, turn: int) -> Any:
+        review(id).include_doubts(turn)
+        return {}
+
     @api.post("/conversations/<id>/turns/<int:turn>/judge")
     def judge(id: str, turn: int) -> Any:
         asked = body(Judge)
@@ -72,15 +77,25 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
         return {}
 
 
+def _file_summary(turn: Turn, path: str) -> dict[str, Any]:
+    review, writes = turn.review_of(path), turn.writes[path]
+    made, deleted = not writes[0].previous_hash, not writes[-1].hash
+    return {
+        "path": path,
+        "effect": "made" if made else "deleted" if deleted else "changed",
+        "by_command": any(each.by_command for each in writes),
+        "undone": review.undone,
+        "rejected": len(review.rejected),
+        "left": not_undone(review),
+    }
+
+
 def _summary(turn: Turn) -> dict[str, Any]:
-    reviews = map(turn.review_of, turn.paths)
     return {
         "id": turn.id,
-        "files": [
-            {"path": r.path, "undone": r.undone, "rejected": len(r.rejected), "left": not_undone(r)}
-            for r in reviews
-        ],
-        "changed_by_commands": turn.changed_by_commands,
+        "files": [_file_summary(turn, path) for path in turn.paths],
+        "uncovered": turn.uncovered,
+        "doubtful": turn.doubtful,
         "commands_complete": turn.commands_complete,
         "earlier_version": turn.earlier_version,
         "later_version": turn.later_version,

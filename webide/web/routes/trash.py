@@ -51,14 +51,14 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     @api.post("/trash")
     def delete() -> Any:
         item = trash.put(body(Delete).path, "deleted")
-        project.announce("tree")
+        project.tree_changed(item.path)
         return to_jsonable_python(item)
 
     @api.post("/trash/restore")
     def restore() -> Any:
         asked = body(Restore)
         item = trash.restore(asked.id, replace=asked.replace)
-        project.announce("tree")
+        project.tree_changed(item.path)
         return to_jsonable_python(item)
 
     @api.post("/trash/erase")

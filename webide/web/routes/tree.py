@@ -62,7 +62,7 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     def move() -> Any:
         asked = body(Move)
         entries.move(root, asked.path, asked.to)
-        project.announce("tree")
+        project.tree_changed(asked.path, asked.to)
         return {"path": normalise(asked.to)}
 
     @api.post("/tree/taken")
@@ -88,7 +88,7 @@ def _register_transfers(api: Blueprint, project: Project) -> None:
             elif clash == "replace" and entries.exists(root, path):
                 Trash(root, project.state_folder).put(path, "replaced")
             file.rename(entries.vacant(root, path))
-        project.announce("tree")
+        project.tree_changed(path)
         return {"path": path}
 
     @api.get("/download")

@@ -5,7 +5,8 @@ import { signal } from "@preact/signals";
 import { post } from "../../core/api.js";
 import { cards, openConversation, running } from "../../core/conversation.js";
 import { requireSaved } from "../../editor/tabs.js";
-import { changesFrom, conversationRoute, turnOf } from "../../review/turns.js";
+import { UndoList } from "../../review/command-changes.js";
+import { changesFrom, conversationRoute, turnOf, turnsFrom } from "../../review/turns.js";
 import { attempt } from "../../ui/attempt.js";
 import { IconButton } from "../../ui/controls.js";
 import { openDialog } from "../../ui/dialog.js";
@@ -51,6 +52,7 @@ function edit(card, title) {
     ) => html`<${DialogForm} action="Send again" close=${close} submit=${() => resend(card, text.value, undo.value)}>
       <${Field} label="Your message" text=${text} rows=${6} autofocus required />
       ${changed && html`<label class="check"><input type="checkbox" checked onChange=${() => (undo.value = !undo.value)} />First undo the agent's edits from here on</label>`}
+      <${UndoList} turns=${turnsFrom(Number(card.id))} />
     <//>`,
   );
 }
