@@ -119,4 +119,4 @@ def test_a_large_edit_during_a_run_is_told_at_the_next_step_without_its_lines(ag
 
     run = agent(read("a.txt"), while_the_user_saves, say("Done."), window=1024)
     assert run.ask().status == "done"
-    assert "a.txt was changed since you saw it, at lines 2-901.<assistant>" in run.prompts[-1]
+    assert "a.txt was changed since you saw it, at lines 2-901.<assistant>" in run.prompts[-2]

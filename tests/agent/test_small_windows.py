@@ -43,7 +43,7 @@ def test_between_compactions_each_prompt_extends_the_last(agent, window):
             stretches[-1].append(flat(request.prompt))
     pairs = [pair for stretch in stretches for pair in pairwise(stretch)]
     assert len(pairs) > 10
-    assert all(later.startswith(earlier) for earlier, later in pairs)
+    assert all(later.startswith(earlier.removesuffix("<assistant>")) for earlier, later in pairs)
 
 
 def test_a_follow_up_evaluates_only_its_new_tokens(agent):

@@ -52,7 +52,7 @@ def test_a_failed_write_is_told_to_the_model_and_counted_whatever_it_says(agent)
 
 def test_a_broken_file_holds_the_run_open_until_it_is_repaired(agent):
     broken, repair = write("a.py", "print(1\n"), edit("a.py", "print(1", "print(1)")
-    run = agent(broken, say("Done."), say("Done."), repair, say("Done."))
+    run = agent(broken, say("Done."), say("Done."), repair, say("Done."), effort="quick")
     assert "a.py" in run.ask().reason
     assert "Problem at line 1" in run.prompts[-1]
     assert run.resume().status == "incomplete"

@@ -35,6 +35,7 @@ def test_the_first_version_still_replays():
     assert kinds == "user file note tool approval note note reply closing thought steering"
     assert state.history.entries[1].body == "import math\nprint(math.pi)\n"
     assert [todo.status for todo in state.history.todos] == ["done"]
-    figures = {"files", "continuations", "parts", "compactions", "model_characters"}
+    figures = {"files", "continuations", "compactions", "model_characters"}
     counted = state.tally.finish("done", "", 2.0)
+    assert (counted.parts, counted.verified) == (2, True)
     assert counted.model_dump(include=figures) == state.last_run.model_dump(include=figures)

@@ -72,14 +72,13 @@ def test_in_a_tiny_window_the_file_is_made_and_the_user_learns_which_rules_did_n
     agent.plant("AGENTS.md", "# Style\n\n" + "\n".join(rules))
     run = agent(
         choose("write_file", "greet.py"),
-        " create",
         fenced('print("hi")\n'),
         say("Ok."),
         window=1024,
         **GUIDED,
     )
     assert run.ask("make greet.py print hi").status == "done"
-    assert run.text("greet.py") == 'print("hi")\n' and rules[70] in run.prompts[2]
+    assert run.text("greet.py") == 'print("hi")\n' and rules[70] in run.prompts[1]
     (note,) = run.logged(events.NoteAdded)
     assert "of 110 rules in AGENTS.md did not fit" in note.title
     assert all((rule in note.text) != (rule in given(run, "rules")[0].text) for rule in rules)

@@ -2,6 +2,8 @@
 
 from webide.core.record import Record
 
+GIST_CHARACTERS = 160
+
 
 class Splice(Record):
     """In version `base` of a file, the lines `old` from `line` on give way to `new`."""
@@ -26,3 +28,12 @@ class Attempt(Record):
     failure: str = ""  # Its gravest fault.
     is_usable: bool = True  # It is complete, parses and changes something.
     is_best: bool = False  # Of its task's attempts so far.
+
+    @property
+    def gist(self) -> str:
+        """For the model's closing words: it wrote the text in another window."""
+        splice = self.splices[0]
+        old = set(splice.old.split("\n"))
+        new = " ".join(line.strip() for line in splice.new.split("\n") if line not in old).strip()
+        is_shown = splice.base and 0 < len(new) <= GIST_CHARACTERS
+        return f"{self.how}: {new}" if is_shown else self.how

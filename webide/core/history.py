@@ -222,7 +222,7 @@ class History:
             case events.CandidateKept():
                 self.kept.append(event.number)
                 if step:
-                    step.how = self.candidates[event.number - 1].how
+                    step.how = self.candidates[event.number - 1].gist
             case events.WorkChecked():
                 self.entries.append(event)
             case events.RunFinished():

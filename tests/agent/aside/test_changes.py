@@ -206,7 +206,7 @@ def test_the_earlier_request_says_what_it_means(agent):
     for path, text in SITE.items():
         agent.plant(path, text)
     rules = [f".go {{\n  {each};\n}}\n" for each in ("background: red", "font-size: 2em")]
-    actions = [do("a.css", "CSS for it"), "Action: reply\n", do("a.css", "style it")]
+    actions = [do("a.css", "CSS for it"), "Action: reply\n", do("a.css", "CSS for it")]
     run = agent(backend=SmallModel(actions, rules), strategy="auto")
     assert [run.ask(text).status for text in ("A red Send button", "Now bigger")] == ["done"] * 2
     assert "A red Send button" in run.backend.briefs[1]
@@ -243,3 +243,15 @@ def test_a_page_is_used_and_a_dead_button_loses(play):
         "Loaded a.html and pressed 1 control: no errors.",
         "No test covers this.",
     )
+
+
+def test_the_model_is_told_what_it_wrote_before_it_replies(play):
+    run, _ = play({"a.txt": "one\n"}, "Count on", do("a.txt"), ["two\n"])
+    assert "Rewrote the file: two" in run.prompts[-1]
+
+
+def test_only_the_users_hex_colours_can_be_spelled(play):
+    rule = ".go {\n  color: #0a7;\n}\n"
+    run, _ = play(SITE, "Make the button's text #0a7", do("a.css", "CSS for the button"), [rule])
+    (grammar,) = [request.grammar for request, _ in run.backend.passes if request.aside]
+    assert '"#0a7"' in grammar and "#] | known" in grammar

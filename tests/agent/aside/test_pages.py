@@ -55,9 +55,10 @@ def test_a_page_keeps_the_script_that_works_and_counts_only_the_models_text(guid
     broken, working = "b.nothing();\n", "b.onclick = () => b.remove();\n"
     scripts = (lookup, fenced(broken), lookup, fenced(working))
     run = guided(START, *plan, " other", *LOOK, *sections, *scripts, say("Ok."), render_pages=True)
-    report = run.ask("A page\n1. First\n2. Second\n3. Third\nIt must:\n- hide the button")
+    report = run.ask("p.html\n1. First\n2. Second\n3. Third\nIt must:\n- hide the button")
     text = run.text("p.html")
-    assert (report.status, report.parts, report.problems) == ("done", 4, ())
+    assert (report.status, report.parts) == ("done", 4)
+    assert [each.kind for each in report.problems] == ["dead_control"] * 2
     assert "b.nothing is not a function" in run.logged(events.NoteAdded)[0].text
     assert working in text and broken not in text
     assert "<title>A &amp; B</title>" in text and text.endswith("</html>\n")
@@ -86,7 +87,7 @@ def test_a_section_larger_than_the_window_is_written_item_by_item(guided):
         return answers.get(request.prompt.prefill, piece + closing)
 
     run = guided(backend=Script(repeat(model), window=1024, parameters=10**9), window=1024)
-    assert run.ask("A page\n1. First\n2. Second\n3. Third").status == "done"
+    assert run.ask("p.html\n1. First\n2. Second\n3. Third").status == "done"
     assert re.findall(r"<p>(Item \d+):", run.text("p.html")) == names * 3
     last = run.backend.passes[-3][0].prompt.prefill
     assert "<h2>Top</h2>" in last and "Item 10:" in last and "Item 0:" not in last
@@ -128,7 +129,7 @@ def test_a_chapter_is_as_long_as_the_request_wants(guided, wish, answer, paragra
 def test_a_form_gets_a_script_where_the_request_lists_no_behaviour(guided):
     layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "text", "form"))
     run = guided(START, " sections", *layouts)
-    run.ask("A page\n1. Welcome\n2. Story\n3. Join us")
+    run.ask("p.html\n1. Welcome\n2. Story\n3. Join us")
     kinds = [part.kind for part in run.logged(events.PartsPlanned)[0].parts]
     assert kinds == ["hero", "text", "form", "confirm"]
 
@@ -171,13 +172,14 @@ def test_a_widget_is_the_kits_and_the_models_idle_script_is_reported(guided):
     kinds = ("header", "footer", "form")
     plan = [" sections", " interactions", *(f" {kind}\nMenu label: {kind}" for kind in kinds)]
     plan[-1] = " table\nMenu label: stock"
-    rows = "<table><tr><th>N</th></tr><tbody><tr><td>b</td></tr><tr><td>a</td></tr></tbody></table>"
+    cells = "".join(f"<tr><td>{each}</td></tr>" for each in "bac")
+    rows = f"<table><tr><th>N</th></tr><tbody>{cells}</tbody></table>"
     table = (" unsaid", "\n- N\n- M", f"\n{rows}", "\n", "</section>")
     sections = ['\n<button id="header-theme">Go</button></header>', "\n</footer>", *table]
     idle = ("const b = document.querySelector('#stock th');\n", fenced("b.focus();\n"))
     turns = (START, *plan, " theme", " sort", *LOOK, *sections, *idle, say("Ok."))
     run = guided(*turns, render_pages=True, effort="quick")
-    report = run.ask("A page\n1. First\n2. Second\n3. Third\nIt must:\n- go dark\n- sort")
+    report = run.ask("p.html\n1. First\n2. Second\n3. Third\nIt must:\n- go dark\n- sort")
     assert (report.status, report.kit[-1]) == ("incomplete", "the script to switch light and dark")
     assert [each.message[:5] for each in report.problems if each.kind == "wrong_behaviour"] == [
         "sort:"

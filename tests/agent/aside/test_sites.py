@@ -93,16 +93,9 @@ def test_a_stopped_site_resumes_inside_its_page_after_a_restart(guided):
     assert "../style.css" in links(run.text("more/our-crew.html"))
 
 
-def test_a_link_to_a_later_file_is_no_problem_and_one_to_no_file_is(guided):
-    first, second = (
-        f'</style></head><body><a href="{name}.html">Next</a></body></html>\n' for name in "bc"
-    )
-    run = guided(
-        choose("write_file", "a.html"),
-        *("\n- a.html\n- b.html\n- notes.md", fenced(first), fenced(second), fenced("Notes\n")),
-        say("Done."),
-        render_pages=True,
-        effort="quick",
-    )
-    report = run.ask("Two tools\n1. a.html\n2. b.html\n3. notes.md")
+def test_a_link_to_a_later_file_is_no_problem_and_one_to_no_file_is(play):
+    bodies = [*(f'<a href="{name}.html">Next</a>\n' for name in "bc"), "Notes\n"]
+    plan = {"Files to write:": "\n- a.html\n- b.html\n- notes.md"}
+    request, start = "Two tools\n1. a.html\n2. b.html\n3. notes.md", choose("write_file", "a.html")
+    _, report = play({}, request, start, bodies, plan, render_pages=True, effort="quick")
     assert [(each.path, each.kind) for each in report.problems] == [("b.html", "dead_anchor")]

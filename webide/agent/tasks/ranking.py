@@ -16,6 +16,7 @@ USUAL_WORDS = 40  # A piece with many more matches by chance.
 _WORD = re.compile(r"\d+(?:[.,:-]\d+)*|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")
 _NAME = re.compile(r"\w*(?:_|[a-z][A-Z]|[a-z]\d)\w*")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$")
+_KNOWN_BY_TAG = ("header", "footer", "nav", "form", "table", "img", "ul", "ol", "select")
 # What people call HTML's elements.
 _SPOKEN = {
     **dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), "heading subheading"),
@@ -90,6 +91,6 @@ def is_called(place: Place, words: str) -> bool:
         return True
     if piece.kind in ("function", "class", "statement"):
         return bool(own_name) and stems(own_name) <= said
-    if piece.kind == "element" and piece.tag in ("header", "footer", "nav", "form", "table", "img"):
+    if piece.kind == "element" and piece.tag in _KNOWN_BY_TAG:
         own_name = spoken(piece.name)
     return bool(stems(own_name) & said)

@@ -81,5 +81,5 @@ def _uses(name: str, homes: list[Source]) -> re.Pattern[str]:
         before = r"def |self\.|this\."
     else:
         before = r"(?:[\w$]*\.)*"
-    as_data = rf"""(?!["']\s*:)(?<!\w\[["']{re.escape(name)})(?!=[^=])"""
+    as_data = rf"""(?!["']\s*:)(?<![\w)\]}}]\[["']{re.escape(name)})(?!=[^=])"""
     return re.compile(rf"(?<![\w$.])({before}){re.escape(name)}(?![\w$]){as_data}")

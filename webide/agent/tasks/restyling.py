@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count
 from textwrap import indent
 
+from webide.agent import asking
 from webide.agent.tasks import locate, placing, ranking
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.task import Candidate, Place, Source, Task
@@ -22,13 +23,14 @@ RULE_TOKENS = 120
 _DECLARATIONS = r"""
 declaration ::= "  " [a-z-]{2,30} ": " value ";\n"
 value ::= (plain | "(" value ")" | ["] plain* ["] | ['] plain* [']){1,60}
-plain ::= [^\n;{}<>()\[\]"'\\*]
+plain ::= [^\n;{}<>()\[\]"'\\*#] | known
 """
 _COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 # A url or a string may hold a semicolon.
 _DECLARATION = re.compile(
     r"""(?<=[{;])\s*(?P<name>[\w-]+)\s*:\s*(?P<value>(?:"[^"]*"|'[^']*'|\([^()]*\)|[^;}])*+)"""
 )
+_HEX_COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}\b")
 _UNSEEN = ("html", "head", "meta", "link", "title", "script", "style")
 
 
@@ -155,6 +157,9 @@ def _write(brief: Brief, offered: dict[str, Place], temperature: float, advice: 
     selectors = list(offered)[: len(shown)]
     prompt = brief.prompt("restyle", "a.css", {"rules": shown, "advice": advice})
     grammar = f'root ::= {one_of(selectors)} " {{\\n" declaration{{1,5}} "}}\\n```"{_DECLARATIONS}'
+    # A small model chooses poor hex colours and good names, so it can only repeat the user's.
+    said = " ".join([brief.words, *asking.earlier_requests(run), run.guidance])
+    grammar += f"known ::= {one_of([' ', *dict.fromkeys(_HEX_COLOUR.findall(said))])}"
     above = "".join(first.source.lines[: first.span.start]) if first.span else first.source.text
     answer = brief.write(
         first.source, prompt, RULE_TOKENS, temperature, above=above, grammar=grammar

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import LCSseq
 
 from webide.agent import steps
 from webide.agent.run import Run
@@ -52,12 +53,17 @@ def _dropped_lines(run: Run, source: Source, text: str, only_adds: bool) -> list
     if only_adds or (not is_program(source.path) and len(lines) < len(source.lines)):
         gone = list(Counter(map(str.strip, source.lines)) - Counter(map(str.strip, lines)))
     likeness = 90 if only_adds else REWORDED
+
+    def lives_on(line: str, new: str) -> bool:
+        is_extended = LCSseq.similarity(line, new) == len(line)
+        return is_extended or fuzz.partial_ratio(line, new) >= likeness
+
     return [
         fault(
             Level.DOUBTFUL, source.path, "dropped", f"Do not drop this line: {line.strip()[:160]}"
         )
         for line in gone
-        if line.strip() and all(fuzz.partial_ratio(line.strip(), new) < likeness for new in fresh)
+        if line.strip() and not any(lives_on(line.strip(), new) for new in fresh)
     ][:3]
 
 
