@@ -173,7 +173,7 @@ def test_a_widget_is_the_kits_and_the_models_idle_script_is_reported(guided):
     plan = [" sections", " interactions", *(f" {kind}\nMenu label: {kind}" for kind in kinds)]
     plan[-1] = " table\nMenu label: stock"
     cells = "".join(f"<tr><td>{each}</td></tr>" for each in "bac")
-    rows = f"<table><tr><th>N</th></tr><tbody>{cells}</tbody></table>"
+    rows = f"<table><thead><tr><th>N</th></tr></thead><tbody>{cells}</tbody></table>"
     table = (" unsaid", "\n- N\n- M", f"\n{rows}", "\n", "</section>")
     sections = ['\n<button id="header-theme">Go</button></header>', "\n</footer>", *table]
     idle = ("const b = document.querySelector('#stock th');\n", fenced("b.focus();\n"))
