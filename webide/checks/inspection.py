@@ -212,6 +212,13 @@ def _low_contrast(site: Site, contrast: dict[str, Any]) -> Iterator[Problem]:
         yield _at(site, text, "contrast", message)
 
 
+async def find_cut_off(visit: Visit) -> list[Problem]:
+    return [
+        _at(visit.site, box, "overflow", f"{box['name']} is wider than the window, and is cut off.")
+        for box in await visit.call("overflow", "cutOff")
+    ]
+
+
 def _overflow(site: Site, culprits: list[dict[str, Any]]) -> Iterator[Problem]:
     for culprit in culprits:
         message = (

@@ -57,6 +57,7 @@ class PageUser:
         try:
             text, appearance, on_phone = await self._load()
             found = await inspection.find_broken_references(visit)
+            found += await inspection.find_cut_off(visit)
             await self._step("filling the fields", "fill")
             await self._press_each()
             await self._retry_silent()

@@ -57,6 +57,21 @@ def test_pieces_are_moved_without_being_written(play, how):
     assert report.model_characters == 0
 
 
+def test_names_that_fit_nothing_are_chosen_again_from_the_outline(play):
+    choice = {"Pieces:": " form#order | Baked goods"}
+    run, _ = play(SITE, "Order form before baked goods", do("a.html", "swap them"), [], choice)
+    assert changed(run) == {"a.html": PAGE.replace(CAKES + FORM, FORM + CAKES)}
+
+
+def test_a_bar_that_is_pinned_wider_than_the_window_loses(play):
+    page = "<style>\nnav { padding: 0 90px; text-align: right; }\n</style>\n<nav>Up</nav>\n"
+    wide, fitting = "position: fixed;\n  width: 100%", "position: sticky"
+    rules = [f"nav {{\n  {each};\n}}\n" for each in (wide, fitting)]
+    action = do("a.html", "CSS for nav")
+    run, _ = play({"a.html": page}, "Pin the nav", action, rules, render_pages=True)
+    assert "sticky" in run.text("a.html") and "cut off" in run.backend.briefs[1]
+
+
 def test_a_new_piece_goes_into_its_box_on_every_page_that_shares_it(play):
     link = '<a href="b.html">Jobs</a>\n'
     run, _ = play(SITE, "Put Jobs in the menu", do("a.html", "add a link"), [link])

@@ -173,7 +173,7 @@ def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> I
         region = writing.region(
             brief,
             first if is_stuck else place,
-            advice=best.verdict.failure if turn % 3 == 1 or not is_program(place.path) else "",
+            advice=best.verdict.advice if turn % 3 == 1 or not is_program(place.path) else "",
             keeps_docstring=python.is_unwritten(first) or not is_stuck,
             insists=best.verdict.has(Level.UNUSABLE),
         )
@@ -203,7 +203,7 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
                 candidate = writing.rewrite(brief, region, heat, only_adds=True)
             else:
                 values = _about(brief, source, box) | {
-                    "advice": best.verdict.failure if best and turn % 2 else ""
+                    "advice": best.verdict.advice if best and turn % 2 else ""
                 }
                 candidate = writing.addition(brief, source, box, heat, values, _item_tag(box))
             candidate.place = box
@@ -233,7 +233,7 @@ def piece(brief: Brief, source: Source) -> Task:
         for turn in count():
             best = best_of(tried)
             values = _about(brief, source, None) | {
-                "advice": best.verdict.failure if best and turn % 2 else ""
+                "advice": best.verdict.advice if best and turn % 2 else ""
             }
             heat = SAMPLING_TEMPERATURE if turn else 0.4 * is_prose
             yield writing.addition(brief, source, None, heat, values, opening)

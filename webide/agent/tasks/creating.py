@@ -36,7 +36,7 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
         others = _neighbours(run, path, brief.words)
         for turn in count():
             best = best_of(tried)
-            advice = best.verdict.failure if best and best.is_complete and turn % 2 else ""
+            advice = best.verdict.advice if best and best.is_complete and turn % 2 else ""
             values = {"others": others, "coming": coming, "advice": advice}
             answer = brief.write(
                 source,

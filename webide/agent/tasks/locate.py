@@ -103,13 +103,13 @@ def chosen_first(run: Run, ranked: list[Place], words: str) -> list[Place]:
     for place in ranked:
         is_apart = not any(overlap(place, each) for each in close.values())
         if place.score >= CLOSE * ranked[0].score and is_apart and len(close) < MOST_OFFERED:
-            close.setdefault(_title(place), place)
+            close.setdefault(title(place), place)
     if len(close) < 2:
         return ranked
     fits = run.budget.within(run.budget.window // 12)
-    shown = {title: _gist(place, fits) for title, place in close.items()}
-    title = asking.choose(run, "place", list(close), "Place:", places=shown, task=words)
-    choice = close.get(title, ranked[0])
+    shown = {name: _gist(place, fits) for name, place in close.items()}
+    said = asking.choose(run, "place", list(close), "Place:", places=shown, task=words)
+    choice = close.get(said, ranked[0])
     return [choice, *(each for each in ranked if each is not choice)]
 
 
@@ -117,10 +117,10 @@ def overlap(one: Place, other: Place) -> bool:
     return one.path == other.path and not set(one.span).isdisjoint(other.span)
 
 
-def _title(place: Place) -> str:
+def title(place: Place) -> str:
     piece = place.piece
     name = piece.name if piece.kind in ("function", "class", "rule") else ""
-    return one_line(name or piece.label or place.text, 50)
+    return one_line(name or piece.label or (piece.children and piece.name) or place.text, 50)
 
 
 def _gist(place: Place, fits: Callable[[str], bool]) -> str:

@@ -5,13 +5,16 @@ Each gives no task where the names fit nothing, and the change is then written l
 
 import re
 from collections.abc import Iterator
+from itertools import permutations
 
+from webide.agent import asking
 from webide.agent.tasks import locate, placing, ranking
 from webide.agent.tasks.spreading import spread
 from webide.agent.tasks.task import Candidate, Place, Source, Task
 from webide.agent.tasks.writing import Brief, described
 from webide.workspace.pieces import Piece
 
+MOST_OFFERED = 5
 _WHERE = re.compile(r" (?:from|in|inside|on|off|under) ")
 _SORTS = ranking.stems("section part card line code element function button field link item row")
 _FRAMES = ("html", "head", "body", "main")
@@ -68,6 +71,8 @@ def move(brief: Brief, chosen: Source, name: str, relation: str, other_name: str
     one = _piece(brief, chosen, name)
     other = one and _piece(brief, one.source, other_name, beside=one)
     if not (one and other):
+        one, other = _from_the_outline(brief, chosen)
+    if not (one and other):
         return None
     # Named by their headings or their words, two pieces move as the siblings that hold them.
     lineage = {each.parent: each for each in [other.piece, *other.piece.ancestors]}
@@ -76,11 +81,30 @@ def move(brief: Brief, chosen: Source, name: str, relation: str, other_name: str
         return None
     source = one.source
     span, target = (placing.with_comment(source, each.span) for each in (first, second))
-    if relation == "and":
+    if relation not in ("before", "after"):
         text = placing.swapped(source, span, target)
     else:
         text = placing.moved(source, span, target, before=relation == "before")
     return _only(brief, Candidate({source: text}, f"Moved {described(Place(source, first))}"))
+
+
+def _from_the_outline(brief: Brief, chosen: Source) -> tuple[Place | None, Place | None]:
+    """Where the model's own words fit nothing, it chooses among real pieces."""
+    run = brief.run
+    files = locate.sources(run, chosen.path, brief.words)
+    places = locate.places(run, files, chosen.path, lambda piece: piece.tag not in _FRAMES)
+    found = ranking.ranked(places, locate.query(run, brief.words, ""))
+    called = [each for each in found if ranking.is_called(each, brief.words)]
+    things = [each for each in called if not _only_refers(each, set())]
+    offered: dict[str, Place] = {}
+    for place in things:
+        if place.path == things[0].path and not _only_heads(place, things, set()):
+            offered.setdefault(locate.title(place), place)
+    if len(titles := list(offered)[:MOST_OFFERED]) < 2:
+        return None, None
+    pairs = {f"{a} | {b}": (offered[a], offered[b]) for a, b in permutations(titles, 2)}
+    said = asking.choose(run, "order", list(pairs), "Pieces:", titles=titles, task=brief.words)
+    return pairs.get(said, (None, None))
 
 
 def _piece(

@@ -42,7 +42,7 @@ def restyle(brief: Brief, chosen: Source, hint: str) -> Task | None:
     def propose(tried: list[Candidate]) -> Iterator[Candidate]:
         for turn in count():
             best = best_of(tried)
-            advice = best.verdict.failure if best else ""
+            advice = best.verdict.advice if best else ""
             yield _write(brief, offered, SAMPLING_TEMPERATURE * bool(turn), advice)
 
     return Task(brief.head, brief.words, RULE_TOKENS, propose)

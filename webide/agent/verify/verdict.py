@@ -111,6 +111,12 @@ class Verdict:
         return any(each.level <= level for each in self.faults)
 
     @property
+    def advice(self) -> str:
+        """For the next attempt. Told that it changed nothing, a small model writes those words."""
+        is_idle = any(each.problem.kind in ("unchanged", "unfinished") for each in self.faults)
+        return "" if is_idle else self.failure
+
+    @property
     def failure(self) -> str:
         """The gravest fault, for the model."""
         return min(self.faults, key=lambda each: each.level).problem.message if self.faults else ""

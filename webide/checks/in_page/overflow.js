@@ -41,3 +41,14 @@ function clips(element) {
   const { overflowX, position } = getComputedStyle(element);
   return element !== document.body && (overflowX !== "visible" || position === "fixed");
 }
+
+/** Boxes that are pinned across the window, and hold text beyond its edge where nobody can scroll. */
+export function cutOff() {
+  const edge = document.documentElement.clientWidth + TOLERANCE;
+  const boxes = visibleTexts()
+    .filter(({ range }) => range.getBoundingClientRect().right > edge)
+    .map(({ element }) => lineage(element).find(clips))
+    .filter((box) => box && getComputedStyle(box).overflowX === "visible")
+    .filter((box) => box.getBoundingClientRect().left < edge / 4); // Or it is a closed drawer.
+  return [...new Set(boxes)].map((box) => ({ name: nameOf(box), line: lineOf(box) }));
+}
