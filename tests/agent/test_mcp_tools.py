@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.ports import free_port, wait_for_port
 from tests.support.replies import say
 from webide.core import events
@@ -80,3 +82,34 @@ def test_a_server_that_crashed_is_started_again_for_the_next_request(agent):
     run.ask(REQUEST)
     run.ask(REQUEST)
     assert [each.status for each in run.outcomes] == ["failed", "ok"]
+
+
+def test_variables_are_expanded_and_resources_are_shown(agent, monkeypatch):
+    monkeypatch.setenv("HERB", "dill")
+    configure(agent, STDIO | {"args": [SERVER, "${workspaceFolder}/a", "${HERB}", "${NONE:-4}"]})
+    run = agent("Action: use_tool kitchen.recipe {}", say("Soup."), answer="once")
+    run.ask("Fetch the recipe.")
+    assert run.outcomes[0].detail.split("\n") == [
+        *("[book://soup]", f"{agent.root.resolve()}/a dill 4", "[book://notes]", "Salt."),
+        *("[book://photo: image/png, not shown]", "[A link to stew, at book://stew]"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("variable", "said"),
+    [("${env:NO_SUCH}", "variable NO_SUCH is not set"), ("${input:api-key}", "not supported")],
+)
+def test_a_variable_without_a_value_is_named_and_nothing_starts(agent, variable, said):
+    configure(agent, STDIO | {"env": {"KEY": variable}})
+    run = agent(say("Ten."), answer="once")
+    run.ask(REQUEST)
+    assert said in run.logged(events.NoteAdded)[0].text
+    assert not (agent.root / "started").exists()
+
+
+def test_the_users_own_server_needs_trust_once_it_is_given_the_folder(agent):
+    server = {"command": "${workspaceFolder}/bin/server"}
+    run = agent(say("Ten."), answer="deny")
+    (agent.home / "mcp.json").write_text(json.dumps({"mcpServers": {"own": server}}))
+    run.ask(REQUEST)
+    assert run.logged(events.ApprovalRequested)[0].approval.needs_trust

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from mcp.server import MCPServer
+from mcp.types import BlobResourceContents, EmbeddedResource, ResourceLink, TextResourceContents
 
 server = MCPServer("kitchen")
 
@@ -29,7 +30,19 @@ def oven_timer(minutes: int) -> str:
     return "started"
 
 
-if len(sys.argv) > 1:
+@server.tool(structured_output=False)
+def recipe():
+    """Fetch the recipe."""
+    resources = [
+        TextResourceContents(uri="book://soup", text=" ".join(sys.argv[1:])),
+        BlobResourceContents(uri="book://notes", blob="U2FsdC4="),
+        BlobResourceContents(uri="book://photo", blob="AAEC", mime_type="image/png"),
+    ]
+    embedded = [EmbeddedResource(type="resource", resource=each) for each in resources]
+    return [*embedded, ResourceLink(type="resource_link", name="stew", uri="book://stew")]
+
+
+if len(sys.argv) == 2:
     server.run("streamable-http", host="127.0.0.1", port=int(sys.argv[1]))
 else:
     Path("started").touch()

@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from webide.processes import output
+from webide.processes import output, screen
 from webide.processes.shell import describe_system
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="Written for a POSIX shell.")
@@ -149,3 +149,75 @@ def test_endless_output_keeps_only_its_start_and_end(root, monkeypatch):
     for byte in "é\x1b[1m\r\nabcdefgh".encode():
         printed.add(bytes([byte]))
     assert printed.text() == "é\na\n[4 characters were not kept]\nfgh"
+
+
+@posix_only
+def test_the_result_says_that_cd_does_not_carry_over(call, root):
+    (root / "api").mkdir()
+    assert (
+        "next command starts in the project folder" in call("run_command", command="cd api").summary
+    )
+    assert "`cd`" not in call("run_command", command="touch made cd.txt").summary
+    assert (root / "made").exists()
+
+
+@posix_only
+def test_no_command_waits_on_an_editor_or_a_pager(call, monkeypatch):
+    for name in ("EDITOR", "VISUAL", "GIT_EDITOR", "PAGER"):
+        monkeypatch.setenv(name, "sleep 60;")
+    steps = """git init -qb main; git config user.name t; git config user.email t@example.invalid
+    git config core.editor 'sleep 60;'; git config sequence.editor 'sleep 60;'
+    echo 0 > a; git add a; git commit -qm base; git branch side; echo 1 > a; git commit -qam one
+    git checkout -q side; echo 2 > a; git commit -qam two
+    git rebase main >/dev/null 2>&1; echo 3 > a; git add a"""
+    call("run_command", command=steps)
+    for each in (
+        "git rebase --continue",
+        "git rebase -i HEAD~",
+        "git -p log -1 | $PAGER",
+        "$VISUAL a",
+    ):
+        assert "succeeded" in call("run_command", command=each, timeout=10).summary
+    assert "empty commit message" in call("run_command", command="git commit --allow-empty").detail
+
+
+@pytest.mark.parametrize(
+    ("printed", "shown"),
+    [
+        ("a\tb  \r\n\x1b[1;31mred\x1b(B\x1b[m\n", "a\tb  \nred\n"),
+        ("".join(f"\r{n}% done" for n in range(101)) + "\nok\n", "100% done\nok\n"),
+        ("working...\r\x1b[Kdone\nab\bc", "done\nac"),
+        ("a: 0\nb: 0\n" + "\x1b[2A\x1b[2Ka: 9\n\x1b[2Kb: 9\n" * 3, "a: 9\nb: 9\n"),
+        ("old\n\x1b[2J\x1b[H\x1b[?25lnew\x1b[?25h", "new"),
+        ("\x1b]8;;file:///a\x1b\\a.py\x1b]8;;\x1b\\ \x1b]0;title\x07ok", "a.py ok"),
+        ("x\r⚠\ufe0f 金额 🦊 end\x1b[1;2;3A\x1b[9K\x1b[?4h\x1b still", "⚠ 金额 🦊 end still"),
+        ("x\r" + "line\n" * 120, "line\n" * 120),
+    ],
+    ids=["colours", "bar", "erased", "cursor up", "cleared", "links", "odd codes", "scrolled"],
+)
+@pytest.mark.parametrize("piece", [1, 9999])
+def test_the_model_reads_what_a_terminal_would_show(root, printed, shown, piece):
+    held, data = output.Output(root), printed.encode()
+    for at in [*range(0, len(data), piece), len(data)]:
+        held.add(data[at : at + piece])
+    assert held.text() == held.end(9999) == shown
+
+
+def test_a_bar_before_the_emulated_end_is_shown_once_too(monkeypatch):
+    monkeypatch.setattr(screen, "MAX_EMULATED_CHARACTERS", 8)
+    assert screen.as_shown("1%\r99%\r\x1b[Kall\nnext\nab\rc\n") == "all\nnext\ncb\n"
+
+
+def test_a_long_output_leads_with_what_failed(call, script):
+    source = """
+for n in range(3000):
+    print("a.c:7:2: error: no such name" if n in (1500, 1600) else f"test_error_{n} ok", end="")
+    print("\\r" if n < 100 else "\\n", end="")
+raise SystemExit(2)
+"""
+    detail = script(source).detail
+    title, *around = detail.split("\n")[:6]
+    assert (title, around[2]) == ("What failed, by line:", "1401: a.c:7:2: error: no such name")
+    assert detail.count("no such name") == 1 and detail.endswith("test_error_2999 ok")
+    kept = re.search(r"Read (\S+) from", detail)[1]
+    assert call("read_file", path=kept, start_line=1401).detail.startswith("a.c:7:2")

@@ -12,10 +12,9 @@ from webide.core.errors import NotFound, WebideError
 from webide.core.notices import JobInfo
 from webide.processes import shell
 from webide.processes.addresses import served_addresses
-from webide.processes.output import Output
+from webide.processes.output import MAX_LIVE_CHARACTERS, Output
 from webide.processes.process_tree import ProcessTree
 
-MAX_LIVE_CHARACTERS = 50_000
 _TAIL_CHARACTERS = 6_000
 _MAX_FINISHED_JOBS = 10
 _TICK_SECONDS = 0.05
@@ -78,7 +77,7 @@ class _Command:
         )
 
     def addresses(self) -> list[str]:
-        printed = f"{self.output.start(MAX_LIVE_CHARACTERS)}\n{self.output.end(_TAIL_CHARACTERS)}"
+        printed = f"{self.output.live}\n{self.output.end(_TAIL_CHARACTERS)}"
         return served_addresses(printed, self.tree)
 
     def stop(self) -> None:
@@ -96,8 +95,7 @@ class _LiveOutput:
         self._sent = 0
 
     def flush(self) -> None:
-        if self._sent < min(self._output.characters, MAX_LIVE_CHARACTERS):
-            text = self._output.start(MAX_LIVE_CHARACTERS)[self._sent :]
+        if text := self._output.live[self._sent :]:
             self._sent += len(text)
             full = self._sent == MAX_LIVE_CHARACTERS
             self._listener(text + "\n[The rest is not shown live.]\n" if full else text)

@@ -1,7 +1,6 @@
 """A command's output, held in bounded memory, and kept as a file when it is too long to show."""
 
 import codecs
-import io
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,6 +9,7 @@ from pathlib import Path
 from threading import Lock
 
 from webide.core.errors import WebideError
+from webide.processes.screen import as_shown
 from webide.workspace import paths
 from webide.workspace.tracebacks import without_codes
 
@@ -17,11 +17,13 @@ KEPT_FOLDER = ".webide/output"
 FOLD_COLUMN = 200
 MAX_HEAD_BYTES = 8_000_000
 MAX_TAIL_CHARACTERS = 100_000
+MAX_LIVE_CHARACTERS = 50_000
 _MAX_KEPT_FILES = 30
 
 _KEPT_NAME = re.compile(rf"{re.escape(KEPT_FOLDER)}/(\d+\.txt)")
 _LONG_LINE = re.compile(f"^.{{{FOLD_COLUMN + 1},}}", re.MULTILINE)
-_UNFINISHED_CODE = re.compile(r"\x1b(?:\[[0-?]{0,32})?\Z")
+_UNFINISHED_CODE = re.compile(r"(?:\x1b(?:\[[0-?]{0,32}|\][^\x07\x1b\n]{0,999}\x1b?|[()])?|\r)\Z")
+_COLOUR = re.compile(r"\x1b\[[0-9;:]*m|\x1b\(B")
 
 
 def fold(text: str, column: int = 0) -> str:
@@ -66,6 +68,10 @@ def erase_unnamed(root: Path, texts: Iterable[str]) -> None:
                     file.touch()
 
 
+def _line_by_line(text: str) -> str:
+    return without_codes(text.replace("\r", "\n"))
+
+
 def _claim_file(folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     with suppress(FileExistsError), (folder / ".gitignore").open("x") as ignore:
@@ -81,18 +87,19 @@ def _claim_file(folder: Path) -> Path:
 
 
 class Output:
-    """The start and the end of what a command printed, as plain text. Safe across threads."""
+    """The start and the end of what a command printed. Safe across threads."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
         self._lock = Lock()
-        utf8 = codecs.getincrementaldecoder("utf-8")("replace")
-        self._decoder = io.IncrementalNewlineDecoder(utf8, translate=True)
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._held = ""
-        self._head = bytearray()
+        self._head = bytearray()  # Like the tail, without colours but with the cursor's moves.
         self._tail = ""
         self._past_head = 0  # Characters.
         self._kept: KeptFile | None = None
+        self._last_end = ("", "")
+        self.live = ""  # The start, which only ever grows: a line's rewrite is another line.
         self.characters = 0
 
     def add(self, data: bytes) -> None:
@@ -100,10 +107,12 @@ class Output:
         text = self._held + self._decoder.decode(data, final=not data)
         unfinished = _UNFINISHED_CODE.search(text) if data else None
         self._held = unfinished[0] if unfinished else ""
-        text = without_codes(text.removesuffix(self._held))
+        text = _COLOUR.sub("", text.removesuffix(self._held)).replace("\r\n", "\n")
         with self._lock:
             self.characters += len(text)
             self._tail = (self._tail + text)[-MAX_TAIL_CHARACTERS:]
+            if len(self.live) < MAX_LIVE_CHARACTERS:
+                self.live = (self.live + _line_by_line(text))[:MAX_LIVE_CHARACTERS]
             if len(self._head) < MAX_HEAD_BYTES:
                 self._head += text.encode()
                 self._extend_kept(text)
@@ -112,22 +121,22 @@ class Output:
             if not data:
                 self._extend_kept(self._rest())
 
-    def start(self, characters: int) -> str:
-        with self._lock:
-            return self._head[: 4 * characters].decode(errors="ignore")[:characters]
-
     def end(self, characters: int) -> str:
-        return self._tail[-characters:]
+        """As a terminal would show it, like `text`."""
+        raw, last = self._tail[-2 * characters :], self._last_end
+        self._last_end = last = last if raw == last[0] else (raw, as_shown(raw))
+        return last[1][-characters:]
 
     def text(self) -> str:
         with self._lock:
-            return self._head.decode() + self._rest()
+            raw = self._head.decode() + self._rest()
+        return as_shown(raw)
 
     def keep(self) -> str:
         """Saves the output to a file, which grows while the command runs. Returns its path."""
         with self._lock:
             if self._kept is None:
-                self._kept = KeptFile(self._root, self._head.decode() + self._rest())
+                self._kept = KeptFile(self._root, as_shown(self._head.decode() + self._rest()))
             return self._kept.path
 
     def _rest(self) -> str:
@@ -139,4 +148,4 @@ class Output:
     def _extend_kept(self, text: str) -> None:
         if self._kept and text:
             with suppress(OSError):  # A full disk must not stall the command on its pipe.
-                self._kept.append(text)
+                self._kept.append(_line_by_line(text))

@@ -10,16 +10,21 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-# Nobody is at a terminal: no pager, no prompt, no colour, and no output held back in a buffer.
+# Nobody is at a terminal: no prompt, no colour, and no output held back in a buffer.
 _UNATTENDED = {
-    "PAGER": "cat",
-    "GIT_PAGER": "cat",
     "GIT_TERMINAL_PROMPT": "0",
     "NO_COLOR": "1",
     "TERM": "dumb",
     "PYTHONUNBUFFERED": "1",
     "PYTHONIOENCODING": "utf-8",
 }
+# An editor that leaves the text as it is. These outrank a program's own settings, such as git's.
+_EDITORS = (
+    *("EDITOR", "VISUAL", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "HGEDITOR", "SVN_EDITOR"),
+    *("GH_EDITOR", "JJ_EDITOR", "KUBE_EDITOR", "PSQL_EDITOR", "SYSTEMD_EDITOR"),
+)
+_PAGERS = ("PAGER", "GIT_PAGER", "MANPAGER", "GH_PAGER", "AWS_PAGER", "PSQL_PAGER", "BAT_PAGER")
+_UNATTENDED |= dict.fromkeys(_EDITORS, "true") | dict.fromkeys(_PAGERS, "cat")
 _SKIP_CURRENT_FOLDER = "NoDefaultCurrentDirectoryInExePath"  # Windows looks there first.
 _as_launched: dict[str, str | None] = {}
 

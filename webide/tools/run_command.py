@@ -1,5 +1,6 @@
 """Runs a shell command in the project folder, once the user has approved it."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
@@ -9,12 +10,14 @@ from webide.core.outcome import Approval, Outcome
 from webide.processes.jobs import CommandResult
 from webide.processes.output import fold
 from webide.tools.base import Arguments, Tool, ToolContext
+from webide.tools.failures import excerpt, failing_lines
 from webide.tools.fitting import has_room, head, largest_fitting, tail
 from webide.tools.phrases import one_line
 from webide.tools.syntax import Syntax
 from webide.workspace.lines import line_at
 
 DEFAULT_TIMEOUT_SECONDS = 60
+_CHANGES_FOLDER = re.compile(r"(?<![\w./-])(cd|chdir|pushd)(?![\w.-])")
 
 
 class RunCommand(Arguments):
@@ -38,21 +41,33 @@ def run(arguments: RunCommand, context: ToolContext) -> Outcome:
         summary += f" Its output goes to {path}."
     elif not text:
         summary += " It printed nothing."
+    if _CHANGES_FOLDER.search(arguments.command):
+        summary += " A `cd` does not carry over: the next command starts in the project folder."
     whole = Outcome(status=status, summary=summary, detail=text)
     if not text or has_room(whole, context.fits):
         return whole
-    kept = _keep(result)
+    return _shortened(whole, _keep(result), context)
+
+
+def _shortened(whole: Outcome, kept: str | None, context: ToolContext) -> Outcome:
+    """What failed, then the output's start and end."""
+    text = whole.detail
+    lines = fold(text).split("\n") if whole.status != "ok" else []
+    failing = failing_lines(lines)
 
     def render(size: int) -> Outcome:
-        # The end gets more room, because that is where errors and totals are.
+        if failures := excerpt(lines, failing, size // 2):
+            failures = f"What failed, by line:\n{failures}\n\nThe output:"
+            size = max(size - len(failures), 0)
+        # The end gets more room, because that is where totals are.
         start, end = head(text, size // 3), tail(text, size - size // 3)
         way_on = "The rest could not be saved."
         if kept:
             folded = fold(text[: len(start) + 1])
             way_on = f"Read {kept} from start_line {line_at(folded, len(folded) - 1)}."
         gap = f"[{len(text) - len(start) - len(end):,} characters left out. {way_on}]"
-        detail = "\n".join(filter(None, (start.removesuffix("\n"), gap, end)))
-        return Outcome(status=status, summary=summary, detail=detail)
+        detail = "\n".join(filter(None, (failures, start.removesuffix("\n"), gap, end)))
+        return whole.model_copy(update={"detail": detail})
 
     return largest_fitting(render, len(text) - 1, context.fits)
 

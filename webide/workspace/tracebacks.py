@@ -16,8 +16,9 @@ _MAX_LINE_CHARACTERS = 1_000
 _MAX_MESSAGE_CHARACTERS = 300
 _MAX_FRAMES_SHOWN = 3
 _MAX_MESSAGE_LINES = 30
-_TERMINAL_CODE = re.compile(
-    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f]"
+TERMINAL_CODE = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"
+    r"|\x1b[()][0-9A-Z]|\x1b[78=>DEMc]|[\x00-\x08\x0b-\x1f\x7f]"
 )
 _LIBRARIES = {"node_modules", "site-packages", "dist-packages"}
 
@@ -47,7 +48,7 @@ class _Error:
 
 def without_codes(text: str) -> str:
     """The text without a terminal's colours, cursor movements and control characters."""
-    return _TERMINAL_CODE.sub("", text)
+    return TERMINAL_CODE.sub("", text)
 
 
 def last_traceback(root: Path, output: str) -> Traceback | None:

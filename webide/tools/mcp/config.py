@@ -16,7 +16,9 @@ from webide.workspace.text import decode
 
 OWN_FILE, PROJECT_FILE = "mcp.json", ".mcp.json"
 _HARMLESS_KEYS = {"$schema", "inputs"}
-_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)\}")
+_VARIABLE = re.compile(
+    r"\$\{(?P<kind>env:|input:)?(?P<name>(?(kind)[\w-]+|\w+))(?::-(?P<default>[^}]*))?\}"
+)
 
 
 class ServerConfig(BaseModel):
@@ -34,6 +36,21 @@ class ServerConfig(BaseModel):
         """Trust is given to this, so any change asks again."""
         return sha256(self.model_dump_json().encode()).hexdigest()[:24]
 
+    @property
+    def needs_trust(self) -> bool:
+        """The user's own server too may run the project's files, once it is given their folder."""
+        return self.from_project or "${workspaceFolder" in self.model_dump_json()
+
+    def expanded(self, root: Path) -> "ServerConfig":
+        return ServerConfig(
+            command=_expand(self.command, root),
+            args=[_expand(each, root) for each in self.args],
+            env={name: _expand(text, root) for name, text in self.env.items()},
+            url=_expand(self.url, root),
+            headers={name: _expand(text, root) for name, text in self.headers.items()},
+            type=self.type,
+        )
+
     def describe(self) -> str:
         """A project's values are shown in full. The user's own may be secrets."""
         pairs = (self.env | self.headers).items()
@@ -48,12 +65,28 @@ class _File(BaseModel):
     servers: dict[str, ServerConfig] = Field(default={}, max_length=100)  # As VS Code has it.
 
 
-def expand(text: str) -> str:
-    return _VARIABLE.sub(lambda variable: os.environ.get(variable[1], ""), text)
+def _expand(text: str, root: Path) -> str:
+    own = {
+        "workspaceFolder": str(root),
+        "workspaceFolderBasename": root.name,
+        "userHome": str(Path.home()),
+    }
 
+    def value(variable: re.Match[str]) -> str:
+        name, default = variable["name"], variable["default"]
+        if variable["kind"] == "input:":
+            raise WebideError(f"{variable[0]} is not supported. Use an environment variable.")
+        found = os.environ.get(name) if variable["kind"] else own.get(name, os.environ.get(name))
+        if default is not None:
+            return found or default
+        if found is None:
+            raise WebideError(
+                f"the variable {name} is not set. Set it before starting webide, "
+                f"or give a default, as in ${{{name}:-value}}."
+            )
+        return found
 
-def expanded(values: dict[str, str]) -> dict[str, str]:
-    return {name: expand(text) for name, text in values.items()}
+    return _VARIABLE.sub(value, text)
 
 
 def read_servers(workspace: Workspace, home: Path) -> dict[str, ServerConfig]:

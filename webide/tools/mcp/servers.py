@@ -82,12 +82,13 @@ class McpTools:
     def _start(
         self, name: str, config: ServerConfig, approve: Callable[[Approval], bool], cancel: Event
     ) -> None:
+        expanded = config.expanded(self._workspace.root)
         self._questions[config.digest] = question = Approval(
             kind="server",
             subject=name,
             reason="\n".join([config.describe(), *[_FROM_PROJECT] * config.from_project]),
             scope=config.digest,
-            from_project=config.from_project,
+            from_project=config.needs_trust,
         )
         allowed = approve(question)
         if cancel.is_set():
@@ -99,7 +100,7 @@ class McpTools:
 
             # Started in a project, the user's own `python -m server` would run that project's file.
             folder = self._workspace.root if config.from_project else self._home
-            self._sessions[config.digest] = Session(config, folder, cancel) if allowed else None
+            self._sessions[config.digest] = Session(expanded, folder, cancel) if allowed else None
 
     def _tools_of(self, server: str, config: ServerConfig) -> list[McpTool]:
         session = self._sessions.get(config.digest)

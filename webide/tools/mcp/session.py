@@ -2,9 +2,10 @@
 
 import asyncio
 import json
+from base64 import b64decode
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, wait
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from threading import Event, Thread
 from typing import Any, TypeVar
@@ -16,7 +17,8 @@ from mcp.client.stdio import StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from webide.core.errors import Cancelled, WebideError
-from webide.tools.mcp.config import ServerConfig, expand, expanded
+from webide.tools.mcp.config import ServerConfig
+from webide.workspace.text import decode
 
 START_SECONDS = 120  # `npx` and `uvx` may have a package to fetch first.
 MAX_TOOLS = 1_000
@@ -46,7 +48,7 @@ class Session:
     def call(self, name: str, arguments: dict[str, Any], cancel: Event) -> tuple[str, bool]:
         """Its text, and whether the tool says that it failed."""
         result = self._ask(lambda: self._client.call_tool(name, arguments), cancel)
-        parts = [getattr(each, "text", f"[{each.type}, not shown]") for each in result.content]
+        parts = map(_shown, result.content)
         return "\n".join(parts) or json.dumps(result.structured_content), bool(result.is_error)
 
     def close(self) -> None:
@@ -92,18 +94,33 @@ class Session:
                 break
 
 
+def _shown(block: types.ContentBlock) -> str:
+    match block:
+        case types.TextContent():
+            return block.text
+        case types.ResourceLink():
+            about = f": {block.description}" if block.description else ""
+            return f"[A link to {block.name}, at {block.uri}{about}]"
+        case types.EmbeddedResource(resource=types.TextResourceContents() as resource):
+            return f"[{resource.uri}]\n{resource.text}"
+        case types.EmbeddedResource(resource=types.BlobResourceContents() as resource):
+            with suppress(ValueError, WebideError):
+                return f"[{resource.uri}]\n{decode('It', b64decode(resource.blob)).text}"
+            return f"[{resource.uri}: {resource.mime_type or 'binary data'}, not shown]"
+    return f"[{block.type}, not shown]"
+
+
 async def _transport(config: ServerConfig, root: Path, stack: AsyncExitStack) -> Any:
     if config.command:
         return StdioServerParameters(
             command=config.command,
-            args=[*map(expand, config.args)],
-            env=expanded(config.env),
+            args=config.args,
+            env=config.env,
             cwd=root,
         )
-    headers = expanded(config.headers)
     if config.type == "sse":
-        return sse_client(config.url, headers)
-    client = httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(30, read=None))
+        return sse_client(config.url, config.headers)
+    client = httpx2.AsyncClient(headers=config.headers, timeout=httpx2.Timeout(30, read=None))
     return streamable_http_client(config.url, http_client=await stack.enter_async_context(client))
 
 
