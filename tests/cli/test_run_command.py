@@ -1,12 +1,14 @@
 import json
 import signal
+import sys
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from tests.support.agent import Script
 from tests.support.checking import ask_to_check
-from tests.support.replies import command, read, say, write
+from tests.support.replies import call, command, read, say, write
 from webide import wiring
 from webide.cli import main
 from webide.cli import run as run_module
@@ -98,6 +100,18 @@ def test_yes_never_approves_a_held_overwrite(webide_run, agent):
     agent.plant("a.py", old)
     result = webide_run([read("a.py"), write("a.py", "x = 1\n"), say("Done.")], "Go.", "--yes")
     assert (result.exit_code, (agent.root / "a.py").read_text()) == (1, old)
+
+
+@pytest.mark.parametrize(
+    ("typed", "heard"),
+    [(None, "Nobody answered"), ("\n", "Nobody answered"), ("b\n", ": JSON"), ("CSV\n", ": CSV")],
+)
+def test_the_agents_question_is_asked_only_on_a_terminal(webide_run, monkeypatch, typed, heard):
+    terminal = SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: bool(typed)), exit=sys.exit)
+    monkeypatch.setattr(run_module, "sys", terminal)
+    result = webide_run([call("ask_user Store? | SQL | JSON"), say("Done.")], "Go.", input=typed)
+    assert result.exit_code == 0 and heard in result.asked[-1]
+    assert ("b: JSON" in result.stderr) == bool(typed)
 
 
 def test_ctrl_c_at_a_question_stops_the_run(webide_run, monkeypatch):

@@ -45,6 +45,26 @@ def test_a_failure_exits_with_1_and_names_its_cause(tool, name, arguments, cause
     assert cause in result.output
 
 
+def test_calls_on_lines_share_their_jobs_and_end_at_the_first_failure(tool, agent):
+    agent.plant("a.py", "def test_old():\n    pass\n")
+    calls = [
+        ('move_file {"path": "a.py", "to": "test_a.py"}', "Moved a.py to test_a.py."),
+        ('replace_in_files {"old": "test_old", "new": "test_new"}', "1 time in 1 file"),
+        ('grep {"pattern": "_ne[w]"}', "test_a.py:1: def test_new"),
+        ('find_files {"glob": "*.py"}', "Found 1 file"),
+        ("run_tests", "Tests: 1 passed."),
+        ('delete_file {"path": "test_a.py"}', "to Deleted items"),
+        ('ask_user {"question": "Go on?"}', "Nobody answered"),
+        ('run_command {"command": "sleep 600", "timeout": 0.1}', "background job 1"),
+        ('read_job {"job": 1}', "is running"),
+        ('stop_job {"job": 1}', "Stopped job 1"),
+        ('stop_job {"job": 2}', "no job 2"),
+    ]
+    result = tool("-", "".join(f"{line}\r\n\n" for line, _ in calls) + "list_directory")
+    assert [said for _, said in calls if said not in result.stdout] == []
+    assert result.exit_code == 1 and "no job 2" in result.stdout.splitlines()[-1]
+
+
 def test_a_closed_standard_input_counts_as_empty(agent, monkeypatch, capsys):
     agent.plant("a.txt", "")
     monkeypatch.setenv("WEBIDE_HOME", str(agent.home))

@@ -45,3 +45,8 @@ def choose(tool, path):
 
 def fenced(text):
     return f"{text}```"
+
+
+def call(text):
+    """A call that is all on its head's line, such as "move_file a.py -> b.py"."""
+    return ACTION + text

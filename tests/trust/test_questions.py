@@ -1,13 +1,14 @@
 """When the trust question is asked, and how long each answer holds."""
 
 import shutil
+import socket
 from threading import Event
 
 import pytest
 
 from tests.support.checking import ask_to_check
 from tests.support.git import commit_all, git
-from tests.support.replies import command, read, say, write
+from tests.support.replies import call, command, read, say, write
 from webide.core import events
 from webide.processes import sandbox
 
@@ -27,6 +28,15 @@ def cloned(agent):
 def test_reading_and_writing_need_no_trust(cloned):
     run = cloned(read("x.sh"), write("a.txt", "a\n"), say("Done."))
     assert (run.ask().status, asked(run), run.project.trust.is_trusted()) == ("done", [], False)
+
+
+def test_tests_and_a_dev_servers_page_wait_for_trust_too(cloned):
+    cloned.plant("test_a.py", "def test_a():\n    pass\n")
+    with socket.create_server(("127.0.0.1", 0)) as own:
+        page = call(f"use_page localhost:{own.getsockname()[1]}")
+        run = cloned(call("run_tests"), page, say("No."))
+        run.ask()
+    assert (asked(run), [each.status for each in run.outcomes]) == (["trust"], ["denied"] * 2)
 
 
 def test_a_command_waits_for_trust_which_a_run_asks_about_once(cloned):

@@ -17,16 +17,24 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+SERVER_PATIENCE_SECONDS = 30.0  # A dev server may compile a page when it is first asked for.
+
 
 class PageChecks:
     def __init__(
-        self, root: Path, settings: Settings, tell: Callable[[NoteAdded], None], cancel: Event
+        self,
+        root: Path,
+        settings: Settings,
+        tell: Callable[[NoteAdded], None],
+        cancel: Event,
+        own_ports: Callable[[], Mapping[int, str]],
     ) -> None:
         self._root = root
         self._settings = settings
         self._tell = tell
         self._cancel = cancel
         self._checker: PageChecker | None = None
+        self._own_ports = own_ports
         self._available = settings.render_pages
 
     def check(self, path: str, text: str) -> list[Problem]:
@@ -60,6 +68,15 @@ class PageChecks:
 
     def drive(self, path: str, steps: Sequence[Step]) -> str:
         return self._browser().drive(self._root, path, steps, cancel=self._cancel)
+
+    def drive_server(self, url: str, steps: Sequence[Step]) -> str:
+        """In a browser of its own, so that the checks' browser never has any network."""
+        from webide.checks.dev_server import check_is_own
+        from webide.checks.page import PageChecker
+
+        check_is_own(url, ports := self._own_ports())
+        with PageChecker(self._settings, SERVER_PATIENCE_SECONDS, ports) as browser:
+            return browser.drive_server(self._root, url, steps, cancel=self._cancel)
 
     def _browser(self) -> "PageChecker":
         from webide.checks.page import PageChecker

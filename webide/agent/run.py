@@ -34,7 +34,8 @@ from webide.core.backend import (
 from webide.core.errors import Cancelled, WebideError
 from webide.core.history import FILE_TOOLS, History
 from webide.core.notices import Activity, Progress
-from webide.core.outcome import Approval
+from webide.core.outcome import Approval, Question
+from webide.core.project_events import FilesRevised
 from webide.core.state import State
 from webide.memory.project_memory import Memory
 from webide.processes.jobs import Jobs
@@ -42,6 +43,7 @@ from webide.settings import Settings
 from webide.tools.mcp.servers import McpTools
 from webide.tools.registry import READ_ONLY
 from webide.workspace.files import Workspace
+from webide.workspace.trash import Trash
 
 PROGRESS_SECONDS = 0.5
 MAX_KNOWN_PATHS = 2_000
@@ -53,6 +55,7 @@ class Unfinishable(WebideError):
 
 class Journal(Protocol):
     state: State
+    trash: Trash
 
     def commit(self, event: events.Event) -> None: ...
 
@@ -60,6 +63,9 @@ class Journal(Protocol):
 
     def approve(self, approval: Approval) -> bool:
         """Blocks until the user answers, or stops the run."""
+
+    def ask(self, question: Question) -> str:
+        """Blocks until the user answers. Raises `Cancelled` on Stop."""
 
     def may_run_checks(self) -> bool:
         """Whether the project's code may be run in the sandbox. It may ask the user."""
@@ -135,6 +141,8 @@ class Run:
         match event:
             case events.CallStarted() if event.tool not in (*FILE_TOOLS, *READ_ONLY):
                 self._paths, self.test_runs = None, {}
+            case FilesRevised():
+                self._paths, self.test_runs = None, {} if event.relocations else self.test_runs
             case events.CallFinished() if (
                 change := event.outcome.change
             ) and self._paths is not None:

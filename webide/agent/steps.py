@@ -76,6 +76,12 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
         lambda text: run.commit(events.OutputGrew(text=text)),
         run.pages.drive,
         run.mcp,
+        drive_server=run.pages.drive_server,
+        trash=run.journal.trash,
+        asks_first=run.history.requests[-1].mode == "ask",
+        on_revised=run.commit,
+        bench=lambda: run.bench if run.may_run_checks() else None,
+        ask=run.journal.ask,
     )
     tool = "write_file" if call.replaces_file else call.tool
     asking = run, step, arguments
@@ -143,9 +149,9 @@ def note_checked(run: Run, step: Step, problems: Sequence[Problem]) -> None:
 def hand_edits_missing(run: Run, path: str, old: str, new: str) -> list[str]:
     """Lines of `old` that the agent's last version of the file did not have, and `new` lacks."""
     earlier = (e for e in run.history.entries if e is not run.history.last_step)
-    changes = (e.outcome.change for e in earlier if isinstance(e, Step) and e.outcome)
-    versions = [change.hash for change in changes if change and change.path == path]
-    if not versions:
+    changes = (revision for e in earlier if isinstance(e, Step) for revision in e.revisions)
+    versions = [change.hash for change in changes if change.path == path]
+    if not (versions and versions[-1]):
         return []
     known = run.workspace.version_text(versions[-1]).splitlines() + new.splitlines()
     kept = {"", *map(str.strip, known)}

@@ -74,7 +74,10 @@ async def _perform(visit: Visit, step: Step) -> str | None:
 
 async def _read(visit: Visit) -> list[str]:
     try:
+        await visit.site.quiet()
         lines: list[str] = await visit.call("page", "visibleLines")
+        if await visit.site.quiet():  # It has asked for more meanwhile.
+            lines = await visit.call("page", "visibleLines")
     except Error:  # The step led to another page while this one was being read.
         lines = await visit.call("page", "visibleLines")
     return lines
@@ -88,9 +91,16 @@ def _news(visit: Visit) -> list[str]:
         for error in visit.errors
     ]
     news = _some("error: ", errors) + _some("", visit.output)
-    news += _some("missing file: ", list(site.missing))
+    news += _some("missing file: ", list(site.missing)) + _some("request: ", site.failed)
     news += _some("blocked, outside the project: ", [*site.outside, *site.left_for])
-    for record in (visit.errors, visit.output, site.missing, site.outside, site.left_for):
+    for record in (
+        visit.errors,
+        visit.output,
+        site.missing,
+        site.failed,
+        site.outside,
+        site.left_for,
+    ):
         record.clear()
     return news
 

@@ -16,6 +16,7 @@ from typing import Any, Self, TypeVar
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from webide.checks.browser import browser_advice, find_browser
+from webide.checks.dev_server import DevServer, Ports, resolver_rules
 from webide.checks.driving import drive_page
 from webide.checks.inspection import FROZEN, Measurement, find_problems, measure_page, try_behaviour
 from webide.checks.page_use import PageUse
@@ -30,9 +31,9 @@ from webide.settings import Settings
 
 T = TypeVar("T")
 
-# Routing answers every request. These stop what never becomes one: pre-connections and WebRTC.
+# Routing answers every request. These, and the resolver's rules, stop what
+# never becomes one: pre-connections and WebRTC.
 _NO_NETWORK = (
-    "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -46,7 +47,10 @@ class PageChecker:
     `cancel` is set. A page that does not answer for `patience` seconds counts as frozen.
     """
 
-    def __init__(self, settings: Settings, patience: float = 10.0) -> None:
+    def __init__(
+        self, settings: Settings, patience: float = 10.0, ports: Ports | None = None
+    ) -> None:
+        self.ports = ports or {}  # The only ones that the browser can reach.
         self._settings = settings
         self._patience = patience
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -126,6 +130,14 @@ class PageChecker:
             raise WebideError(f"That is {len(steps)} steps. Use {MAX_STEPS} at most.")
         return self.visit(root, path, lambda visit: drive_page(visit, steps), cancel=cancel)
 
+    def drive_server(
+        self, root: Path, url: str, steps: Sequence[Step], *, cancel: threading.Event | None = None
+    ) -> str:
+        site = DevServer(root, url, self.ports)
+        report = self._run(self._visit(site, lambda visit: drive_page(visit, steps)), cancel)
+        site.check_no_secret()
+        return report
+
     def visit(
         self,
         root: Path,
@@ -186,7 +198,7 @@ class PageChecker:
         launch = partial(
             self._playwright.chromium.launch,
             executable_path=executable,
-            args=_NO_NETWORK,
+            args=(*_NO_NETWORK, f"--host-resolver-rules={resolver_rules(self.ports)}"),
             handle_sigint=False,
             timeout=30_000,
         )

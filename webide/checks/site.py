@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote, urlsplit
 
-from playwright.async_api import Error, Request, Route
+from playwright.async_api import BrowserContext, Error, Request, Route, WebSocketRoute
 
 from webide.checks.html import mark_lines
 from webide.checks.media import media_type
@@ -52,6 +52,7 @@ class Site:
         self.missing: dict[str, None] = {}  # Paths, in the order asked for.
         self.outside: dict[str, str] = {}  # URL, and the kind of resource.
         self.left_for: list[str] = []  # Where the page tried to go, and was not let.
+        self.failed: list[str] = []  # Requests that a server answered with an error.
         self.may_navigate = False
         self._opened = False
         # Then a URL without a file suffix is probably that server's route, not a fault.
@@ -74,6 +75,22 @@ class Site:
         pages = [*page.parent.glob("*.html"), *(self._root / name for name in self._overlay)]
         return any(other != page and other.suffix == ".html" for other in pages)
 
+    def source_of(self, url: str) -> str | None:
+        """What an error's place is called, if that is in the project's own code."""
+        return path if (path := project_path(url)) in self.sources else None
+
+    async def serve(self, context: BrowserContext) -> None:
+        def on_socket(socket: WebSocketRoute) -> None:
+            if not socket.url.startswith(ORIGIN.replace("http", "ws")):
+                self.outside.setdefault(socket.url, "websocket")
+
+        await context.route("**/*", self.answer)
+        await context.route_web_socket(lambda url: True, on_socket)
+
+    async def quiet(self) -> bool:
+        """Waits for answers that take time, and says whether there were any."""
+        return False
+
     async def answer(self, route: Route) -> None:
         with suppress(Error):  # The page may have been closed meanwhile.
             await self._answer(route, route.request)
@@ -82,7 +99,7 @@ class Site:
         path = project_path(request.url)
         if request.url.startswith(IN_PAGE_URL):
             await route.fulfill(path=IN_PAGE / PurePosixPath(request.url).name)
-        elif self._opened and _leaves_page(request) and not (path and self.may_navigate):
+        elif self._opened and leaves_page(request) and not (path and self.may_navigate):
             self.left_for.append(path or request.url)
             await route.fulfill(status=204)  # The browser stays where it is.
         elif path is None:
@@ -134,7 +151,7 @@ def _is_private(path: str) -> bool:
     return any(name.startswith(".") for name in PurePosixPath(path).parts) or is_secret(path)
 
 
-def _leaves_page(request: Request) -> bool:
+def leaves_page(request: Request) -> bool:
     try:
         return request.is_navigation_request() and request.frame.parent_frame is None
     except Error:  # A pop-up's first request has no frame yet.

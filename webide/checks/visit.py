@@ -13,11 +13,10 @@ from playwright.async_api import (
     Error,
     Page,
     ViewportSize,
-    WebSocketRoute,
 )
 
 from webide.checks.fault import shorten
-from webide.checks.site import IN_PAGE, IN_PAGE_URL, ORIGIN, Site, project_path
+from webide.checks.site import IN_PAGE, IN_PAGE_URL, ORIGIN, Site
 
 T = TypeVar("T")
 
@@ -100,7 +99,7 @@ class Visit:
         frames = [*details.get("stackTrace", {}).get("callFrames", []), details]
         path, line = self.site.path, None
         for frame in frames:
-            if (file := project_path(frame.get("url", ""))) in self.site.sources and file:
+            if file := self.site.source_of(frame.get("url", "")):
                 path, line = file, frame["lineNumber"] + 1
                 break
         message = shorten(message.split("\n    at ")[0].replace(f"{ORIGIN}/", ""), 200)
@@ -131,13 +130,8 @@ async def open_visit(browser: Browser, site: Site, patience: float) -> AsyncIter
         permissions=["clipboard-read", "clipboard-write"],
     )
 
-    def on_socket(socket: WebSocketRoute) -> None:
-        if not socket.url.startswith(ORIGIN.replace("http", "ws")):
-            site.outside.setdefault(socket.url, "websocket")
-
     try:
-        await context.route("**/*", site.answer)
-        await context.route_web_socket(lambda url: True, on_socket)
+        await site.serve(context)
         await context.add_init_script(path=IN_PAGE / "watch.js")
         page = await context.new_page()
         yield Visit(page, await context.new_cdp_session(page), site, patience)

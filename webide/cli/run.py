@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from string import ascii_lowercase
 from types import FrameType
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from webide.cli.options import folder_option, model_options
 from webide.cli.printing import Narrator, SetupNarrator, harmless
 from webide.core import events
 from webide.core.errors import NotFound, WebideError
-from webide.core.outcome import Answer, Approval
+from webide.core.outcome import Answer, Approval, Question
 from webide.settings import Settings
 from webide.workspace.text import decode
 
@@ -69,6 +70,8 @@ def run(
                     narrator.tell(event)
                 if isinstance(event, events.ApprovalRequested):
                     _answer(runner, event.approval, yes)
+                elif isinstance(event, events.QuestionAsked):
+                    _answer_question(runner, event.question, yes)
         report = None if runner.state.running else runner.state.last_run
     sys.exit(0 if report and report.status == "done" else 1)
 
@@ -90,14 +93,34 @@ def _on_interrupt(handler: Callable[[int, FrameType | None], object]) -> Iterato
             signal.signal(number, old)
 
 
-def _answer(runner: "Runner", approval: Approval, yes: bool) -> None:
-    card = runner.state.transcript.open_approval
+@contextmanager
+def _asking(runner: "Runner") -> Iterator[None]:
     try:
         with _on_interrupt(signal.default_int_handler), suppress(NotFound):
-            if card:
-                runner.answer(card, _decide(approval, yes))
+            yield
     except (KeyboardInterrupt, click.Abort):
         runner.stop()
+
+
+def _answer(runner: "Runner", approval: Approval, yes: bool) -> None:
+    with _asking(runner):
+        if card := runner.state.transcript.open_approval:
+            runner.answer(card, _decide(approval, yes))
+
+
+def _answer_question(runner: "Runner", question: Question, yes: bool) -> None:
+    with _asking(runner):
+        if card := runner.state.transcript.open_question:
+            runner.answer_question(card, "" if yes or not sys.stdin.isatty() else _choose(question))
+
+
+def _choose(question: Question) -> str:
+    choices = dict(zip(ascii_lowercase, question.choices, strict=False))
+    listed = [f"  {letter}: {choice}" for letter, choice in choices.items()]
+    how = f"{'A letter, your' if choices else 'Your'} own words, or Enter to leave it to the agent"
+    text = harmless("\n".join([question.text, *listed, how]))
+    said: str = click.prompt(text, default="", show_default=False, err=True).strip()
+    return choices.get(said, said)
 
 
 def _decide(approval: Approval, yes: bool) -> Answer:

@@ -2,9 +2,11 @@
 
 import json
 import sys
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Event
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,6 +16,10 @@ from webide.memory.decisions import Decisions
 from webide.memory.wording import decisions_text
 from webide.settings import Settings
 
+if TYPE_CHECKING:
+    from webide.conversation.project import Project
+    from webide.tools.base import ToolContext
+
 # With no model there is no tokenizer, so results are capped as for a window of about 8k tokens.
 RESULT_CHARACTERS = 16_000
 
@@ -22,31 +28,55 @@ RESULT_CHARACTERS = 16_000
 @click.argument("name")
 @folder_option
 def tool(name: str, folder: Path) -> None:
-    """Run one tool, approved, with JSON arguments on standard input."""
-    from webide.agent.page_checks import PageChecks
+    """Run one tool, approved, with JSON arguments on standard input.
+
+    NAME `-` runs a call from each line, written as NAME and its JSON, until one fails.
+    """
     from webide.engine.provider import ModelProvider
-    from webide.tools.base import ToolContext
     from webide.tools.registry import call_tool
     from webide.wiring import open_project
 
-    arguments = _read_arguments()
+    calls = _calls_on_lines() if name == "-" else [(name, _arguments(sys.stdin.buffer.read()))]
     settings = Settings()
     with (
         closing(open_project(folder, settings, ModelProvider(settings))) as project,
-        closing(PageChecks(folder, settings, lambda note: None, Event())) as pages,
+        _context(project) as context,
     ):
         project.trust.grant_for_process()
-        context = ToolContext(
+        for called, arguments in calls:
+            outcome = call_tool(called, arguments, context, lambda approval: True)
+            click.echo(outcome.for_model.removesuffix("\n"))
+            if (seen := outcome.view or outcome.change) and settings.decisions == "in-loop":
+                _tell_decisions(project.memory.decisions, seen.path)
+            if outcome.status != "ok":
+                sys.exit(1)
+
+
+@contextmanager
+def _context(project: "Project") -> Iterator["ToolContext"]:
+    from webide.agent.page_checks import PageChecks
+    from webide.checks.tests.bench import TestBench
+    from webide.tools.base import ToolContext
+    from webide.workspace.trash import Trash
+
+    root, jobs = project.workspace.root, project.jobs
+    pages = PageChecks(root, project.settings, lambda note: None, Event(), jobs.loopback_ports)
+    with closing(pages), TestBench(root, Event()) as bench:
+        yield ToolContext(
             project.workspace,
-            project.jobs,
+            jobs,
             lambda text: len(text) <= RESULT_CHARACTERS,
             drive_page=pages.drive,
+            drive_server=pages.drive_server,
+            trash=Trash(root, project.state_folder),
+            bench=lambda: bench,
         )
-        outcome = call_tool(name, arguments, context, lambda approval: True)
-        click.echo(outcome.for_model.removesuffix("\n"))
-        if (seen := outcome.view or outcome.change) and settings.decisions == "in-loop":
-            _tell_decisions(project.memory.decisions, seen.path)
-    sys.exit(0 if outcome.status == "ok" else 1)
+
+
+def _calls_on_lines() -> Iterator[tuple[str, dict[str, object]]]:
+    for line in filter(bytes.strip, sys.stdin.buffer):
+        name, _, arguments = line.strip().partition(b" ")
+        yield name.decode(errors="replace"), _arguments(arguments)
 
 
 def _tell_decisions(decisions: Decisions, path: str) -> None:
@@ -57,9 +87,9 @@ def _tell_decisions(decisions: Decisions, path: str) -> None:
         click.echo(error, err=True)
 
 
-def _read_arguments() -> dict[str, object]:
+def _arguments(data: bytes) -> dict[str, object]:
     try:
-        arguments = json.loads(sys.stdin.buffer.read().strip() or b"{}")
+        arguments = json.loads(data.strip() or b"{}")
     except (ValueError, RecursionError) as error:
         raise WebideError(f"Standard input is not valid JSON: {error}") from error
     if not isinstance(arguments, dict):

@@ -24,6 +24,8 @@ class Approvals:
 
     def approve(self, approval: Approval) -> bool:
         with self._one_at_a_time:
+            if approval.kind == "trust":
+                return self._is_trusted()
             if approval.needs_trust and not self._is_trusted():
                 return False
             return self._trust.allows(approval) or self._asked(approval) in ("once", "always")

@@ -65,6 +65,8 @@ class Client:
                 self._current().compact()
             case commands.AnswerApproval():
                 self._current().answer(command.id, command.answer)
+            case commands.AnswerQuestion():
+                self._current().answer_question(command.id, command.text)
             case commands.SetTodos():
                 self._current().set_todos(command.todos)
             case commands.StopJob():

@@ -9,6 +9,7 @@ from webide.core.cards import (
     ClosingCard,
     FileCard,
     NoteCard,
+    QuestionCard,
     ReplyCard,
     SteeringCard,
     ToolCard,
@@ -34,6 +35,10 @@ def _blocks(card: Card) -> list[str]:
             return [f"- {card.tool} {_code(card.subject)}: {card.state}", _fenced(card.text)]
         case ApprovalCard():
             return [f"- Approval of {_code(card.approval.subject)}: {card.answer or 'open'}"]
+        case QuestionCard():
+            return [
+                f"- Asked {_code(card.question.text)}: {_code(card.answer or '') or 'no answer'}"
+            ]
         case NoteCard():
             return [f"- Note: {_code(card.title)}", _fenced(card.text)]
         case ClosingCard():

@@ -36,6 +36,7 @@ from webide.core.project_events import (
 from webide.core.setup import BackendSource, SetupStatus
 from webide.memory.project_memory import Memory
 from webide.processes.jobs import Jobs
+from webide.processes.terminals import Terminals
 from webide.settings import Settings
 from webide.store.conversations import ConversationStore
 from webide.store.database import Database
@@ -65,6 +66,8 @@ class Project:
         self.backends = backends
         self.state_folder = database.path.parent  # For what is kept outside the project itself.
         self.closing = ExitStack()  # What lives as long as the project, such as its terminals.
+        self.terminals = Terminals(self.workspace.root, lambda: self.announce("terminals"))
+        self.closing.callback(self.terminals.close)
         self._followers: list[Callable[[str, events.Event], None]] = []
         self._database = database
         self._log = EventLog(database)
@@ -82,6 +85,7 @@ class Project:
             self._log,
             self.workspace,
             self.jobs,
+            self.terminals,
             backends,
             self.memory,
             McpTools(self.workspace, settings.home),

@@ -11,6 +11,7 @@ from webide.core.project_events import (
     ConversationRenamed,
     ConversationReplaced,
     DoubtsIncluded,
+    RelocationReversed,
 )
 
 
@@ -51,6 +52,9 @@ def _carry_over(old: Runner, new: Runner) -> None:
     for id, turn in copy.by_id.items():
         if turn.doubtful and not source.by_id[id].doubtful:
             new.commit(DoubtsIncluded(turn=id))
+        for number, relocation in enumerate(source.by_id[id].relocations):
+            if relocation != turn.relocations[number]:
+                new.commit(RelocationReversed(turn=id, number=number, relocation=relocation))
         for path, review in source.by_id[id].reviews.items():
             if review != turn.reviews.get(path):
                 new.commit(review)

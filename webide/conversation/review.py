@@ -6,13 +6,15 @@ finds nothing left to change, and logs it.
 
 from collections.abc import Sequence
 from contextlib import suppress
+from os.path import lexists
 
 from webide.conversation.runner import Runner
 from webide.conversation.turn_diff import ShownFile, TurnDiff, Verdict
 from webide.core.errors import Busy, Conflict, NotFound, WebideError
 from webide.core.outcome import Revision
-from webide.core.project_events import DoubtsIncluded, FileReviewed
+from webide.core.project_events import DoubtsIncluded, FileReviewed, RelocationReversed
 from webide.core.turns import Turn
+from webide.workspace import relocating
 from webide.workspace.files import TextFile, Workspace
 from webide.workspace.merge import merge
 
@@ -46,23 +48,45 @@ class Review:
 
     def set_undone(self, id: int, undone: bool) -> list[str]:
         """Undoes or redoes each file that it can. Returns what it left, and why."""
-        refusals = []
         with self._runner.amending():
             turn = self._finished(id)
-            # What goes, goes first: a file may need its name, as on a disk that ignores case.
-            goes = {p for p, w in turn.writes.items() if not _end(w, undone)}
-            for path in sorted(turn.paths, key=lambda path: path not in goes):
-                review = turn.review_of(path)
-                try:
-                    if review.undone != undone:
-                        diff = TurnDiff(self._workspace, turn.writes[path])
-                        stuck = diff.stuck_lines if undone else ()
-                        moved = review.model_copy(update={"undone": undone, "stuck_lines": stuck})
-                        self._move(diff, review, moved)
-                    if leftover := not_undone(turn.review_of(path)):
-                        refusals.append(leftover)
-                except WebideError as error:
-                    refusals.append(str(error))
+            if turn.relocations:  # One kind may be in the other's way, so it takes two rounds.
+                for step in (self._relocate, self._revise)[:: 1 if undone else -1]:
+                    step(turn, undone)
+            return self._relocate(turn, undone) + self._revise(turn, undone)
+
+    def _revise(self, turn: Turn, undone: bool) -> list[str]:
+        refusals = []
+        # What goes, goes first: a file may need its name, as on a disk that ignores case.
+        goes = {p for p, w in turn.writes.items() if not _end(w, undone)}
+        for path in sorted(turn.paths, key=lambda path: path not in goes):
+            review = turn.review_of(path)
+            try:
+                if review.undone != undone:
+                    diff = TurnDiff(self._workspace, turn.writes[path])
+                    stuck = diff.stuck_lines if undone else ()
+                    moved = review.model_copy(update={"undone": undone, "stuck_lines": stuck})
+                    self._move(diff, review, moved)
+                if leftover := not_undone(turn.review_of(path)):
+                    refusals.append(leftover)
+            except WebideError as error:
+                refusals.append(str(error))
+        return refusals
+
+    def _relocate(self, turn: Turn, undone: bool) -> list[str]:
+        refusals, blocked = [], set[str]()
+        numbered = [(n, each) for n, each in enumerate(turn.relocations) if each.undone != undone]
+        for number, each in reversed(numbered) if undone else numbered:
+            places = {each.path, each.to} - {""}
+            try:
+                if places & blocked:
+                    raise Conflict("another move of it could not be taken back.")
+                now = relocating.reverse(self._workspace.root, self._runner.trash, each)
+            except WebideError as error:
+                blocked |= places
+                refusals.append(f"{each.path} was left alone: {error}")
+            else:
+                self._runner.commit(RelocationReversed(turn=turn.id, number=number, relocation=now))
         return refusals
 
     def include_doubts(self, id: int) -> None:
@@ -137,7 +161,8 @@ class Review:
         elif target is None:
             if file.text != base:
                 raise Conflict(f"{path} was not deleted: it has been edited since.")
-            if diff.by_command:  # It may have moved the only copy in from elsewhere.
+            # It may be the only copy: a command brought it in, or its old name is taken.
+            if diff.by_command or (diff.moved_from and lexists(workspace.root / diff.moved_from)):
                 self._runner.trash.put(path, "deleted", copy=True)
             workspace.remove(path, base=file.hash)
             with suppress(OSError):  # It stops at the first folder that still holds something.

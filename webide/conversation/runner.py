@@ -24,12 +24,12 @@ from webide.conversation.conversation import Conversation
 from webide.conversation.recovery import cut_short
 from webide.conversation.services import Services
 from webide.core import events
-from webide.core.cards import ApprovalCard
+from webide.core.cards import ApprovalCard, QuestionCard
 from webide.core.errors import Busy, Cancelled, NotFound, WebideError
 from webide.core.history import Step
 from webide.core.message import Mode, Reference
 from webide.core.notices import Activity, Progress, PromptSection
-from webide.core.outcome import Answer, Approval, Todo
+from webide.core.outcome import Answer, Approval, Question, Todo
 from webide.core.project_events import CommandChangedFiles
 from webide.core.report import RunStatus
 
@@ -144,7 +144,12 @@ class Runner:
                 return False
             if mode not in (None, self._mode):
                 raise Busy("A run keeps its mode. Switch back to that, or stop the run first.")
+            if (card := self.state.transcript.open_question) and not references:
+                self.answer_question(card, text)
+                return True
             self.commit(events.MessageQueued(text=text, references=references))
+            if card:
+                self.answer_question(card, "See my next message.")
             return True
 
     def withdraw(self, id: int) -> None:
@@ -233,6 +238,27 @@ class Runner:
             known = list(self.state.history.known_versions)
             self._effects = self._services.commands.start(approval.subject, known)
         return approved
+
+    def ask(self, question: Question) -> str:
+        transcript = self.state.transcript
+        with self._answered:
+            self.commit(events.QuestionAsked(question=question))
+            id = transcript.open_question or ""
+            self._say("waiting_for_approval", "Waiting for your answer")
+            if self.approver:  # No person is there.
+                self.answer_question(id, "")
+            self._answered.wait_for(lambda: not transcript.open_question or self._cancel.is_set())
+            card = transcript.cards[id]
+        if not isinstance(card, QuestionCard) or card.answer is None:
+            raise Cancelled
+        return card.answer
+
+    def answer_question(self, card: str, text: str) -> None:
+        with self._answered:
+            if not self.running or self.state.transcript.open_question != card:
+                raise NotFound("That question is no longer open.")
+            self.commit(events.QuestionAnswered(text=text))
+            self._answered.notify_all()
 
     def may_run_checks(self) -> bool:
         """Whether webide may run the project's code by itself. It may have to ask the user."""
@@ -325,7 +351,10 @@ class Runner:
             self._say("waiting_for_model", "Waiting for the model")
             backend = services.backends.wait(self._cancel)
             workspace, settings = services.workspace, services.settings
-            with closing(PageChecks(workspace.root, settings, self.commit, self._cancel)) as pages:
+            pages = PageChecks(
+                workspace.root, settings, self.commit, self._cancel, services.own_ports
+            )
+            with closing(pages):
                 surroundings = workspace, services.jobs, settings, self._cancel, pages
                 work(Run(self, backend, *surroundings, services.memory, services.mcp))
         except Cancelled:

@@ -8,6 +8,7 @@ from webide.conversation.trust import Trust
 from webide.core.setup import BackendSource
 from webide.memory.project_memory import Memory
 from webide.processes.jobs import Jobs
+from webide.processes.terminals import Terminals
 from webide.settings import Settings
 from webide.store.log import EventLog
 from webide.tools.mcp.servers import McpTools
@@ -21,6 +22,7 @@ class Services:
     log: EventLog
     workspace: Workspace
     jobs: Jobs
+    terminals: Terminals
     backends: BackendSource
     memory: Memory
     mcp: McpTools
@@ -28,3 +30,6 @@ class Services:
     trash: Trash
     commands: CommandWatch
     locks: Path  # A folder of lock files, one for each conversation.
+
+    def own_ports(self) -> dict[int, str]:
+        return self.terminals.loopback_ports() | self.jobs.loopback_ports()

@@ -32,6 +32,7 @@ class ShownFile(Record):
     version: str  # A verdict names it, in case a resumed run has changed the hunks.
     created: bool
     removed: bool
+    moved_from: str
     hunks: tuple[ShownHunk, ...]
 
 
@@ -42,6 +43,7 @@ class TurnDiff:
         self.created, self.removed = before is None, not self.version
         self.mode = next((each.mode for each in writes if each.mode is not None), None)
         self.by_command = any(each.by_command for each in writes)
+        self.moved_from = writes[0].moved_from
         self.new_folders = writes[0].new_folders
         self._before = split_lines(before or "")
         self._after = split_lines(workspace.version_text(self.version) if self.version else "")
@@ -80,6 +82,7 @@ class TurnDiff:
             version=self.version,
             created=self.created,
             removed=self.removed,
+            moved_from=self.moved_from,
             hunks=hunks,
         )
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from webide.core.candidates import Attempt
 from webide.core.message import Mode, Reference
-from webide.core.outcome import Answer, Approval, Problem
+from webide.core.outcome import Answer, Approval, Problem, Question
 from webide.core.record import Record
 from webide.core.report import Report
 
@@ -79,6 +79,16 @@ class ApprovalCard(Record):
     answer: Answer | Literal["withdrawn"] | None = None
 
 
+class QuestionCard(Record):
+    """It takes the place of its call's card."""
+
+    kind: Literal["question"] = "question"
+    id: str
+    question: Question
+    open: bool = True
+    answer: str | None = None
+
+
 class NoteCard(Record):
     """Something the harness did, such as a compaction or a rejected attempt."""
 
@@ -102,6 +112,7 @@ Card = (
     | FileCard
     | ToolCard
     | ApprovalCard
+    | QuestionCard
     | NoteCard
     | ClosingCard
 )

@@ -61,6 +61,12 @@ class AnswerApproval(Record):
     answer: Answer
 
 
+class AnswerQuestion(Record):
+    type: Literal["answer_question"] = "answer_question"
+    id: str  # The question card's id.
+    text: str = Field(max_length=MAX_MESSAGE_CHARACTERS)
+
+
 class SetTodos(Record):
     type: Literal["set_todos"] = "set_todos"
     todos: tuple[Todo, ...] = Field(max_length=500)
@@ -85,6 +91,7 @@ Command = Annotated[
     | KeepAttempt
     | CompactHistory
     | AnswerApproval
+    | AnswerQuestion
     | SetTodos
     | StopJob
     | CancelDownload,

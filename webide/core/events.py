@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter
 from webide.core.backend import StopReason
 from webide.core.candidates import Attempt
 from webide.core.message import Mode, Reference
-from webide.core.outcome import Answer, Approval, Outcome, Part, Problem, Todo
+from webide.core.outcome import Answer, Approval, Outcome, Part, Problem, Question, Todo
 from webide.core.project_events import ProjectEvent
 from webide.core.record import Record
 from webide.core.report import Report
@@ -192,6 +192,16 @@ class ApprovalAnswered(Record):
     answer: Answer
 
 
+class QuestionAsked(Record):
+    type: Literal["question_asked"] = "question_asked"
+    question: Question
+
+
+class QuestionAnswered(Record):
+    type: Literal["question_answered"] = "question_answered"
+    text: str  # Empty leaves it to the model.
+
+
 class CallFinished(Record):
     type: Literal["call_finished"] = "call_finished"
     outcome: Outcome
@@ -263,6 +273,8 @@ Event = (
     | OutputGrew
     | ApprovalRequested
     | ApprovalAnswered
+    | QuestionAsked
+    | QuestionAnswered
     | CallFinished
     | FileChecked
     | PassFinished

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 
 from webide.core import events
 from webide.core.message import Mode, Reference
-from webide.core.outcome import Outcome, Part, Problem, Revision, Todo
-from webide.core.project_events import CommandChangedFiles
+from webide.core.outcome import Outcome, Part, Problem, Relocation, Revision, Todo
+from webide.core.project_events import CommandChangedFiles, FilesRevised
 
 FILE_TOOLS = ("write_file", "append_to_file", "edit_file")
 
@@ -54,6 +54,7 @@ class Step:
     unfinished: bool = False
     problems: tuple[Problem, ...] = ()
     revisions: tuple[Revision, ...] = ()  # What it did to the files, by any means.
+    relocations: tuple[Relocation, ...] = ()
 
     @property
     def model_characters(self) -> int:
@@ -91,6 +92,9 @@ class Step:
                 self.unfinished = event.unfinished
                 if event.outcome.change:
                     self.revisions += (Revision.of(event.outcome.change),)
+            case FilesRevised():
+                self.revisions += event.revisions
+                self.relocations += tuple(each for each in event.relocations if not each.ignored)
             case CommandChangedFiles():
                 self.revisions += tuple(each for each in event.revisions if not each.is_doubtful)
 

@@ -27,10 +27,23 @@ class Revision(Record):
     new_folders: int = 0  # How many of the folders above it were made along with it.
     by_command: bool = False
     is_doubtful: bool = False  # It may be the work of a background job.
+    moved_from: str = ""
 
     @classmethod
     def of(cls, change: FileChange) -> "Revision":
         return cls(path=change.path, previous_hash=change.previous_hash, hash=change.hash)
+
+
+class Relocation(Record):
+    """A move or deletion of something that has no text to compare. Undo puts it back as it is."""
+
+    path: str
+    to: str = ""  # Empty where it went to Deleted items.
+    item: str = ""  # The deleted item that holds it.
+    old_folders: int = 0  # How many of the folders above it went along with it.
+    new_folders: int = 0
+    ignored: bool = False
+    undone: bool = False
 
 
 class FileView(Record):
@@ -98,6 +111,13 @@ class Approval(Record):
 
 
 Answer = Literal["once", "always", "deny"]
+
+
+class Question(Record):
+    """The model's own. The answer may be a choice or any other words."""
+
+    text: str
+    choices: tuple[str, ...] = ()
 
 
 class Problem(Record):

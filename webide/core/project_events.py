@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from webide.core.outcome import FileChange, Revision
+from webide.core.outcome import FileChange, Relocation, Revision
 from webide.core.record import Record
 
 
@@ -69,6 +69,21 @@ class DoubtsIncluded(Record):
     turn: int
 
 
+class FilesRevised(Record):
+    """The open call has moved or deleted files, or changed one of several."""
+
+    type: Literal["files_revised"] = "files_revised"
+    revisions: tuple[Revision, ...] = ()
+    relocations: tuple[Relocation, ...] = ()
+
+
+class RelocationReversed(Record):
+    type: Literal["relocation_reversed"] = "relocation_reversed"
+    turn: int
+    number: int  # Counted from 0.
+    relocation: Relocation  # As it now stands.
+
+
 class FileReviewed(Record):
     """Where the user now stands on one file of one turn. Hunks are counted from 0."""
 
@@ -104,6 +119,8 @@ ReviewEvent = (
     | OverlapSettled
     | CommandChangedFiles
     | DoubtsIncluded
+    | FilesRevised
+    | RelocationReversed
     | FileReviewed
     | ConversationReplaced
 )

@@ -23,6 +23,7 @@ class Report(Record):
     checks: tuple[str, ...] = ()  # What was run on the final files, and what that showed.
     kit: tuple[str, ...] = ()  # What the page kit supplied.
     files: tuple[str, ...] = ()  # Those whose bytes the run changed.
+    removed: tuple[str, ...] = ()  # Those of them that were deleted, or moved to another path.
     failures: tuple[Failure, ...] = ()  # Calls that no later call on the same subject made good.
     problems: tuple[Problem, ...] = ()  # What the last check of each file still found.
     continuations: int = 0

@@ -7,7 +7,7 @@ from webide.core import events
 from webide.core.call_syntax import parse_edit
 from webide.core.history import FILE_TOOLS, Step
 from webide.core.outcome import FileChange, Problem
-from webide.core.project_events import CommandChangedFiles
+from webide.core.project_events import CommandChangedFiles, FilesRevised
 from webide.core.report import Failure, RunStatus
 
 # These are found only as the text is written, and not by a check of the finished files.
@@ -17,7 +17,7 @@ OF_WRITING = ("missing_part", "wrong_behaviour", "dropped", "lacks")
 @dataclass
 class Tally:
     first_hashes: dict[str, str | None] = field(default_factory=dict)
-    last_hashes: dict[str, str] = field(default_factory=dict)
+    last_hashes: dict[str, str | None] = field(default_factory=dict)
     characters: dict[str, int] = field(default_factory=dict)
     failures: dict[tuple[str, str], Failure] = field(default_factory=dict)
     unmet: set[tuple[str, str]] = field(default_factory=set)  # Failures that leave work undone.
@@ -57,6 +57,8 @@ class Tally:
                     self.problems[problem.path] = (*self.problems.get(problem.path, ()), problem)
             case events.KitUsed():
                 self.kit |= dict.fromkeys(event.pieces)
+            case FilesRevised():
+                self._count_revisions(event)
             case CommandChangedFiles():
                 self._count_command(event)
             case events.ReplyStarted():
@@ -101,6 +103,27 @@ class Tally:
             had = self.problems.pop(revision.path, ()) if revision.hash else ()
             self.problems[revision.path] = tuple(p for p in had if p.kind in OF_WRITING)
 
+    def _count_revisions(self, event: FilesRevised) -> None:
+        self.checked = None
+        changes = [(each.path, each.previous_hash, each.hash) for each in event.revisions]
+        for moved in (each for each in event.relocations if not each.ignored):
+            stand_in = self.last_hashes.get(moved.path) or f"was {moved.path}"  # It has no hash.
+            changes += [
+                (moved.path, stand_in, None),
+                *[(moved.to, None, stand_in)] * bool(moved.to),
+            ]
+        for path, before, after in changes:
+            self.first_hashes.setdefault(path, before)
+            self.last_hashes[path] = after
+        for revision in (each for each in event.revisions if each.moved_from):
+            self.characters[revision.path] = self.characters.pop(revision.moved_from, 0)
+            found = self.problems.get(revision.moved_from, ())
+            here = {"path": revision.path}
+            self.problems[revision.path] = tuple(each.model_copy(update=here) for each in found)
+        for path in (path for path, _, after in changes if after is None):
+            self.characters.pop(path, None)
+            self.problems.pop(path, None)
+
     def _count_change(self, change: FileChange, step: Step) -> None:
         self.checked = None
         self.first_hashes.setdefault(change.path, change.previous_hash)
@@ -123,9 +146,10 @@ class Tally:
             checks=self.checked.tried if self.checked else (),
             kit=tuple(self.kit),
             files=self.files,
+            removed=tuple(path for path in self.files if not self.last_hashes[path]),
             failures=tuple(self.failures.values()),
             problems=tuple(problem for found in self.problems.values() for problem in found),
-            model_characters=sum(self.characters[path] for path in self.files),
+            model_characters=sum(self.characters.get(path, 0) for path in self.files),
             peak_window_tokens=self.peak_window_tokens,
             seconds=round(seconds, 2),
             **self.counts,

@@ -13,6 +13,7 @@ from webide.core.cards import (
     FileCard,
     NoteCard,
     PutCard,
+    QuestionCard,
     ReplyCard,
     SteeringCard,
     ThoughtCard,
@@ -37,6 +38,11 @@ class Transcript:
         self._growing = ""  # The card that streamed text goes to.
         self._file_cards: dict[str, str] = {}  # By path, for the current request.
         self._changes: list[CardChange] = []
+
+    @property
+    def open_question(self) -> str | None:
+        card = self.cards.get(self._growing)
+        return card.id if isinstance(card, QuestionCard) and card.open else None
 
     def apply(self, event: events.Event, id: str, step: Step | None) -> tuple[CardChange, ...]:
         """`id` names any new card. `step` is the last call, with this event already applied."""
@@ -65,6 +71,12 @@ class Transcript:
                 self._update(c.id, continuations=c.continuations + 1)
             case events.BodyCut() | events.BodyInserted() if step:
                 self._update(self._growing, text=step.body)
+            case events.QuestionAsked():
+                self._put(QuestionCard(id=self._growing, question=event.question))
+            case events.QuestionAnswered():
+                self._update(self._growing, open=False, answer=event.text)
+            case events.CallFinished() if isinstance(self.cards.get(self._growing), QuestionCard):
+                self._update(self._growing, open=False)
             case events.CallFinished() if step:
                 self._finish_call(id, step, event)
             case events.FileChecked() if event.path in self._file_cards:

@@ -6,7 +6,7 @@ from typing import Literal
 from webide.core import events, project_events
 from webide.core.errors import NotFound
 from webide.core.message import Mode
-from webide.core.outcome import Revision
+from webide.core.outcome import Relocation, Revision
 from webide.core.project_events import FileReviewed, OverlapSettled, RivalVersions
 
 
@@ -20,6 +20,7 @@ class Turn:
     uncovered: tuple[str, ...] = ()  # What commands changed, and Undo cannot take back.
     commands_complete: bool = True
     revisions: list[Revision] = field(default_factory=list)  # The doubtful ones too.
+    relocations: list[Relocation] = field(default_factory=list)
     earlier_version: str | None = None  # The conversation from before the request was edited.
     later_version: str | None = None
 
@@ -111,6 +112,12 @@ class Turns:
                     turn.add(revision)
             case project_events.DoubtsIncluded():
                 self.by_id[event.turn].include_doubts()
+            case project_events.FilesRevised():
+                turn.relocations += event.relocations
+                for revision in event.revisions:
+                    turn.add(revision)
+            case project_events.RelocationReversed():
+                self.by_id[event.turn].relocations[event.number] = event.relocation
             case FileReviewed():
                 self.by_id[event.turn].reviews[event.path] = event
             case project_events.ConversationRenamed():

@@ -161,12 +161,24 @@ class Jobs:
         with self._lock:
             return [e for e in {*self._foreground, *self._background.values()} if not e.finished]
 
+    def loopback_ports(self) -> dict[int, str]:
+        return {p: host for job in self._running() for p, host in job.tree.loopback_ports().items()}
+
+    def info(self, id: int) -> JobInfo:
+        return self._job(id).info(id)
+
+    def output(self, id: int) -> Output:
+        return self._job(id).output
+
     def stop(self, id: int) -> None:
+        self._job(id).stop()
+
+    def _job(self, id: int) -> _Command:
         with self._lock:
-            command = self._background.get(id)
-        if command is None:
-            raise NotFound(f"There is no job {id}.")
-        command.stop()
+            if id in self._background:
+                return self._background[id]
+            known = ", ".join(map(str, self._background))
+        raise NotFound(f"There is no job {id}." + f" The jobs are: {known}." * bool(known))
 
     def stop_all(self) -> None:
         """Ends every job, and any command that is still being waited for."""

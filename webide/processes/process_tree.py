@@ -11,6 +11,10 @@ from threading import Lock
 import psutil
 
 _SECONDS_TO_CLEAN_UP = 0.4
+_LOOPBACK = {
+    **dict.fromkeys(("127.0.0.1", "0.0.0.0", "::ffff:127.0.0.1"), "127.0.0.1"),
+    **dict.fromkeys(("::1", "::"), "[::1]"),
+}
 
 
 class ProcessTree:
@@ -31,12 +35,23 @@ class ProcessTree:
             return set(self._members)
 
     def listening_ports(self) -> set[int]:
-        ports: set[int] = set()
+        return {port for _, port in self._listening()}
+
+    def loopback_ports(self) -> dict[int, str]:
+        """Each with the address that reaches it. On another, the port may be a stranger's."""
+        return {port: _LOOPBACK[ip] for ip, port in self._listening() if ip in _LOOPBACK}
+
+    def _listening(self) -> set[tuple[str, int]]:
+        found: set[tuple[str, int]] = set()
         for process in self.living():
             with suppress(psutil.Error):
                 sockets = process.net_connections("tcp")
-                ports |= {each.laddr[1] for each in sockets if each.status == psutil.CONN_LISTEN}
-        return ports
+                found |= {
+                    each.laddr
+                    for each in sockets
+                    if each.status == psutil.CONN_LISTEN and each.laddr
+                }
+        return found
 
     def writes(self) -> dict[int, int] | None:
         """How often each process has written to anything. None where the system does not say."""

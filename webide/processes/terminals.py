@@ -88,6 +88,9 @@ class Terminal:
     def addresses(self) -> list[str]:
         return served_addresses(self._scrollback, self._tree)
 
+    def loopback_ports(self) -> dict[int, str]:
+        return self._tree.loopback_ports()
+
     def close(self) -> None:
         """Ends the shell and everything that it started."""
         self._tree.hang_up()
@@ -134,6 +137,9 @@ class Terminals:
     def all(self) -> list[Terminal]:
         with self._lock:
             return list(self._open.values())
+
+    def loopback_ports(self) -> dict[int, str]:
+        return {port: host for each in self.all() for port, host in each.loopback_ports().items()}
 
     def get(self, id: str) -> Terminal:
         if terminal := self._open.get(id):

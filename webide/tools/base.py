@@ -8,11 +8,14 @@ from typing import Generic, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from webide.checks.steps import Step
-from webide.core.outcome import Approval, Outcome
+from webide.checks.tests.bench import TestBench
+from webide.core.outcome import Approval, Outcome, Question
+from webide.core.project_events import FilesRevised
 from webide.processes.jobs import Jobs
 from webide.tools.mcp.servers import McpTools
 from webide.tools.syntax import Syntax
 from webide.workspace.files import Workspace
+from webide.workspace.trash import Trash
 
 
 class Arguments(BaseModel):
@@ -33,6 +36,12 @@ class ToolContext:
     on_output: Callable[[str], None] = lambda text: None
     drive_page: Callable[[str, Sequence[Step]], str] | None = None
     mcp: McpTools | None = None
+    drive_server: Callable[[str, Sequence[Step]], str] | None = None
+    trash: Trash | None = None
+    asks_first: bool = False  # The user wants to approve each change to a file.
+    on_revised: Callable[[FilesRevised], None] = lambda event: None
+    bench: Callable[[], TestBench | None] = lambda: None  # None where tests may not run.
+    ask: Callable[[Question], str] = lambda question: ""  # Empty where nobody answers.
 
     def base_of(self, path: str) -> str | None:
         """The version that a write to `path` replaces: its entry in `bases`, else the current."""

@@ -5,7 +5,9 @@ from pathlib import PurePosixPath
 from rapidfuzz import fuzz
 
 from webide.core.errors import NotFound
+from webide.core.notices import JobInfo
 from webide.core.outcome import FileChange, Outcome
+from webide.workspace import entries, relocating
 from webide.workspace.files import TextFile, Workspace
 
 _MAX_COMPARED_PATHS = 5_000
@@ -36,6 +38,18 @@ def read_or_suggest(workspace: Workspace, path: str) -> TextFile:
         return workspace.read(path)
     except NotFound as error:
         raise NotFound(f"{error} {nearest_paths(workspace, path)}") from None
+
+
+def existing_entry(workspace: Workspace, path: str) -> str:
+    """The real name of a file, folder or link."""
+    if not entries.exists(workspace.root, path):
+        raise NotFound(f"There is no {path}. {nearest_paths(workspace, path)}")
+    return relocating.real_name(workspace.root, path)
+
+
+def job_state(job: JobInfo) -> str:
+    state = "is running" if job.running else f"has ended with exit code {job.exit_code}"
+    return f"Job {job.id}, `{one_line(job.command, 60)}`, {state}."
 
 
 def nearest_paths(workspace: Workspace, path: str, *, folders: bool = False) -> str:

@@ -1,4 +1,4 @@
-"""What the search panel asks for, as something that matches text and paths in bounded time."""
+"""What a search asks for, as something that matches text and paths in bounded time."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -55,6 +55,14 @@ class Pattern:
                 f"The regular expression took too long on {path}. "
                 "Look for a repeat inside a repeat, such as `(a+)+`."
             ) from None
+
+    def replaced(self, path: str, text: str) -> tuple[str, int]:
+        """The text with every match replaced, and their number."""
+        pieces, done = [], 0
+        for match in self.matches(path, text):
+            pieces += [text[done : match.start()], self.replacement(match)]
+            done = match.end()
+        return "".join(pieces) + text[done:], len(pieces) // 2
 
     def replacement(self, match: Match) -> str:
         """A regular expression's replacement may hold `$1`, `$&`, `$$`, `\\n`, `\\t` and `\\\\`."""

@@ -5,17 +5,21 @@ Of a file of secrets, only the name can match.
 
 import heapq
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from threading import Event
 
 from webide.core.errors import Cancelled, WebideError
+from webide.workspace import tree
 from webide.workspace.files import Workspace
+from webide.workspace.pattern import Pattern
 from webide.workspace.secrets import is_secret
 
 MAX_FILES = 20_000
 MAX_HITS = 200
+MAX_SECONDS = 30
 _MAX_RANKED_HITS = 20
 _MAX_WORDS = 20
 _EXCERPT_CHARACTERS = 160
@@ -53,6 +57,44 @@ def search(workspace: Workspace, query: str, cancel: Event) -> Found:
     scored = _scored_hits(_texts(workspace, paths, cancel), words)
     best = heapq.nlargest(_MAX_RANKED_HITS, scored, key=lambda pair: pair[0])
     return Found([hit for _, hit in best], by_words=True, more_files=more_files)
+
+
+class Sweep:
+    """One pass over the files that a pattern's globs cover. Then it can say what it left out."""
+
+    def __init__(self, workspace: Workspace, pattern: Pattern, cancel: Event) -> None:
+        self._workspace, self._pattern, self._cancel = workspace, pattern, cancel
+        self.limit = ""
+        self.left_out = ""
+
+    def paths(self) -> Iterator[str]:
+        deadline = time.monotonic() + MAX_SECONDS
+        for path in (path for _, files in tree.walk(self._workspace.root) for path in files):
+            if self._cancel.is_set():
+                raise Cancelled("The search was stopped.")
+            if time.monotonic() > deadline:
+                self.limit = f"{MAX_SECONDS} s were not enough for all files."
+                return
+            if self._pattern.covers(path):
+                yield path
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        for path in self.paths():
+            if is_secret(path, self._workspace.root):
+                self.left_out = " Files of secrets are left out."
+            else:
+                yield from _texts(self._workspace, [path], self._cancel)
+
+    def hits(self) -> Iterator[Hit]:
+        """One for each line on which a match starts."""
+        for path, text in self.texts():
+            line, start, end = 1, 0, -1
+            for at in (match.start() for match in self._pattern.matches(path, text)):
+                if at > end:
+                    line += text.count("\n", start, at)
+                    start = text.rfind("\n", 0, at) + 1
+                    end = len(text) if (found := text.find("\n", at)) < 0 else found
+                    yield Hit(path, line, _excerpt(text[start:end], at - start))
 
 
 def _texts(workspace: Workspace, paths: list[str], cancel: Event) -> Iterator[tuple[str, str]]:

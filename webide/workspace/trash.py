@@ -76,6 +76,16 @@ class Trash:
             shutil.rmtree(self._folder / id)
         return record
 
+    def copy_back(self, id: str, path: str) -> None:
+        """`path` is the item's own, or lies in its folder. The item stays whole."""
+        record = self._record(id)
+        source = self._folder / id / "item" / Path(path).relative_to(record.path)
+        with entries.attempting(f"restore {path}"):
+            if source.is_dir() and not source.is_symlink():
+                shutil.copytree(source, entries.vacant(self._root, path), symlinks=True)
+            else:
+                shutil.copy2(source, entries.vacant(self._root, path), follow_symlinks=False)
+
     def erase(self, id: str, forget: Callable[[Trashed], None] = lambda record: None) -> None:
         """`forget` removes the other copies. It goes first, so a failure can be tried again."""
         forget(record := self._record(id))

@@ -1,7 +1,7 @@
-import { useSignal } from "@preact/signals";
+import { computed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { post } from "../core/api.js";
-import { running } from "../core/conversation.js";
+import { cards, running } from "../core/conversation.js";
 import { messageOf } from "../core/format.js";
 import { slashCommands } from "../core/registry.js";
 import { settings } from "../core/settings.js";
@@ -27,6 +27,13 @@ import { suggestionsFor, wordToComplete } from "./suggestions.js";
 const MODES = { apply: "Apply edits", ask: "Ask before edits", plan: "Plan only" };
 
 const EFFORTS = { quick: "Quick", normal: "Normal", thorough: "Thorough" };
+
+const placeholder = computed(() => {
+  if (!running.value) return "Ask for a page or a change. @ adds a file.";
+  const last = cards.value?.at(-1)?.value;
+  if (last?.kind === "question" && last.open) return "Answer in your own words.";
+  return "Add to the request, or correct the agent.";
+});
 
 /** It is the setting itself, so it holds for every project. */
 const Effort = () =>
@@ -111,7 +118,7 @@ export function Composer() {
       id=${COMPOSER_ID}
       aria-label="Message"
       aria-activedescendant=${word ? offers.active : undefined}
-      placeholder=${running.value ? "Add to the request, or correct the agent." : "Ask for a page or a change. @ adds a file."}
+      placeholder=${placeholder.value}
       rows="2"
       value=${typed.value}
       ...${{ onInput, onKeyDown }}

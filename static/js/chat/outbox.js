@@ -40,10 +40,13 @@ function saveFirst() {
 
 /** @param {string} text */
 function timesSent(text) {
-  const read = (cards.value ?? [])
-    .map((slot) => slot.peek())
-    .filter((card) => card.kind === "user" || card.kind === "steering");
-  return [...read, ...run.value.waiting].filter((message) => message.text === text).length;
+  const read = (cards.value ?? []).map((slot) => {
+    const card = slot.peek().kind === "question" ? slot.value : slot.peek();
+    if (card.kind === "question") return card.answer;
+    return (card.kind === "user" || card.kind === "steering") && card.text;
+  });
+  const waiting = run.value.waiting.map((message) => message.text);
+  return [...read, ...waiting].filter((sent) => sent === text).length;
 }
 
 export async function submit() {

@@ -11,6 +11,7 @@ import { html } from "../ui/html.js";
 import { ApprovalCard } from "./cards/approval-card.js";
 import { ClosingCard } from "./cards/closing-card.js";
 import { FileCard } from "./cards/file-card.js";
+import { QuestionCard } from "./cards/question-card.js";
 import { ThoughtCard } from "./cards/thought-card.js";
 import { ToolCard } from "./cards/tool-card.js";
 import { SteeringCard, UserCard } from "./cards/user-card.js";
@@ -47,6 +48,8 @@ function AnyCard({ slot, last, inLatestRun, request }) {
       return html`<${ToolCard} card=${card} />`;
     case "approval":
       return html`<${ApprovalCard} card=${card} />`;
+    case "question":
+      return html`<${QuestionCard} card=${card} />`;
     case "note":
       return html`<${Note} card=${card} />`;
     case "closing":

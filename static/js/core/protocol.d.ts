@@ -30,6 +30,7 @@ export interface Report {
   checks: string[];
   kit: string[];
   files: string[];
+  removed: string[];
   failures: { tool: string; subject: string; message: string }[];
   problems: Problem[];
   continuations: number;
@@ -127,6 +128,13 @@ export interface ApprovalCard {
   };
   answer: Answer | "withdrawn" | null;
 }
+export interface QuestionCard {
+  kind: "question";
+  id: string;
+  question: { text: string; choices: string[] };
+  open: boolean;
+  answer: string | null;
+}
 export type Card =
   | UserCard
   | SteeringCard
@@ -135,6 +143,7 @@ export type Card =
   | FileCard
   | ToolCard
   | ApprovalCard
+  | QuestionCard
   | NoteCard
   | ClosingCard;
 export type CardChange = { op: "put"; card: Card } | { op: "append"; id: string; text: string };
@@ -206,6 +215,7 @@ export type Command =
   | { type: "send_message"; text: string; references?: Reference[]; mode?: Mode }
   | { type: "withdraw_message"; id: number }
   | { type: "answer_approval"; id: string; answer: Answer }
+  | { type: "answer_question"; id: string; text: string }
   | { type: "set_todos"; todos: Todo[] }
   | { type: "stop_job"; job: number };
 

@@ -12,7 +12,7 @@ import { html } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
 import { CommandChanges, UndoList, undoableByCommands } from "./command-changes.js";
 import { openTurnDiff } from "./turn-diff.js";
-import { changeFiles, conversationRoute, turnOf } from "./turns.js";
+import { changeFiles, changesOf, conversationRoute, turnOf } from "./turns.js";
 
 /** @param {Turn} turn @param {"undo" | "redo"} direction */
 const move = (turn, direction) =>
@@ -56,14 +56,15 @@ export function TurnActions({ request, last }) {
   }
   const turn = turnOf(request.id);
   if (!turn) return null;
-  const undone = turn.files.filter((file) => file.undone).length;
+  const changes = changesOf(turn);
+  const undone = changes.filter((file) => file.undone).length;
   const left = turn.files.map((file) => file.left).filter(Boolean);
   return html`${
-    turn.files.length > 0 &&
+    changes.length > 0 &&
     html`<div class="actions turn-actions">
       <button class="button small" onClick=${() => openTurnDiff(turn.id)}><${Icon} name="file-diff" />Review</button>
-      ${undone < turn.files.length && html`<button class="button small" onClick=${() => undo(turn)}><${Icon} name="undo-2" />Undo</button>`}
-      ${undone > 0 && html`<button class="button small" onClick=${() => attempt(move(turn, "redo"))}><${Icon} name="redo-2" />Redo</button><span class="badge">${undone < turn.files.length || left.length ? "Partly undone" : "Undone"}</span>`}
+      ${undone < changes.length && html`<button class="button small" onClick=${() => undo(turn)}><${Icon} name="undo-2" />Undo</button>`}
+      ${undone > 0 && html`<button class="button small" onClick=${() => attempt(move(turn, "redo"))}><${Icon} name="redo-2" />Redo</button><span class="badge">${undone < changes.length || left.length ? "Partly undone" : "Undone"}</span>`}
     </div>`
   }${left.map((text) => html`<p class="aside"><${Icon} name="triangle-alert" /><span>${text}</span></p>`)}<${CommandChanges} turn=${turn} />`;
 }

@@ -10,11 +10,11 @@ import { FileIcon } from "../ui/controls.js";
 import { Diff } from "../ui/diff.js";
 import { Problem } from "../ui/forms.js";
 import { html } from "../ui/html.js";
-import { changeFiles, conversationRoute, review } from "./turns.js";
+import { changeFiles, conversationRoute, review, turnOf } from "./turns.js";
 
 /**
  * @typedef {{first_line: number, before: string, after: string, added: number, removed: number, verdict: string | null}} Hunk
- * @typedef {{path: string, version: string, created: boolean, removed: boolean, hunks: Hunk[]}} ChangedFile
+ * @typedef {{path: string, version: string, created: boolean, removed: boolean, moved_from: string, hunks: Hunk[]}} ChangedFile
  */
 
 const FILES_AT_ONCE = 50; // A command may change thousands.
@@ -23,7 +23,10 @@ const FILES_AT_ONCE = 50; // A command may change thousands.
 const withoutLastBreak = (text) => text.replace(/\n$/, "");
 
 /** @param {{file: ChangedFile, route: string}} props */
-function FileChanges({ file: { path, version, created, removed, hunks }, route }) {
+function FileChanges({
+  file: { path, version, created, removed, moved_from: from, hunks },
+  route,
+}) {
   /** @param {number[]} numbers @param {string} verdict */
   const judge = (numbers, verdict) => () =>
     attempt(changeFiles(`${route}/judge`, { path, version, hunks: numbers, verdict }));
@@ -31,7 +34,7 @@ function FileChanges({ file: { path, version, created, removed, hunks }, route }
   return html`<section aria-label="Changes in ${path}">
     <header>
       <${FileIcon} path=${path} /><button class="link truncate" onClick=${() => openFile(path)}>${path}</button>
-      ${created && html`<span class="badge good">New</span>`}
+      ${created && html`<span class="badge good">${from ? `Moved from ${from}` : "New"}</span>`}
       ${removed && html`<span class="badge bad">Deleted</span>`}
       ${
         hunks.length > 1 &&
@@ -53,6 +56,15 @@ function FileChanges({ file: { path, version, created, removed, hunks }, route }
   </section>`;
 }
 
+/** @param {{id: number}} props */
+const Relocations = ({ id }) =>
+  turnOf(id)?.relocations.map(
+    ({ path, to, undone }) => html`<header>
+      <${FileIcon} path=${path} /><span class="truncate">${path}</span>
+      <span class="badge ${undone || to ? "" : "bad"}">${undone ? "Put back" : to ? `Moved to ${to}` : "Deleted"}</span>
+    </header>`,
+  );
+
 /** @param {number} id */
 export function openTurnDiff(id) {
   const route = conversationRoute(`turns/${id}`);
@@ -63,6 +75,7 @@ export function openTurnDiff(id) {
     const all = files.value.value ?? [];
     return html`<div class="review" tabindex="0">
       <${Problem} text=${files.problem.value} />
+      <${Relocations} id=${id} />
       ${all.slice(0, shown.value).map((file) => html`<${FileChanges} key=${file.path} file=${file} route=${route} />`)}
       ${all.length > shown.value && html`<div class="actions"><button class="button small" onClick=${() => (shown.value += FILES_AT_ONCE)}>Show more of the ${all.length} files</button></div>`}
     </div>`;

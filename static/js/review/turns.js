@@ -11,6 +11,7 @@ import { requireSaved } from "../editor/tabs.js";
  * @typedef {object} Turn
  * @property {number} id that of its request's card
  * @property {{path: string, effect: "made" | "deleted" | "changed", by_command: boolean, undone: boolean, rejected: number, left: string}[]} files `left` says what an Undo could not take back
+ * @property {{path: string, to: string, ignored: boolean, undone: boolean}[]} relocations moves and deletions of what is no text
  * @property {string[]} uncovered what commands changed, and Undo cannot take back
  * @property {string[]} doubtful what a background job may have changed
  * @property {boolean} commands_complete
@@ -36,9 +37,12 @@ export const turnOf = (id) => review.value.value?.turns.find((turn) => turn.id =
 /** This turn and the later ones. @param {number} id */
 export const turnsFrom = (id) => review.value.value?.turns.filter((turn) => turn.id >= id) ?? [];
 
+/** All that its Undo covers. @param {Turn} turn */
+export const changesOf = (turn) => [...turn.files, ...turn.relocations];
+
 /** Whether this turn or a later one has edits that still stand. @param {number} id */
 export const changesFrom = (id) =>
-  turnsFrom(id).some((turn) => turn.files.some(({ undone }) => !undone));
+  turnsFrom(id).some((turn) => changesOf(turn).some(({ undone }) => !undone));
 
 /** The server works on the disk, so it must hold what the user sees. @param {string} route @param {unknown} [body] */
 export const changeFiles = (route, body) => requireSaved().then(() => post(route, body));

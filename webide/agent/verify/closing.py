@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from os.path import lexists
 
 from webide.agent.run import Run
 from webide.agent.verify.functions import WRONG_RESULT
@@ -16,6 +17,7 @@ from webide.workspace.pieces import is_program, is_prose
 from webide.workspace.secrets import is_secret
 
 SHOWN_FAULTS = 5
+NAMED_FILES = 5
 MOST_JUDGED_OF_COMMANDS = 200
 
 
@@ -37,9 +39,14 @@ def check_work(run: Run) -> events.WorkChecked | None:
     by_commands = sorted({*run.journal.state.tally.changed_by_commands, *_past_the_limit(run)})
     unproved += [path for path in by_commands if is_program(path) and not is_test_file(path)]
     is_sound = not verdict.has(Level.FAILS)
+    caveats = _caveats(run, verdict, unproved, unproved != needs_proof)
+    if gone := [path for path in change.removed if not is_prose(path) and is_sound]:
+        names = ", ".join(gone[:NAMED_FILES]) + " and the others" * (len(gone) > NAMED_FILES)
+        caveats.append(f"No check can show that nothing still needs {names}.")
+    is_proved = needs_proof and not (unproved or gone)
     checked = events.WorkChecked(
-        verified=bool(needs_proof) and not unproved and is_sound and not verdict.is_partial,
-        tried=(*verdict.tried, *_caveats(run, verdict, unproved, unproved != needs_proof)),
+        verified=bool(is_proved) and is_sound and not verdict.is_partial,
+        tried=(*verdict.tried, *caveats),
         problems=tuple(each.problem for each in verdict.faults[:SHOWN_FAULTS]),
         paths=tuple(change.after),
         failure="" if is_sound else verdict.failure,
@@ -61,7 +68,16 @@ def _whole_change(run: Run) -> Change:
                 before[path] = run.version(version)
                 after |= {} if text is None else {path: text}
     words = "\n\n".join(each.text for each in run.history.turn if isinstance(each, Ask))
-    return Change(before, after, words, is_final=True)
+    steps = [entry for entry in run.history.turn if isinstance(entry, Step)]
+    # An empty file stands in for one that is no text: a page needs only that it was there.
+    before = {each.path: "" for step in steps for each in step.relocations} | before
+    # Where a folder or a link has a removed file's name now, the file cannot be laid there.
+    before = {p: t for p, t in before.items() if p in after or not lexists(run.workspace.root / p)}
+    moved: dict[str, str] = {}
+    for each in (each for step in steps for each in step.revisions if each.moved_from):
+        moved[each.path] = moved.pop(each.moved_from, each.moved_from)
+    moved = {new: old for new, old in moved.items() if before.get(old) is not None}
+    return Change(before, after, words, is_final=True, moved=moved)
 
 
 def _only_by_commands(run: Run) -> list[str]:

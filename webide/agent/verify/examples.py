@@ -41,7 +41,7 @@ def is_stub(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
 
 
 def changed_functions(change: Change, path: str) -> list[Function]:
-    old = _functions(change.before[path] or "")
+    old = _functions(change.origin(path) or "")
     return [
         _described(node, old.get(name))
         for name, node in _functions(change.after[path]).items()

@@ -40,6 +40,11 @@ def failure_now(run: Run, path: str, name: str, words: str) -> str:
     return next(iter(_failures(given, results)), "") if "loaded" in loading else ""
 
 
+def loading_error(run: Run, files: Mapping[str, str | None], path: str) -> str:
+    loading = _probe(run, files, path, [])[0]
+    return "" if "loaded" in loading else str(loading.get("error") or loading["cannot"])
+
+
 def _failures(given: list[Example], results: list[Facts]) -> list[str]:
     return [
         f"{example.call} should return {example.result}, but it "
@@ -55,8 +60,8 @@ def _check_module(run: Run, change: Change, path: str) -> Verdict:
     loading, *results = _probe(run, change.after, path, [*given, *inputs])
     if "loaded" not in loading:
         why = f"loading it raises {loading['error']}" if "error" in loading else loading["cannot"]
-        is_old = change.before[path] is not None
-        if "loaded" in _probe(run, change.before, path, [])[0] if is_old else "error" in loading:
+        is_old = change.before[was := change.moved.get(path, path)] is not None
+        if "loaded" in _probe(run, change.before, was, [])[0] if is_old else "error" in loading:
             return Verdict(
                 faults=(fault(Level.BREAKS, path, "load", f"{path} does not run: {why}"),)
             )

@@ -28,8 +28,8 @@ def check(run: Run, change: Change) -> Verdict:
         run.show(Doing("checking", f"Using {page}"))
         if not (after := run.pages.use(page, change.after)):
             continue
-        is_new = change.before.get(page, "") is None
-        before = None if is_new else run.pages.use(page, earlier)
+        is_new = change.before.get(was := change.moved.get(page, page), "") is None
+        before = None if is_new else run.pages.use(was, earlier)
         problems = brought(list(before.problems) if before else [], list(after.problems))
         problems = [each for each in problems if each.message != after.not_checked]
         # The error that the user sent along is the one to mend.
@@ -43,7 +43,8 @@ def check(run: Run, change: Change) -> Verdict:
         seen.append(
             bool(before and not after.not_checked and before.appearance == after.appearance)
         )
-    if seen and all(seen) and all(_only_restyles(change, path) for path in change.after):
+    is_restyling = seen and all(seen) and not change.removed
+    if is_restyling and all(_only_restyles(change, path) for path in change.after):
         message = "The change makes no difference to how the page looks."
         verdict += Verdict(
             faults=(fault(Level.DOUBTFUL, next(iter(change.after)), NO_EFFECT, message),)
@@ -64,10 +65,10 @@ def _is_in(message: str, evidence: str) -> bool:
 
 
 def _pages(run: Run, change: Change) -> list[str]:
-    """Those that changed, then those that name a stylesheet or script that did."""
+    """Those that changed, then those that name a stylesheet or script that did, or a lost file."""
     pages = [path for path in change.after if is_page(path)]
     loaded = (path for path in change.after if language(path) in ("css", "javascript"))
-    names = [PurePosixPath(path).name for path in loaded]
+    names = [PurePosixPath(path).name for path in (*loaded, *change.removed)]
     for page in islice(filter(is_page, run.paths if names else ()), MOST_PAGES_SEARCHED):
         with suppress(WebideError):
             if page not in pages and any(name in run.workspace.peek(page) for name in names):

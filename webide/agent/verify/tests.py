@@ -43,7 +43,7 @@ def check(run: Run, change: Change) -> Verdict:
     if all(is_prose(path) or language(path) == "css" for path in change.before):
         return Verdict()
     doctests = [path for path in change.after if _has_doctests(change, path)]
-    runs_code = any(map(is_program, change.before)) or run.may_check
+    runs_code = any(map(is_program, change.before)) or change.removed or run.may_check
     if not (runs_code and (doctests or has_tests(run.workspace.root)) and run.may_run_checks()):
         return Verdict()
     before = _traced(run, change.before, doctests)
@@ -126,6 +126,10 @@ def _compared(
     failing = [test for test in meant if test in asked and not _passes(test, after)]
     fails_now = [test for test in after.results.values() if test.status == "failed"]
     failing += [test for test in fails_now if test.id not in before.results]
+    # A file that is no text cannot be put back for the run before, so its tests failed there too.
+    gone = [PurePosixPath(path).name for path in change.removed if change.before[path] == ""]
+    missing = [test for test in fails_now if any(name in test.message for name in gone)]
+    failing += [test for test in missing if test not in [*broken, *failing]]
     path = next(iter(change.after or change.before))
     faults = [fault(Level.BREAKS, path, BROKEN_TEST, _failure(t, after, True)) for t in broken]
     faults += [fault(Level.FAILS, path, FAILING_TEST, _failure(t, after, False)) for t in failing]

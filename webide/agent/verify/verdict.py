@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from webide.core.outcome import Problem
@@ -16,6 +16,11 @@ class Change:
     after: Mapping[str, str]  # It lacks a file that was removed.
     words: str  # The user's, which may hold examples.
     is_final: bool = False  # It is on the disk, and the run's report will rest on its verdict.
+    moved: Mapping[str, str] = field(default_factory=dict)  # The old paths, by the new ones.
+
+    @property
+    def removed(self) -> list[str]:
+        return [path for path in self.before if path not in self.after]
 
     def lines_before(self, path: str) -> set[int]:
         """The 1-based lines of the old text that were replaced, or border on an insertion."""
@@ -24,6 +29,8 @@ class Change:
 
     def origin(self, path: str) -> str | None:
         """The file's text before the change, also where it has only been renamed."""
+        if path in self.moved:
+            return self.before[self.moved[path]]
         removed = (text for each, text in self.before.items() if each not in self.after)
         return self.after[path] if self.after[path] in removed else self.before[path]
 

@@ -31,6 +31,10 @@ def is_test_file(path: str) -> bool:
     *folders, name = PurePosixPath(path).parts or [""]
     if _TEST_FOLDERS.intersection(folders) or name.startswith(_TEST_SETTINGS):
         return True
+    return holds_tests(path)
+
+
+def holds_tests(path: str) -> bool:
     return pytest_suite.is_test_file(path) or javascript.is_test_file(path)
 
 

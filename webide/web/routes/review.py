@@ -94,6 +94,7 @@ def _summary(turn: Turn) -> dict[str, Any]:
     return {
         "id": turn.id,
         "files": [_file_summary(turn, path) for path in turn.paths],
+        "relocations": to_jsonable_python(turn.relocations),
         "uncovered": turn.uncovered,
         "doubtful": turn.doubtful,
         "commands_complete": turn.commands_complete,

@@ -9,14 +9,12 @@ from flask_sock import Sock
 
 from webide.conversation.project import Project
 from webide.core.errors import NotFound
-from webide.processes.terminals import Terminals
 from webide.web.access import Access
 from webide.web.terminal_socket import TerminalSocket
 
 
 def register(api: Blueprint, project: Project, access: Access) -> None:
-    terminals = Terminals(project.workspace.root, lambda: project.announce("terminals"))
-    project.closing.callback(terminals.close)
+    terminals = project.terminals
 
     @api.get("/terminals")
     def list_terminals() -> Any:

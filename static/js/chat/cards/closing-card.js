@@ -31,7 +31,7 @@ function statistics(report) {
 
 /** @param {{card: Card, last: boolean}} props `last`: it ends the latest run */
 export function ClosingCard({ card: { report }, last }) {
-  const { status, reason, files, failures, problems, checks, kit } = report;
+  const { status, reason, files, removed, failures, problems, checks, kit } = report;
   const faults = failures.length + problems.length;
   const canResume = last && run.value.can_resume && !run.value.running;
   if (status === "done" && !files.length && !checks.length && !faults && !reason && !canResume) {
@@ -54,7 +54,7 @@ export function ClosingCard({ card: { report }, last }) {
     ${
       files.length + failures.length > 0 &&
       html`<ul class="findings">
-        ${files.map((path) => html`<li><${FileIcon} path=${path} /><${Place} path=${path} line=${null} /></li>`)}
+        ${files.map((path) => html`<li><${FileIcon} path=${path} />${removed.includes(path) ? html`<del class="place" title="Deleted, or moved to another path">${path}</del>` : html`<${Place} path=${path} line=${null} />`}</li>`)}
         ${failures.map(
           ({ tool, subject, message }) => html`<li>
             <${Icon} name="circle-x" class="bad" /><span><code class="place">${subject || tool}</code> ${withCode(message.startsWith(`${subject} `) ? message.slice(subject.length + 1) : message)}</span>
