@@ -205,3 +205,15 @@ def test_the_tests_judge_a_commands_change(agent, change, ending):
     agent.plant("test_zero.py", "from zero import ZERO\ndef test_zero():\n    assert ZERO == 0\n")
     report = ran(agent, command(change), *[DONE] * 3).state.last_run
     assert (report.status, report.verified) == ending
+
+
+def test_a_stopped_command_is_covered_and_one_cut_by_a_crash_is_said_not_to_be(agent):
+    slow = command("echo >> a.txt; echo ready; sleep 60")
+    run = agent(slow, slow, answer="once")
+    run.when(events.OutputGrew, lambda _: run.runner.stop())
+    run.ask()
+    assert (turn(run).paths, turn(run).commands_complete) == (["a.txt"], True)
+    run.when(events.OutputGrew, lambda _: run.kill())
+    run.runner.send("Again.")
+    run.runner.wait()
+    assert (turn(again := agent()).paths, turn(again).commands_complete) == ([], False)
