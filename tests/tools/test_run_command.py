@@ -178,6 +178,7 @@ def test_no_command_waits_on_an_editor_or_a_pager(call, monkeypatch):
         "$VISUAL a",
     ):
         assert "succeeded" in call("run_command", command=each, timeout=10).summary
+    assert "failed with exit code" in call("run_command", command="vi a", timeout=10).summary
     assert "empty commit message" in call("run_command", command="git commit --allow-empty").detail
 
 

@@ -17,6 +17,8 @@ _UNATTENDED = {
     "TERM": "dumb",
     "PYTHONUNBUFFERED": "1",
     "PYTHONIOENCODING": "utf-8",
+    # Vim, unlike other editors, waits even with no input. This lets its `-c` commands run first.
+    "VIMINIT": "set nocompatible nomore | autocmd VimEnter * cquit",
 }
 # An editor that leaves the text as it is. These outrank a program's own settings, such as git's.
 _EDITORS = (
