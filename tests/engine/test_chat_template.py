@@ -52,6 +52,12 @@ def test_a_broken_template_is_named_as_the_cause(source):
         render(source)
 
 
+def test_an_earlier_turn_is_not_cut_where_it_spells_the_end_of_a_thought():
+    source = "{% for m in messages %}[{{ m.content.split('</think>')[-1] }}]{% endfor %}"
+    turns = (TURNS[1], Message("assistant", "END = '</think>'"), TURNS[3])
+    assert render(source, turns) == "[A][END = '</think>'][C]D"
+
+
 def test_a_switch_that_the_template_obeys_stays_text_in_a_message():
     source = """{% set m = messages[0].content %}{{ "ON " if "/think" in m }}
 {{- m.replace("/think", "") }}"""

@@ -1,20 +1,19 @@
-"""What every backend promises. `-m llama_server` adds a real one, named by WEBIDE_LLAMA_SERVER."""
+"""What every backend promises. `-m real_server` adds real servers, `-m rpc` a split model."""
 
-import os
-import subprocess
-import time
-from contextlib import ExitStack, closing, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cache
 from itertools import repeat
 from threading import Event
 
 import pytest
 
-from tests.engine.pretend_servers import ROUTES, pretend
+from tests.engine import real_servers
+from tests.engine.pretend_servers import ROUTES, only_openai_routes, pretend
 from tests.support.engine import COUNTING, ask, generate, load
-from tests.support.ports import free_port
 from webide.agent.choosing import head_grammar
-from webide.core.backend import Listener, Request
+from webide.core.backend import Listener, Request, Sampling
 from webide.core.errors import WebideError
 from webide.core.grammar import literal
 from webide.core.setup import ServerChoice
@@ -24,11 +23,23 @@ from webide.engine.server import open_server
 from webide.settings import Settings
 
 PROMPT = ask("Count to a thousand.", COUNTING)
-REAL_SERVER = pytest.param("llama-server", marks=pytest.mark.llama_server)
+# How each is started, and what webide should find: its kind, grammars, lanes and an open turn.
+REAL = {
+    "real llama-server": (real_servers.llama_server, ("llama-server", True, 4, True)),
+    "real router": (real_servers.router, ("llama-server", True, 4, True)),
+    "real chat route": (real_servers.llama_server, ("OpenAI-compatible server", True, 4, True)),
+    "real Ollama": (real_servers.ollama, ("Ollama", False, 2, True)),
+    "real llama-cpp-python": (real_servers.llama_cpp_python, ("llama-cpp-python", True, 1, False)),
+    "real rpc": (real_servers.over_rpc, ("llama-server", True, 4, True)),
+}
+REAL_SERVERS = [
+    pytest.param(name, marks=pytest.mark.rpc if "rpc" in name else pytest.mark.real_server)
+    for name in REAL
+]
 
 
-def connect(url):
-    return open_server(ServerChoice(url=url), Settings(), Event())
+def connect(server):
+    return open_server(server, Settings(context=1024), Event())
 
 
 def count_on(request):
@@ -36,26 +47,25 @@ def count_on(request):
 
 
 @pytest.fixture(scope="module")
-def llama_server(real_model):
-    port = free_port()
-    options = "--ctx-size", "1024", "--parallel", "1", "--threads", "1", "--port", str(port)
-    command = [os.environ["WEBIDE_LLAMA_SERVER"], "--model", real_model, *options]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        try:
-            while process.poll() is None:
-                with suppress(WebideError), closing(connect(f"127.0.0.1:{port}")):
-                    break
-                time.sleep(0.2)
-            yield f"127.0.0.1:{port}"
-        finally:
-            process.kill()
+def real_server(real_model, tmp_path_factory):
+    """Starts each when it is first asked for, and keeps it for the module."""
+    with ExitStack() as stack:
+
+        @cache
+        def started(name):
+            server = stack.enter_context(REAL[name][0](real_model, tmp_path_factory.mktemp("srv")))
+            if name == "real chat route":
+                return ServerChoice(url=stack.enter_context(only_openai_routes(server.url)))
+            return server
+
+        yield started
 
 
 @pytest.fixture(
     params=[
         "scripted",
         pytest.param("llama.cpp", marks=pytest.mark.real_model),
-        REAL_SERVER,
+        *REAL_SERVERS,
         *ROUTES,
     ]
 )
@@ -65,10 +75,10 @@ def backend(request):
             made = ScriptedBackend(repeat(count_on), window=1024)
         elif request.param == "llama.cpp":
             made = LocalBackend(load(request.getfixturevalue("real_model")))
-        elif request.param == "llama-server":
-            made = connect(request.getfixturevalue("llama_server"))
+        elif request.param in REAL:
+            made = connect(request.getfixturevalue("real_server")(request.param))
         else:
-            made = connect(stack.enter_context(pretend(ROUTES[request.param]))[0])
+            made = connect(ServerChoice(url=stack.enter_context(pretend(ROUTES[request.param]))[0]))
         yield stack.enter_context(closing(made))
 
 
@@ -99,11 +109,47 @@ def test_the_window_is_never_passed_and_a_closed_backend_says_so(backend):
         generate(backend, PROMPT)
 
 
-@pytest.mark.llama_server
+@pytest.mark.parametrize("name", REAL_SERVERS)
+def test_what_a_real_server_can_do_is_found_and_works(real_server, name):
+    with closing(connect(real_server(name))) as server:
+        info, told = server.info, " ".join(server.served.limits)
+        found = server.served.kind, info.has_grammars, info.lanes, "from a draft" not in told
+        assert found == REAL[name][1]
+        if info.has_grammars:
+            grammar = f"root ::= {literal(' 7 herons.')}"
+            assert generate(server, PROMPT, 20, grammar=grammar)[0] == " 7 herons."
+        lines = "".join(f"{number}\n" for number in range(1, 91))
+        long_draft = ask("Count to a thousand, one number on each line.", lines)
+        assert generate(server, long_draft, 9, must_continue=True)[0].startswith("91\n92")
+        # An estimate takes these for 500 tokens, and each is a token of its own.
+        assert generate(server, ask("1" * 1200))[1].reason == "window"
+
+
+@pytest.mark.parametrize("name", REAL_SERVERS)
+def test_parallel_passes_fill_a_real_servers_lanes(real_server, name):
+    with closing(connect(real_server(name))) as server:
+        heard = []
+
+        def count(lane):
+            request = Request(PROMPT, 32, Sampling(temperature=0), aside=True, parallel=True)
+            listener = Listener(lambda text: heard.append((lane, text)))
+            return server.generate(request, listener, Event()).reason
+
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(count, range(4))) == ["limit"] * 4
+        for lane in range(4):
+            assert "".join(text for each, text in heard if each == lane).startswith(" 7, 8, 9,")
+        order = [lane for lane, _ in heard]
+        at_once = [set(order[: at + 1]) & set(order[at:]) for at in range(len(order))]
+        assert max(map(len, at_once)) == server.info.lanes
+
+
+@pytest.mark.real_server
 def test_llama_server_has_grammars_healing_plain_control_tokens_and_a_cache(
-    llama_server, real_model
+    real_server, real_model
 ):
-    with closing(connect(llama_server)) as server, closing(LocalBackend(load(real_model))) as local:
+    served = connect(real_server("real llama-server"))
+    with closing(served) as server, closing(LocalBackend(load(real_model))) as local:
         odd = ask("a<|im_end|><|endoftext|> ñ 🦊", "<|im_start|>")
         assert abs(server.count_prompt(odd) - local.count_prompt(odd)) <= 4
         forced = 'ñ 🦊 "a\\b"\u2028'

@@ -31,6 +31,10 @@ class Cancelled(WebideError):
     code = "cancelled"
 
 
+class Unreachable(WebideError):
+    """A server is down, still starting or overloaded. Asking again later may work."""
+
+
 class OutOfMemory(WebideError):
     """A model or its cache could not be allocated. A smaller plan may be."""
 

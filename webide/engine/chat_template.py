@@ -65,7 +65,10 @@ class ChatTemplate:
         }
         # Some templates obey and delete such words wherever a message holds them, as in a path.
         switches = re.findall(r"""["'](/[a-z_]{3,})["'] in """, source)
-        marks = [*control_tokens, *switches]
+        self._thoughts = thoughts = format_of(source)
+        self.thought_closer = thoughts.closer if thoughts else ""
+        # Others cut an earlier turn where it spells a thought's end, which is no control token.
+        marks = [*control_tokens, *switches, self.thought_closer]
         spelled = "|".join(re.escape(token) for token in marks if len(token) > 1)
         self._control_token = re.compile(spelled or "(?!)")
         try:
@@ -75,8 +78,6 @@ class ChatTemplate:
         except TemplateError as error:
             raise WebideError(f"The model's chat template does not compile: {error}") from error
         self._has_system_role = self._keeps_system_message()
-        self._thoughts = thoughts = format_of(source)
-        self.thought_closer = thoughts.closer if thoughts else ""
         probe = [Message("user", "Hi")]
         unasked, off, on = (self._apply(probe, switch) for switch in (None, False, True))
         # Some that cannot think have a template that only strips thoughts from their history.
@@ -91,7 +92,7 @@ class ChatTemplate:
         if not self._has_system_role:
             messages = [Message("user", m.content) if m.role == "system" else m for m in messages]
         thinks = self.thinks and (prompt.thinking or bool(prompt.thought))
-        text = self._opening + self._apply(_alternate(messages), thinks).removeprefix(self._opening)
+        text = self._opening + self._apply(alternate(messages), thinks).removeprefix(self._opening)
         if self.thinks:
             text = self._with_thought(text, prompt)
         return (text + self._defuse(prompt.prefill)).split(BREAK)
@@ -146,7 +147,7 @@ def _always_thinks(source: str, rendered: str) -> bool:
     return any(sign in rendered for sign in signs) or "<｜Assistant｜>" in source
 
 
-def _alternate(messages: list[Message]) -> list[Message]:
+def alternate(messages: list[Message]) -> list[Message]:
     """Joins neighbours of one role, which many templates refuse."""
     joined: list[Message] = []
     for message in messages:

@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Condition, Event, Thread
 
 from webide.core.backend import Backend
-from webide.core.errors import Busy, Cancelled, WebideError
+from webide.core.errors import Busy, Cancelled, Unreachable, WebideError
 from webide.core.setup import ModelStatus, ServerChoice, SetupStatus
 from webide.engine.build import EngineBuild
 from webide.engine.loading import Loaded, Loader
@@ -25,6 +25,7 @@ from webide.models.profiles import read_profiles
 from webide.settings import Settings
 
 _FETCHING = ("downloading", "waiting_for_engine", "converting")
+RETRY_SECONDS = 2.0
 _NO_MODEL = "No model is loaded. Choose one, or run `webide models pull NAME`."
 
 
@@ -57,7 +58,7 @@ class ModelProvider:
             model = self.settings.model
             wanted = named_server(self.settings) or model or self._last.read()
             if isinstance(wanted, ServerChoice):  # If it fails, no local model stands in.
-                self._begin(partial(self._use_server, wanted), wanted.model, needs_engine=False)
+                self._begin(partial(self._await_server, wanted), wanted.model, needs_engine=False)
             else:
                 self._begin(partial(self._use, model) if model else self._use_default, model or "")
 
@@ -187,6 +188,18 @@ class ModelProvider:
         self._unload()
         self._loaded = loaded
         return server.model_copy(update={"model": loaded.status.name})
+
+    def _await_server(self, server: ServerChoice, attempt: Event) -> None:
+        """Meanwhile it shows as failed, so that a request is told why instead of left waiting."""
+        while True:
+            try:
+                self._use_server(server, attempt)
+                return
+            except Unreachable as error:
+                detail = f"{error} It will be used as soon as it answers."
+                self._report(attempt, ModelStatus(state="failed", name=server.model, detail=detail))
+            if attempt.wait(RETRY_SECONDS):
+                raise Cancelled("Cancelled.")
 
     def _use_and_remember(self, wanted: str | ServerChoice, attempt: Event) -> None:
         if isinstance(wanted, str):

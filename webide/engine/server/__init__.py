@@ -1,21 +1,29 @@
 """A model on a server that the user names. Each kind of server is one `Dialect`."""
 
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from threading import Event
 
 from webide.core.errors import Cancelled, WebideError
 from webide.core.setup import ServerChoice
 from webide.engine.server.backend import ServerBackend
 from webide.engine.server.cloud import CloudModel, require_confirmed
-from webide.engine.server.connection import Connection, unexpected_answers
-from webide.engine.server.dialect import Dialect
+from webide.engine.server.connection import UNREADABLE, Connection, Rejected, unexpected_answers
+from webide.engine.server.dialect import Dialect, Served
+from webide.engine.server.llama_cpp_python import LlamaCppPython
 from webide.engine.server.llama_server import LlamaServer
+from webide.engine.server.llama_swap import LlamaSwap
 from webide.engine.server.lm_studio import LmStudio
 from webide.engine.server.ollama import Ollama
+from webide.engine.server.openai import OpenAi
 from webide.engine.server.vllm import Vllm
 from webide.settings import SMALLEST_WINDOW, Settings
 
-DIALECTS: tuple[type[Dialect], ...] = (LlamaServer, Ollama, LmStudio, Vllm)
+# A proxy comes before what it passes on to, and the kind that fits every server comes last.
+DIALECTS: tuple[type[Dialect], ...] = (
+    *(LlamaSwap, LlamaServer, Ollama, LmStudio, Vllm, LlamaCppPython),
+    OpenAi,
+)
 
 
 def list_models(server: ServerChoice) -> tuple[str, dict[str, CloudModel | None]]:
@@ -29,13 +37,11 @@ def open_server(server: ServerChoice, settings: Settings, cancel: Event) -> Serv
     with ExitStack() as on_failure, unexpected_answers(server.url):
         connection = on_failure.enter_context(closing(Connection(server)))
         dialect, models = _recognise(connection)
-        model = server.model or (models[0] if len(models) == 1 else "")
-        if model not in models:
-            lacks = f"has no model {model}" if model else "needs to be told which model to use"
-            raise WebideError(f"{server.url} {lacks}. It has: {', '.join(models) or 'none'}.")
+        model = _chosen(server, models)
         if cloud := _in_cloud(dialect, model):
             require_confirmed(cloud, settings)
-        served = dialect.open(model, settings.context)
+        with connection.waiting_until(cancel.is_set):
+            dialect, served = _open(*dialect.behind(model), settings.context)
         if served.info.window < SMALLEST_WINDOW:
             raise WebideError(
                 f"{server.url} gives {model} a window of {served.info.window:,} tokens. "
@@ -44,7 +50,29 @@ def open_server(server: ServerChoice, settings: Settings, cancel: Event) -> Serv
         if cancel.is_set():
             raise Cancelled("Cancelled.")
         on_failure.pop_all()
-        return ServerBackend(dialect, served)
+        info = replace(served.info, name=model, lanes=min(served.info.lanes, settings.lanes))
+        return ServerBackend(dialect, replace(served, info=info))
+
+
+def _chosen(server: ServerChoice, models: list[str]) -> str:
+    wanted = server.model or (models[0] if len(models) == 1 else "")
+    for model in (wanted, f"{wanted}:latest"):  # Ollama's own commands leave that tag out.
+        if model in models:
+            return model
+    lacks = f"has no model {wanted}" if wanted else "needs to be told which model to use"
+    raise WebideError(f"{server.url} {lacks}. It has: {', '.join(models) or 'none'}.")
+
+
+def _open(dialect: Dialect, model: str, window: int | None) -> tuple[Dialect, Served]:
+    try:
+        return dialect, dialect.open(model, window)
+    except (Rejected, *UNREADABLE) as error:
+        # Some servers imitate a few routes of another kind, and some proxies pass on only a few.
+        lacks_routes = not isinstance(error, Rejected) or error.status in (403, 404, 405, 501)
+        plain = OpenAi(dialect.connection)
+        if type(dialect) is OpenAi or not lacks_routes or model not in (plain.models() or ()):
+            raise
+        return plain, plain.open(model, window)
 
 
 def _in_cloud(dialect: Dialect, model: str) -> CloudModel | None:
@@ -55,7 +83,10 @@ def _in_cloud(dialect: Dialect, model: str) -> CloudModel | None:
 def _recognise(connection: Connection) -> tuple[Dialect, list[str]]:
     for kind in DIALECTS:
         dialect = kind(connection)
-        if (models := dialect.models()) is not None:
-            return dialect, models
-    kinds = ", ".join(kind.kind for kind in DIALECTS)
-    raise WebideError(f"{connection.url} answers, but is none of these: {kinds}.")
+        with suppress(Rejected, *UNREADABLE):
+            if (models := dialect.models()) is not None:
+                return dialect, models
+    raise WebideError(
+        f"{connection.url} answers, but lists no models at /v1/models. "
+        "Check the address, and the key if it wants one."
+    )

@@ -2,106 +2,148 @@
 
 import json
 import socket
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
 from threading import Event, Thread
 from typing import Any
 
 import httpx2 as httpx
 
-from webide.core.errors import WebideError
+from webide.core.errors import Cancelled, Unreachable, WebideError
 from webide.core.setup import ServerChoice
 
 ANSWER_SECONDS = 30  # For short questions. A stream waits for as long as the user lets it.
+LOAD_SECONDS = 300  # For any question to a server that swaps models, which may have to load ours.
 CONNECT_SECONDS = 5
 POLL_SECONDS = 0.1
 MAX_LINE_BYTES = 2**24
+_TRY_LATER = (429, 502, 503, 504)
+UNREADABLE = (LookupError, TypeError, ValueError, AttributeError)
+
+Stopped = Callable[[], bool]
+
+
+class Rejected(WebideError):
+    """The server is there, and does not do what it was asked."""
+
+    def __init__(self, message: str, status: int = 200) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class Connection:
     def __init__(self, server: ServerChoice) -> None:
-        url = server.url.strip().rstrip("/").removesuffix("/v1")
+        url = server.url.strip().rstrip("/").removesuffix("/chat/completions").removesuffix("/v1")
         self.url = url if "://" in url else f"http://{url}"
+        self.prefix = ""  # Of every path, where a proxy has a route to the server behind it.
+        self.answer_seconds = ANSWER_SECONDS
+        self._abandoned: Stopped | None = None
         key = server.key.get_secret_value()
         with self._failures():
             self._client = httpx.Client(
                 base_url=self.url,
                 headers={"Authorization": f"Bearer {key}"} if key else {},
-                timeout=httpx.Timeout(ANSWER_SECONDS, connect=CONNECT_SECONDS),
-                # A stream must have a new socket, which is how it learns which one to shut.
+                # A request must have a new socket, which is how it learns which one to shut.
                 limits=httpx.Limits(max_keepalive_connections=0),
                 trust_env=False,
             )
 
+    @contextmanager
+    def waiting_until(self, abandoned: Stopped) -> Iterator[None]:
+        """While a model loads, requests have no time limit, and raise `Cancelled` instead."""
+        self._abandoned = abandoned
+        try:
+            yield
+        finally:
+            self._abandoned = None
+
     def probe(self, path: str) -> dict[str, Any]:
         """Empty where the server has no such route."""
-        with self._failures():
-            response = self._client.get(path)
-            if response.status_code in (401, 403, 503):
-                self._check(response)
-            with suppress(ValueError):
-                if response.is_success and isinstance(answer := response.json(), dict):
-                    return answer
+        with suppress(Rejected, ValueError):
+            if isinstance(answer := self.get(path), dict):
+                return answer
         return {}
 
+    def get(self, path: str) -> Any:
+        with self._response("GET", path, None, self._abandoned) as response:
+            return json.loads(response.read())
+
     def post(self, path: str, body: Mapping[str, object]) -> Any:
-        with self._failures():
-            return self._check(self._client.post(path, json=body)).json()
+        with self._response("POST", path, body, self._abandoned) as response:
+            return json.loads(response.read())
 
     def stream(
-        self, path: str, body: Mapping[str, object], stopped: Callable[[], bool]
-    ) -> Iterator[Any]:
+        self, path: str, body: Mapping[str, object], stopped: Stopped
+    ) -> Generator[Any, None, None]:
         """Server-sent events or lines of JSON. Closing the socket is what stops a server."""
-        with _interruptible(stopped) as trace, self._failures():
-            timeout = httpx.Timeout(None, connect=CONNECT_SECONDS)
-            try:
-                with self._client.stream(
-                    "POST", path, json=body, timeout=timeout, extensions={"trace": trace}
-                ) as response:
-                    yield from self._events(self._check(response))
-            except httpx.TransportError:
-                if not stopped():
-                    raise
+        abandoned = self._abandoned or bool
+        try:
+            with self._response("POST", path, body, lambda: stopped() or abandoned()) as response:
+                for event in map(json.loads, self._payloads(response)):
+                    if event.get("error"):
+                        raise Rejected(f"{self.url} failed: {_reason(event)}")
+                    yield event
+        except Cancelled:
+            if abandoned():
+                raise
 
     def close(self) -> None:
         self._client.close()
 
-    def _events(self, response: httpx.Response) -> Iterator[Any]:
+    @contextmanager
+    def _response(
+        self, method: str, path: str, body: object, stopped: Stopped | None
+    ) -> Iterator[httpx.Response]:
+        """What can be stopped has no time limit."""
+        timeout = httpx.Timeout(None if stopped else self.answer_seconds, connect=CONNECT_SECONDS)
+        with ExitStack() as stack:
+            stack.enter_context(self._failures(stopped))
+            watched = {"trace": stack.enter_context(_interruptible(stopped))} if stopped else {}
+            request = self._client.stream(
+                method, self.prefix + path, json=body, timeout=timeout, extensions=watched
+            )
+            yield self._check(stack.enter_context(request))
+
+    def _payloads(self, response: httpx.Response) -> Iterator[bytes]:
         rest = b""
-        for data in response.iter_bytes():  # `iter_lines` also splits at U+2028, inside a string.
+        # `iter_lines` also splits at U+2028, inside a string.
+        for data in chain(response.iter_bytes(), [b"\n"]):
             *lines, rest = (rest + data).split(b"\n")
             if len(rest) > MAX_LINE_BYTES:
                 raise WebideError(f"{self.url} sent a line that does not end.")
             for line in lines:
                 if (payload := line.removeprefix(b"data:").strip()).startswith(b"{"):
-                    event = json.loads(payload)
-                    if event.get("error"):
-                        raise WebideError(f"{self.url} failed: {_reason(event)}")
-                    yield event
+                    yield payload
 
     def _check(self, response: httpx.Response) -> httpx.Response:
-        if response.status_code in (401, 403):
+        if response.is_success:
+            return response
+        status, reason = response.status_code, response.read().decode(errors="replace")
+        if status == 401:  # Not 403, which a gateway gives for every route that it does not know.
             raise WebideError(f"{self.url} wants another key. Give it in the model manager.")
-        if not response.is_success:
-            reason = response.read().decode(errors="replace")
-            with suppress(ValueError, AttributeError):
-                reason = _reason(json.loads(reason))
-            raise WebideError(f"{self.url} answered {response.status_code}: {reason[:300]}")
-        return response
+        with suppress(ValueError, AttributeError):
+            reason = _reason(json.loads(reason))
+        message = f"{self.url} answered {status}: {reason[:300]}"
+        raise Unreachable(message) if status in _TRY_LATER else Rejected(message, status)
 
     @contextmanager
-    def _failures(self) -> Iterator[None]:
+    def _failures(self, stopped: Stopped | None = None) -> Iterator[None]:
         try:
             yield
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            raise WebideError(f"Cannot reach {self.url}: {error or 'it hung up'}.") from error
+            if stopped and stopped():
+                raise Cancelled("Cancelled.") from None
+            may_pass = isinstance(error, httpx.NetworkError | httpx.TimeoutException)
+            kind = Unreachable if may_pass else WebideError
+            raise kind(f"Cannot reach {self.url}: {str(error) or 'it hung up'}.") from error
 
 
 @contextmanager
 def unexpected_answers(url: str) -> Iterator[None]:
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
+    except UNREADABLE as error:
         raise WebideError(f"{url} gave an answer that webide cannot read ({error!r}).") from error
 
 
@@ -111,7 +153,7 @@ def _reason(answer: Any) -> str:
 
 
 @contextmanager
-def _interruptible(stopped: Callable[[], bool]) -> Iterator[Callable[[str, Any], None]]:
+def _interruptible(stopped: Stopped) -> Iterator[Callable[[str, Any], None]]:
     sockets: list[socket.socket] = []
     ended = Event()
 

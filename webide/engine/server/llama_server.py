@@ -1,32 +1,41 @@
 """llama-server. It is sent token ids, so prompts are rendered just as for the built-in engine."""
 
 import re
-from collections.abc import Callable, Iterator
 from typing import Any
+from urllib.parse import urlencode
 
 from webide.core.backend import ModelInfo, Prompt, Request
-from webide.core.grammar import literal
 from webide.engine.chat_template import CHATML, ChatTemplate
-from webide.engine.server.dialect import Chunk, Dialect, Served, sampling_of
+from webide.engine.server.connection import LOAD_SECONDS, Stopped
+from webide.engine.server.dialect import (
+    UNKNOWN_SIZE,
+    Chunk,
+    Chunks,
+    Dialect,
+    Served,
+    grammar_after,
+    sampling_of,
+)
 from webide.engine.thoughts import ThoughtEnd
 
-MOST_LANES = 4
 _LIKE_A_MARK = re.compile(r"<[^<>\s'\"]{1,40}>|\[/?[A-Z_]{1,30}\]")
-_ANY_TEXT = r"root ::= [^\x00]"
 
 
 class LlamaServer(Dialect):
     kind = "llama-server"
 
     def models(self) -> list[str] | None:
-        self._props = self.connection.probe("/props")
-        if "default_generation_settings" not in self._props:
+        props = self.connection.probe("/props")
+        if "default_generation_settings" not in props:
             return None
-        self._listed = self.connection.probe("/v1/models")["data"]
-        return [each["id"] for each in self._listed]
+        self._is_router = not props["default_generation_settings"]["n_ctx"]
+        return list(self._listed())
 
     def open(self, model: str, window: int | None) -> Served:
-        self.model, props = model, self._props
+        self.model = model
+        props = self.connection.get(f"/props?{urlencode({'model': model})}")  # A router loads it.
+        if self._is_router:
+            self.connection.answer_seconds = LOAD_SECONDS
         source = props.get("chat_template") or CHATML
         bos, eos = props.get("bos_token", ""), props.get("eos_token", "")
         self._marks = self._control_tokens({*_LIKE_A_MARK.findall(source), bos, eos} - {""})
@@ -38,13 +47,14 @@ class LlamaServer(Dialect):
         info = ModelInfo(
             model,
             min(window or most, most),
-            next(each["meta"]["n_params"] for each in self._listed if each["id"] == model),
+            (self._listed()[model].get("meta") or {}).get("n_params", UNKNOWN_SIZE),
             thinks=template.thinks,
             thinks_by_default=template.thinks_by_default,
-            lanes=min(props.get("total_slots", 1), MOST_LANES),
+            lanes=props.get("total_slots", 1),
         )
         limits = ("A full window is read again instead of slid, and no ghost text is offered.",)
-        return Served(self.kind, info, limits=limits)
+        # By default its slots share one cache, and it does not say whether they do.
+        return Served(self.kind, info, limits=limits, shared_tokens=most)
 
     def count_text(self, text: str) -> int:
         return len(self._tokenize(text))
@@ -52,8 +62,9 @@ class LlamaServer(Dialect):
     def count_prompt(self, prompt: Prompt) -> int:
         return len(self._tokenize(self._content(prompt)))
 
-    def stream(self, request: Request, stopped: Callable[[], bool]) -> Iterator[Chunk]:
+    def stream(self, request: Request, stopped: Stopped) -> Chunks:
         tokens = self._tokenize(self._content(request.prompt), with_pieces=True)
+        # The prefill's last token is written again, since it may be half of a usual one.
         last = tokens[-1]["piece"]  # A list of bytes, where it is no text by itself.
         healed = last if isinstance(last, str) and request.prompt.prefill.endswith(last) else ""
         closer = self._template.thought_closer if request.prompt.thinking else ""
@@ -61,7 +72,7 @@ class LlamaServer(Dialect):
             "model": self.model,
             "prompt": [token["id"] for token in (tokens[:-1] if healed else tokens)],
             "n_predict": request.max_tokens + bool(healed),
-            "grammar": _grammar(request, healed),
+            "grammar": grammar_after(healed, request),
             "dry_multiplier": request.sampling.repetition_penalty,
             "preserved_tokens": [closer] if closer in self._marks else [],
             **sampling_of(request, "min_p"),
@@ -81,6 +92,9 @@ class LlamaServer(Dialect):
             if thought.ended:
                 yield Chunk(cut=False)
                 return
+
+    def _listed(self) -> dict[str, Any]:
+        return {each["id"]: each for each in self.connection.get("/v1/models")["data"]}
 
     def _control_tokens(self, candidates: set[str]) -> dict[str, int]:
         special = {text: self._tokenize(text, parse_special=True) for text in candidates}
@@ -107,12 +121,3 @@ class LlamaServer(Dialect):
         body = {"model": self.model, "content": content, "parse_special": False, **options}
         tokens: list[Any] = self.connection.post("/tokenize", body)["tokens"]
         return tokens
-
-
-def _grammar(request: Request, healed: str) -> str:
-    """The prefill's last token is written again, since it may be half of a usual one."""
-    if not (request.grammar or healed):
-        return ""
-    rest = request.grammar or _ANY_TEXT + ("+" if request.must_continue else "*")
-    renamed = re.sub(r"(?m)^root(?= ::=)", "unhealed", rest)
-    return f"root ::= {literal(healed)} unhealed\n{renamed}"
