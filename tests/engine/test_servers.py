@@ -182,7 +182,6 @@ def test_lanes_are_found_by_trying_and_parallel_passes_share_them(slots):
             yield first
             together.wait()
             Event().wait(0.5)
-            free.release()
             yield from rest
 
     with pretend(PLAIN | {CHAT: chat}) as (url, _), connect(url) as backend:

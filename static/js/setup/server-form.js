@@ -40,7 +40,7 @@ export function askForServer() {
   openDialog(
     "Use a server",
     (close) => html`<${DialogForm} action="Connect" ...${{ submit, close }}>
-      <p>llama-server, vLLM, Ollama or LM Studio. Your prompts, and the files in them, go to it.</p>
+      <p>Ollama, llama-server, LM Studio or any OpenAI-compatible server. Your prompts, and the files in them, go to it.</p>
       <${Field} label="Address" text=${url} placeholder="http://localhost:8080" autofocus required />
       <${Field} label="Key, if it wants one" text=${key} type="password" />
     <//>`,
