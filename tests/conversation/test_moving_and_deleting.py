@@ -140,9 +140,24 @@ def test_a_test_that_needed_a_deleted_picture_is_not_taken_for_an_old_failure(ag
     assert report.status == "incomplete" and "test_it" in report.problems[0].message
 
 
+def test_a_folder_that_is_emptied_and_then_deleted_is_checked_and_undone(agent):
+    agent.plant("old/a.py", "A = 1\n")
+    before = everything_in(agent.root)
+    run = agent(call("move_file old/a.py ."), call("delete_file old"), say("Done."))
+    assert (run.ask().checks[0], set_undone(run, True)) == ("Loaded a.py.", [])
+    assert everything_in(agent.root) == before
+
+
+def test_an_unchanged_page_that_has_lost_its_picture_is_reported(agent):
+    agent.plant("index.html", '<!doctype html><h1>Hi</h1><img src="logo.png" alt="Logo">\n')
+    (agent.root / "logo.png").write_bytes(PICTURE)
+    report = agent(call("move_file logo.png img/"), say("Done."), render_pages=True).ask()
+    assert [(each.path, each.kind) for each in report.problems] == [("index.html", "missing_asset")]
+
+
 def test_a_moved_file_is_not_blamed_for_the_faults_that_it_had(agent):
     agent.plant("old.py", "import absent_module\nA = missing\n")
     calls = call("move_file old.py new.py"), call("replace_in_files A B")
     report = agent(*calls, say("Done."), effort="quick").ask()
     assert (report.status, report.problems, report.verified) == ("done", (), False)
-    assert "nothing still needs old.py" in report.checks[-1]
+    assert "may still need old.py" in report.checks[-1]

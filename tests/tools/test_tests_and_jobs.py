@@ -21,7 +21,7 @@ def test_the_tests_run_on_a_copy_and_those_that_fail_are_named(call, root):
         call.context["bench"] = lambda: bench
         outcome = call("run_tests", tests=["tests"])
         assert (outcome.status, outcome.summary) == ("failed", "Tests: 1 failed, 1 passed.")
-        assert outcome.detail.startswith("tests/test_a.py::test_bad failed at tests/test_a.py:6")
+        assert outcome.detail.startswith("tests/test_a.py::test_bad failed:\n  tests/test_a.py:6")
         one = call("run_tests", tests=["tests/test_a.py::test_good"])
         assert (one.status, one.summary) == ("ok", "Tests: 1 passed.")
         assert call("run_tests", tests=["tests/test_a.py::test_absent"]).status == "failed"

@@ -8,7 +8,7 @@ from threading import RLock
 
 from webide.core import events
 from webide.core.errors import NotFound
-from webide.core.notices import Progress, Snapshot, Update
+from webide.core.notices import Activity, Progress, Snapshot, Update
 from webide.core.state import State
 from webide.core.turns import Turns
 from webide.store.log import EventLog
@@ -53,6 +53,9 @@ class Conversation:
         with self.lock:
             self._progress = progress
             self._publish(self._current_progress())
+
+    def say(self, activity: Activity, text: str) -> None:
+        self.show(Progress(activity=activity, text=text, context_tokens=self.state.context_tokens))
 
     def watch(self, viewer: Viewer) -> Callable[[], None]:
         """Sends a snapshot, then every change. `viewer` runs under the lock and must not block."""

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
-from threading import Condition, Event, Lock, Thread, current_thread
+from threading import Event, Lock, Thread, current_thread
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -21,14 +21,14 @@ from webide.context.prompt import conversation_prompt, prompt_sections
 from webide.conversation.approvals import Approvals
 from webide.conversation.command_effects import CommandEffects
 from webide.conversation.conversation import Conversation
+from webide.conversation.questions import Questions
 from webide.conversation.recovery import cut_short
 from webide.conversation.services import Services
 from webide.core import events
-from webide.core.cards import ApprovalCard, QuestionCard
 from webide.core.errors import Busy, Cancelled, NotFound, WebideError
 from webide.core.history import Step
 from webide.core.message import Mode, Reference
-from webide.core.notices import Activity, Progress, PromptSection
+from webide.core.notices import PromptSection
 from webide.core.outcome import Answer, Approval, Question, Todo
 from webide.core.project_events import CommandChangedFiles
 from webide.core.report import RunStatus
@@ -58,8 +58,10 @@ class Runner:
         self._amending = Lock()
         self._effects: CommandEffects | None = None  # While an approved command runs.
         self._interruption = CLOSED  # Why a run that is found open has no ending.
-        self._answered = Condition(conversation.lock)
-        self._answer: Answer | None = None
+        self._questions = Questions(conversation, lambda: self.running)
+        self.answer = self._questions.answer_approval
+        self.answer_question = self._questions.answer
+        self.trust_granted = self._questions.trust_granted
         self._mode: Mode = "apply"  # Of the open run, which a resumed one may have changed.
         self._approvals = Approvals(services.trust, self._ask)  # Each run has its own.
         # Held through a run, so another process can tell a live run from a crashed one.
@@ -165,9 +167,9 @@ class Runner:
             raise NotFound("That attempt cannot be kept. Only those of the latest request can.")
 
     def stop(self) -> None:
-        with self._answered:
+        with self.conversation.lock:
             self._cancel.set()
-            self._answered.notify_all()
+            self._questions.wake()
 
     def wait(self, seconds: float | None = None) -> bool:
         """Whether the run has ended."""
@@ -224,14 +226,6 @@ class Runner:
                 instructions = instructions_for(backend, self._services.settings)
                 backend.warm(conversation_prompt(instructions, history.digest, history.visible))
 
-    def answer(self, card: str, answer: Answer) -> None:
-        with self._answered:
-            if not self.running or self.state.transcript.open_approval != card:
-                raise NotFound("That question is no longer open.")
-            self.commit(events.ApprovalAnswered(answer=answer))
-            self._answer = answer
-            self._answered.notify_all()
-
     def approve(self, approval: Approval) -> bool:
         approved = self._approvals.approve(approval)
         if approved and approval.kind in ("command", "tool"):
@@ -240,55 +234,14 @@ class Runner:
         return approved
 
     def ask(self, question: Question) -> str:
-        transcript = self.state.transcript
-        with self._answered:
-            self.commit(events.QuestionAsked(question=question))
-            id = transcript.open_question or ""
-            self._say("waiting_for_approval", "Waiting for your answer")
-            if self.approver:  # No person is there.
-                self.answer_question(id, "")
-            self._answered.wait_for(lambda: not transcript.open_question or self._cancel.is_set())
-            card = transcript.cards[id]
-        if not isinstance(card, QuestionCard) or card.answer is None:
-            raise Cancelled
-        return card.answer
-
-    def answer_question(self, card: str, text: str) -> None:
-        with self._answered:
-            if not self.running or self.state.transcript.open_question != card:
-                raise NotFound("That question is no longer open.")
-            self.commit(events.QuestionAnswered(text=text))
-            self._answered.notify_all()
+        return self._questions.ask(question, self._cancel, is_attended=not self.approver)
 
     def may_run_checks(self) -> bool:
         """Whether webide may run the project's code by itself. It may have to ask the user."""
         return self._mode != "plan" and self._approvals.may_run_checks()
 
-    def trust_granted(self) -> None:
-        with self._answered:
-            transcript = self.state.transcript
-            card = transcript.cards.get(transcript.open_approval or "")
-            if self.running and isinstance(card, ApprovalCard) and card.approval.kind == "trust":
-                self.answer(card.id, "always")
-
     def _ask(self, approval: Approval) -> Answer | None:
-        with self._answered:
-            if self._cancel.is_set():
-                return None
-            self._answer = None
-            self.commit(events.ApprovalRequested(approval=approval))
-            card = str(self.state.seq)
-            self._say("waiting_for_approval", "Waiting for your approval")
-        if self.approver:
-            self.answer(card, self.approver(approval))
-        with self._answered:
-            self._answered.wait_for(lambda: self._answer or self._cancel.is_set())
-            self._say("running_tool", f"Going on with {approval.subject}")
-            return self._answer
-
-    def _say(self, activity: Activity, text: str) -> None:
-        tokens = self.state.context_tokens
-        self.show(Progress(activity=activity, text=text, context_tokens=tokens))
+        return self._questions.ask_approval(approval, self._cancel, self.approver)
 
     @contextmanager
     def amending(self) -> Iterator[None]:
@@ -323,7 +276,7 @@ class Runner:
                 self._on_change()
         except WebideError as error:  # The log cannot be written. The next start ends the run.
             self._interruption = str(error)
-            self._say("idle", str(error))
+            self.conversation.say("idle", str(error))
             _log.error("%s", error)
         finally:
             self._owner.release()
@@ -348,7 +301,7 @@ class Runner:
     def _work(self) -> tuple[RunStatus, str]:
         services = self._services
         try:
-            self._say("waiting_for_model", "Waiting for the model")
+            self.conversation.say("waiting_for_model", "Waiting for the model")
             backend = services.backends.wait(self._cancel)
             workspace, settings = services.workspace, services.settings
             pages = PageChecks(

@@ -69,8 +69,7 @@ def _summary(tested: TestRun) -> str:
 
 
 def _lines(test: TestResult) -> list[str]:
-    where = " at {}:{}".format(*test.frames[-1]) if test.frames else ""
-    return [f"{test.id} {test.status}{where}", *(f"  {each}" for each in test.message.splitlines())]
+    return [f"{test.id} {test.status}:", *(f"  {each}" for each in test.message.splitlines())]
 
 
 TOOL = Tool(

@@ -1,8 +1,10 @@
 """The verdict on the files as the run leaves them, which is what its report says."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from os.path import lexists
+from pathlib import PurePosixPath
 
 from webide.agent.run import Run
 from webide.agent.verify.functions import WRONG_RESULT
@@ -42,7 +44,7 @@ def check_work(run: Run) -> events.WorkChecked | None:
     caveats = _caveats(run, verdict, unproved, unproved != needs_proof)
     if gone := [path for path in change.removed if not is_prose(path) and is_sound]:
         names = ", ".join(gone[:NAMED_FILES]) + " and the others" * (len(gone) > NAMED_FILES)
-        caveats.append(f"No check can show that nothing still needs {names}.")
+        caveats.append(f"Something that was not checked may still need {names}.")
     is_proved = needs_proof and not (unproved or gone)
     checked = events.WorkChecked(
         verified=bool(is_proved) and is_sound and not verdict.is_partial,
@@ -69,15 +71,26 @@ def _whole_change(run: Run) -> Change:
                 after |= {} if text is None else {path: text}
     words = "\n\n".join(each.text for each in run.history.turn if isinstance(each, Ask))
     steps = [entry for entry in run.history.turn if isinstance(entry, Step)]
-    # An empty file stands in for one that is no text: a page needs only that it was there.
-    before = {each.path: "" for step in steps for each in step.relocations} | before
+    before = _stand_ins(steps, before) | before
     # Where a folder or a link has a removed file's name now, the file cannot be laid there.
     before = {p: t for p, t in before.items() if p in after or not lexists(run.workspace.root / p)}
-    moved: dict[str, str] = {}
-    for each in (each for step in steps for each in step.revisions if each.moved_from):
-        moved[each.path] = moved.pop(each.moved_from, each.moved_from)
-    moved = {new: old for new, old in moved.items() if before.get(old) is not None}
+    moved = {new: old for new, old in _old_paths(steps).items() if before.get(old) is not None}
     return Change(before, after, words, is_final=True, moved=moved)
+
+
+def _stand_ins(steps: list[Step], texts: Iterable[str]) -> dict[str, str]:
+    """An empty file for each that went and is no text. A page needs only that it was there."""
+    relocations = [each for step in steps for each in step.relocations]
+    gone = {each.path for each in relocations} - {each.to for each in relocations}
+    folders = {str(up) for path in (*gone, *texts) for up in PurePosixPath(path).parents}
+    return dict.fromkeys(sorted(gone - folders), "")
+
+
+def _old_paths(steps: list[Step]) -> dict[str, str]:
+    old: dict[str, str] = {}
+    for each in (each for step in steps for each in step.revisions if each.moved_from):
+        old[each.path] = old.pop(each.moved_from, each.moved_from)
+    return old
 
 
 def _only_by_commands(run: Run) -> list[str]:

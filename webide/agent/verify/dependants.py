@@ -7,6 +7,7 @@ from webide.agent.run import Run
 from webide.agent.verify.functions import MOST_MODULES, loading_error
 from webide.agent.verify.verdict import Change, Level, Verdict, fault
 from webide.checks.tests.bench import is_test_file
+from webide.tools.phrases import one_line
 from webide.workspace.pieces import language
 
 
@@ -20,9 +21,10 @@ def check(run: Run, change: Change) -> Verdict:
     users = [p for p in others if p not in change.after and imports.search(run.peek(p))]
     if not (users and run.may_run_checks()):
         return Verdict()
+    lost = one_line(", ".join(change.removed), 120)
     return Verdict(
         faults=tuple(
-            fault(Level.BREAKS, path, "load", f"{path} does not run any more: {error}")
+            fault(Level.BREAKS, path, "load", f"{path} does not run without {lost}: {error}")
             for path in users[:MOST_MODULES]
             if (error := loading_error(run, {}, path))
             and not loading_error(run, change.before, path)
