@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from webide.agent.run import Doing, Run
 from webide.agent.verify.syntax import brought
 from webide.agent.verify.verdict import Change, Fault, Level, Verdict, fault
+from webide.checks.fault import shorten
 from webide.checks.page_use import PageUse
 from webide.core.errors import WebideError
 from webide.tools.phrases import counted
@@ -32,6 +33,9 @@ def check(run: Run, change: Change) -> Verdict:
         before = None if is_new else run.pages.use(was, earlier)
         problems = brought(list(before.problems) if before else [], list(after.problems))
         problems = [each for each in problems if each.message != after.not_checked]
+        # A lost picture was a fault before too, as an empty file stood in for it.
+        lost = tuple(f"{shorten(path)} " for path in change.removed)
+        problems += [p for p in after.problems if p.message.startswith(lost) and p not in problems]
         # The error that the user sent along is the one to mend.
         sent = "".join(each.evidence for each in run.history.requests[-1].references)
         stays = [p for p in after.problems if p.kind == "script_error" and _is_in(p.message, sent)]
