@@ -84,3 +84,6 @@ def test_a_model_is_switched_mid_conversation_imported_removed_and_swapped_for_a
         ide.button("Use it").click()
         expect(in_use).to_have_text("big:cloud")
         expect(in_use).to_have_attribute("title", re.compile("^Ready"))
+        ide.press("Escape")
+        in_use.click()
+        expect(ide.dialog.locator(".in-use")).to_contain_text("No grammars")

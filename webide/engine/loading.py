@@ -70,6 +70,7 @@ class Loader:
         facts = {
             "Window": f"{backend.info.window:,} tokens.",
             "Runs on": f"{served.kind} at {server.url}. Prompts, and the files in them, go there.",
+            "Side by side": f"Requests at a time: {backend.info.lanes}.",
             "Profile": about,
         }
         status = ready_status(backend.info, server=server.url, facts=facts, limits=served.limits)

@@ -197,7 +197,12 @@ class ModelProvider:
                 return
             except Unreachable as error:
                 detail = f"{error} It will be used as soon as it answers."
-                self._report(attempt, ModelStatus(state="failed", name=server.model, detail=detail))
+                self._report(
+                    attempt,
+                    ModelStatus(
+                        state="failed", name=server.model, server=server.url, detail=detail
+                    ),
+                )
             if attempt.wait(RETRY_SECONDS):
                 raise Cancelled("Cancelled.")
 

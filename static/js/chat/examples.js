@@ -1,4 +1,5 @@
 // What an empty conversation shows.
+import { setup } from "../core/project.js";
 import { Icon } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { focusComposer, typed } from "./outbox.js";
@@ -37,7 +38,7 @@ export const Examples = () =>
   html`<div class="examples">
     <div>
       <h2>What shall we build?</h2>
-      <p>The model runs on this computer. It writes while you watch, and asks before it runs a command.</p>
+      <p>The model runs on ${setup.value?.model.server ? "the server that you chose" : "this computer"}. It writes while you watch, and asks before it runs a command.</p>
       ${EXAMPLES.map(
         ([icon, title, request]) => html`<button onClick=${() => offer(request)}>
           <${Icon} name=${icon} /><strong>${title}</strong><span>${request}</span>

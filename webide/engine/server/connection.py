@@ -19,6 +19,8 @@ CONNECT_SECONDS = 5
 POLL_SECONDS = 0.1
 MAX_LINE_BYTES = 2**24
 _TRY_LATER = (429, 502, 503, 504)
+# The last is how a forwarded port fails while nothing listens behind it.
+_PASSING = (httpx.NetworkError, httpx.TimeoutException, httpx.RemoteProtocolError)
 UNREADABLE = (LookupError, TypeError, ValueError, AttributeError)
 
 Stopped = Callable[[], bool]
@@ -134,7 +136,7 @@ class Connection:
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             if stopped and stopped():
                 raise Cancelled("Cancelled.") from None
-            may_pass = isinstance(error, httpx.NetworkError | httpx.TimeoutException)
+            may_pass = isinstance(error, _PASSING)
             kind = Unreachable if may_pass else WebideError
             raise kind(f"Cannot reach {self.url}: {str(error) or 'it hung up'}.") from error
 
