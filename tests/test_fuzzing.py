@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from webide.core.call_syntax import parse_edit
 from webide.core.commands import COMMAND
+from webide.core.edit_blocks import Markers, parse_block
 from webide.core.errors import WebideError
 from webide.engine.thoughts import ThoughtEnd
 from webide.followups.phrases import find_phrases
@@ -40,8 +40,8 @@ def test_any_head_gives_arguments(tool, rest):
 @seeded
 @given(CODE, CODE)
 def test_an_edit_applies_or_is_refused_and_an_exact_one_changes_only_itself(text, body):
-    edit = parse_edit(body, text)
     with suppress(WebideError):
+        edit = parse_block(body, text, Markers())
         result = apply_edit("a.py", text, edit.old, edit.new).text
         if f"\n{edit.old}\n" in f"\n{text}" and text.count(edit.old) == 1 and edit.new.strip():
             assert result == text.replace(edit.old, edit.new)

@@ -125,7 +125,7 @@ def test_a_save_during_a_draft_is_never_overwritten(agent):
         ("a  # note\nb\n", "  # note\n", "", "a\nb\n"),
         ("a old b\n", " old\n", "", "a b\n"),
         ("Title\n=======\ntext\n", "Title\n=======\ntext\n", "Name\n", "Name\n"),
-        ("Title\n", "Title\n", "Title\n=======\n", "Title\n=======\n"),
+        ("Title\n=======\n", "Title\n=======\n", "Name\n=======\n", "Name\n=======\n"),
         (f"a\n{EDIT_CLOSE}\nb\n", f"a\n{EDIT_CLOSE}\n", "c\n", "c\nb\n"),
     ],
 )

@@ -32,7 +32,8 @@ def test_the_first_version_still_replays():
     for line in LINES:
         state.apply(EVENT.validate_json(line))
     kinds = " ".join(card.kind for card in state.transcript.cards.values())
-    assert kinds == "user file note tool approval note note reply closing thought steering question"
+    first = "user file note tool approval note note reply closing thought"
+    assert kinds == f"{first} steering question reply"
     assert state.history.entries[1].body == "import math\nprint(math.pi)\n"
     assert [todo.status for todo in state.history.todos] == ["done"]
     figures = {"files", "continuations", "compactions", "model_characters"}

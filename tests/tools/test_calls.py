@@ -11,7 +11,11 @@ from webide.tools.base import ToolContext
     ("name", "arguments", "told"),
     [
         ("delete", {}, "There is no tool delete. Use one of: append_to_file"),
-        ("edit_file", {"path": "a", "old": "b"}, "new is missing. Use edit_file(path, old, new)."),
+        (
+            "edit_file",
+            {"path": "a", "old": "b"},
+            "new is missing. Use edit_file(path, old, new, more?).",
+        ),
         ("list_directory", {"dir": "a"}, "dir is unknown. Use list_directory(path?)."),
         ("write_file", {"path": "a", "content": 5}, "content: Input should be a valid string"),
         ("write_file", {"path": "a", "content": "\ud83e"}, "half of a Unicode character"),

@@ -5,6 +5,25 @@ back, and it is the last such line of the turn that closes.
 """
 
 from collections.abc import Callable
+from typing import Protocol
+
+
+class Reader(Protocol):
+    """What streams a body. `BodyReader` says what each member does."""
+
+    tail: str
+
+    @property
+    def closed(self) -> bool: ...
+
+    @property
+    def held(self) -> str: ...
+
+    def feed(self, text: str) -> str: ...
+
+    def end_turn(self) -> str: ...
+
+    def close(self) -> str: ...
 
 
 class BodyReader:
@@ -15,6 +34,7 @@ class BodyReader:
         """
         self.closed = False
         self.tail = ""  # Held back: the closing line and whatever follows it.
+        self.closings: list[int] = []  # Where each line that may close the body starts.
         self._marker = marker
         self._is_final = is_final
         self._body = ""
@@ -63,6 +83,7 @@ class BodyReader:
         if self._closes(self._line):
             self._body += self.tail
             self.tail = self._line
+            self.closings.append(len(self._body))
             self.closed = self._is_final(self._body)
         else:
             self._give()

@@ -1,16 +1,14 @@
-"""Samples the head of the next action, under a grammar of what can be done now."""
+"""Samples a small model's next action, under a grammar of what can be done now."""
 
 from collections.abc import Sequence
 
 from webide.agent import modes
-from webide.agent.grammar import calls_grammar
 from webide.agent.mcp_tools import offered
 from webide.agent.run import Doing, Run
 from webide.core.backend import Prompt
 from webide.core.call_syntax import ACTION, DO, REPLY, REPLY_HEAD, Head
 from webide.core.grammar import literal, one_of
-from webide.core.history import FILE_TOOLS
-from webide.tools.registry import READ_ONLY, TOOLS
+from webide.tools.registry import READ_ONLY
 
 # Past this many files, paths are free text instead of a choice among the real ones.
 MAX_OFFERED_PATHS = 500
@@ -25,21 +23,16 @@ _OPERATIONS = (
 
 def choose_action(run: Run, prompt: Prompt, *, only: Sequence[str] = ()) -> Head:
     """`only` narrows the choice to those tools."""
-    grammar, aside = f"root ::= {literal(REPLY_HEAD)}", run.policy.writes_aside
+    grammar = f"root ::= {literal(REPLY_HEAD)}"
     if tuple(only) != (REPLY,):
         only = (REPLY, *READ_ONLY) if modes.is_planning(run) else only
-        only = only or run.policy.tools
-        if aside:
-            grammar = head_grammar(run.paths, only, offered(run))
-        else:
-            tools = (TOOLS[name] for name in only if name in TOOLS)
-            grammar = calls_grammar(tools, bool(run.paths), offered(run))
+        grammar = head_grammar(run.paths, only or run.policy.tools, offered(run))
     said = ""
 
     def on_text(text: str) -> bool:
         nonlocal said
         said += text
-        has_second_line = Head(said).tool in (("edit_file",) if aside else FILE_TOOLS)
+        has_second_line = Head(said).tool == "edit_file"
         return said.count("\n") > has_second_line
 
     completion = run.generate(

@@ -1,14 +1,15 @@
 """The loop: choose an action, carry it out, and check the work when the model means to finish."""
 
-from collections import Counter
-
 from webide.agent import modes, privacy, steering
 from webide.agent.attachments import give_references
-from webide.agent.calling import perform, resume_draft
+from webide.agent.calling import perform, resume_draft, show_lead, tell
+from webide.agent.calls.call import Call, call_of
+from webide.agent.calls.listening import listen
 from webide.agent.choosing import choose_action
 from webide.agent.edit_notices import tell_of_edits
 from webide.agent.mcp_tools import connect_servers, offer_mcp_tools
 from webide.agent.orienting import orient
+from webide.agent.pace import Pace
 from webide.agent.recalling import recall_for_request
 from webide.agent.run import Run, Unfinishable
 from webide.agent.streaming import stream_reply
@@ -18,14 +19,14 @@ from webide.agent.thinking import think
 from webide.agent.verify.closing import check_work
 from webide.agent.window import next_turn_prompt, prompt_now
 from webide.core.backend import Prompt
-from webide.core.call_syntax import ACTION, REPLY, REPLY_HEAD, Head
+from webide.core.call_syntax import REPLY, REPLY_HEAD, Head
 from webide.core.errors import Cancelled
-from webide.core.events import CallStarted, NoteAdded
+from webide.core.events import CallStarted, NoteAdded, ReplyGrew, ReplyStarted
 from webide.core.history import FILE_TOOLS, Step
 from webide.tools.registry import READ_ONLY
 
-# A call that meets the same files and gives the same result this often has stopped the work.
-MAX_REPEATS = 3
+_EMPTY_TURN = "That turn was empty. Make a call, or reply."
+_REPEATED = "That gave the same result as before. Do something else, or say what is in the way."
 _GRAVE = ("syntax", "undefined_name", "script_error")
 
 
@@ -33,8 +34,7 @@ def work(run: Run) -> None:
     """Returns when the request is done. Every other ending is a `WebideError`."""
     with run.bench:
         if run.history.keeps is None:
-            _prepare(run)
-            _act(run)
+            _act(run, _prepare(run))
         else:
             keep_instead(run, run.history.keeps)
         check_work(run)  # The files may have changed while the model replied.
@@ -42,7 +42,8 @@ def work(run: Run) -> None:
         raise Unfinishable(reason)
 
 
-def _prepare(run: Run) -> None:
+def _prepare(run: Run) -> list[Call]:
+    """Returns the calls that follow a resumed draft in its turn."""
     privacy.guard_history(run)
     give_references(run)
     connect_servers(run)
@@ -50,46 +51,62 @@ def _prepare(run: Run) -> None:
     if not (run.history.since_request or run.policy.writes_aside):
         orient(run)
     if modes.is_planning(run):
-        return
-    if draft := run.history.unfinished_draft:
-        resume_draft(run, draft)
+        return []
+    draft = run.history.unfinished_draft
+    waiting = resume_draft(run, draft) if draft else []
     plans.work_through(run)
+    return waiting
 
 
-def _act(run: Run) -> None:
-    effects: Counter[object] = Counter()
-    repeats, failures = 0, 0
+def _act(run: Run, waiting: list[Call]) -> None:
+    """`waiting` are the calls of the model's last turn that have yet to be run."""
+    pace = Pace()
     while True:
         if run.cancel.is_set():
             raise Cancelled
-        if steering.read_messages(run):
-            effects, repeats, failures = Counter(), 0, 0
-        tell_of_edits(run)
-        head = _next_head(run, only_reply=repeats > 1)
-        is_prose = not head.text.startswith(ACTION) and not run.backend.info.has_grammars
-        if is_prose or head.tool == REPLY:
-            checked = check_work(run)
-            failures += bool(checked and checked.failure)
-            # A task has had its attempts. A model that writes for itself gets them now.
-            if checked and checked.failure and failures < run.policy.rounds:
-                continue
-            _reply(run, head, is_prose)
+        if not waiting:
+            pace = Pace() if steering.read_messages(run) else pace
+            tell_of_edits(run)
+            waiting = _next_calls(run, has_repeated=pace.repeats > 1)
+        call, *waiting = waiting
+        if call.follows and call.body is not None:
+            _turn_prompt(run)  # The results so far may have filled the window.
+        if call.tool != REPLY:
+            waiting = perform(run, call, waiting)
+            pace.count_last_call(run)
+        elif _reply(run, call, pace) and not waiting:
             return
-        perform(run, head)
-        effects[effect := _effect(run)] += 1
-        if (repeats := effects[effect]) >= MAX_REPEATS:
-            raise Unfinishable(f"The same {head.tool} ran {repeats} times, and nothing changed.")
 
 
-def _reply(run: Run, head: Head, is_prose: bool) -> None:
+def _reply(run: Run, call: Call, pace: Pace) -> bool:
+    """Says whether that ends the work."""
+    if call.is_whole_reply:
+        run.commit(ReplyStarted(head=call.head))
+        run.commit(ReplyGrew(text=f"{call.lead}{call.body}", is_shown=call.is_shown))
+    notice = call.notice if call.head or call.is_whole_reply else _EMPTY_TURN
+    if notice and notice not in pace.notices:
+        pace.notices.add(notice)
+        tell(run, notice, "Told the model that its turn held no call")
+        return False
+    if notice == _EMPTY_TURN:
+        raise Unfinishable("The model gave no answer.")
+    checked = check_work(run)
+    pace.failures += bool(checked and checked.failure)
+    # A task has had its attempts. A model that writes for itself gets them now.
+    if checked and checked.failure and pace.failures < run.policy.rounds:
+        return False
+    if not call.is_whole_reply:
+        _write_reply(run, call)
+    return True
+
+
+def _write_reply(run: Run, call: Call) -> None:
     if run.policy.writes_aside and not any(c.tool not in READ_ONLY for c in _calls(run)):
         orient(run)  # Only now: shown code earlier, a small model answers a question with an edit.
     if run.budget.room_after(prompt_now(run)) < run.budget.least_room:
         _turn_prompt(run)  # What it has just been told has filled the window.
-    if is_prose:
-        stream_reply(run, "", opening=head.text)
-    else:
-        stream_reply(run, head.text)
+    show_lead(run, call)
+    stream_reply(run, call.lead + call.head, call.body or "")
 
 
 def _give_standing_context(run: Run) -> None:
@@ -107,10 +124,17 @@ def _turn_prompt(run: Run) -> Prompt:
     return next_turn_prompt(run)
 
 
+def _next_calls(run: Run, has_repeated: bool) -> list[Call]:
+    if run.policy.writes_aside:
+        return [call_of(_next_head(run, only_reply=has_repeated))]
+    tell(run, _REPEATED * has_repeated, "Told the model that it repeated a call")
+    return listen(run, think(run, _turn_prompt(run)))
+
+
 def _next_head(run: Run, only_reply: bool) -> Head:
     prompt = think(run, _turn_prompt(run))
     head = choose_action(run, prompt, only=[REPLY] if only_reply else [])
-    if not (run.policy.writes_aside and _is_spent(run, head)):
+    if not _is_spent(run, head):
         return head
     why = "A file gets one change for each request, and a call is not repeated."
     run.commit(NoteAdded(title="The model's next call was not run", text=f"{why}\n\n{head.text}"))
@@ -142,19 +166,12 @@ def _was_overtaken(run: Run, step: Step) -> bool:
     return bool(step.call.base) and run.peek(step.call.subject) != run.version(step.call.base)
 
 
-def _effect(run: Run) -> object:
-    step = run.history.last_step
-    assert step and step.outcome
-    files = frozenset(run.journal.state.tally.last_hashes.items())
-    # A write is judged by its file alone: its first result differs from its repeats'.
-    result = step.outcome.status if step.outcome.change else step.outcome.for_model
-    return step.call.head, step.body, result, files
-
-
 def _left_undone(run: Run) -> str:
     tally = run.journal.state.tally
     if unmet := [failure.message for key, failure in tally.failures.items() if key in tally.unmet]:
         return unmet[-1]
+    if run.unrun:
+        return f"The model's last call was not run. It was told: {run.unrun}"
     if broken := [p for p, found in tally.problems.items() if any(e.kind in _GRAVE for e in found)]:
         return f"The checks still find problems in {', '.join(broken)}."
     if tally.checked and tally.checked.failure:

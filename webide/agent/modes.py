@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from webide.agent.prompting import render_text
 from webide.agent.run import Run
 from webide.core import events
+from webide.core.edit_blocks import Edit
 from webide.core.history import FILE_TOOLS, Step
 from webide.core.outcome import Approval
 from webide.tools.changes import changed_lines
+from webide.tools.edit_file import EditFile
 from webide.tools.fitting import head
 
 SOURCE = "mode"
@@ -36,9 +38,12 @@ def question_about(run: Run, step: Step, arguments: Mapping[str, object]) -> App
     elif call.has_draft:
         change = changed_lines("", str(arguments["content"]), call.base_lines + 1)
     else:
-        quoted = str(arguments["old"])
-        first_line = old.count("\n", 0, max(0, old.find(quoted))) + 1
-        change = changed_lines(f"{quoted}\n", f"{arguments['new']}\n", first_line)
+        change = "\n".join(_shown(each, old) for each in EditFile.model_validate(arguments).blocks)
     if len(change) > SHOWN_CHARACTERS:
         change = head(change, SHOWN_CHARACTERS) + "[The file's card above has the rest.]"
     return Approval(kind="edit", subject=call.subject, reason=change)
+
+
+def _shown(edit: Edit, file: str) -> str:
+    first_line = file.count("\n", 0, max(0, file.find(edit.old))) + 1
+    return changed_lines(f"{edit.old}\n", f"{edit.new}\n", first_line)

@@ -8,8 +8,8 @@ from webide.agent.run import Run
 from webide.core.errors import WebideError
 from webide.core.history import FILE_TOOLS, Step
 from webide.core.outcome import Approval
+from webide.tools.edit_file import EditFile
 from webide.tools.phrases import counted, one_line
-from webide.workspace.edits import apply_edit
 from webide.workspace.lines import diff, split_lines
 
 
@@ -52,7 +52,7 @@ def _refused_before(run: Run, step: Step, arguments: Mapping[str, object]) -> Ap
     after = str(arguments.get("content", now))
     if not call.replaces_file:
         with suppress(WebideError):
-            after = apply_edit(call.subject, now, str(arguments["old"]), str(arguments["new"])).text
+            after = EditFile.model_validate(arguments).applied_to(now).text
     kept = {"", *map(str.strip, before.splitlines() + after.splitlines())}
     if not (lost := [line.strip() for line in now.splitlines() if line.strip() not in kept]):
         return None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from webide.core.backend import ModelInfo
+from webide.core.backend import CallForm, ModelInfo
 from webide.core.call_syntax import REPLY
 from webide.settings import Settings
 from webide.tools.registry import TOOLS
@@ -23,6 +23,7 @@ class Policy:
     # The model only names its action. Each body is a task, written in a window of its own.
     writes_aside: bool
     tools: tuple[str, ...]
+    call_form: CallForm
     candidates: int
     seconds: float
     rounds: int  # How often the model may mean to finish. Before the last, a failure sends it back.
@@ -33,6 +34,8 @@ class Policy:
 
     @property
     def instructions(self) -> str:
+        if self.call_form == "hermes":
+            return "instructions_hermes"
         return "instructions_guided" if self.writes_aside else "instructions"
 
 
@@ -45,6 +48,7 @@ def policy_for(info: ModelInfo, settings: Settings) -> Policy:
     return Policy(
         writes_aside=aside,
         tools=_SMALL_MODELS if aside else (REPLY, *TOOLS),
+        call_form="action" if aside else info.call_form,
         candidates=candidates,
         seconds=seconds,
         rounds=1 if aside else candidates,

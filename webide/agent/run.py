@@ -94,6 +94,7 @@ class Run:
     test_runs: dict[object, TestRun] = field(init=False, default_factory=dict)  # Before a change.
     checked_change: Change | None = field(init=False, default=None)  # The latest, as a whole.
     may_check: bool | None = field(init=False, default=None)  # None until that has been asked.
+    unrun: str = field(init=False, default="")  # Why the model's last call was not run.
     _allowed: tuple[float, float] = field(init=False, default=(inf, inf))  # Tokens, and a time.
     _noted: set[events.NoteAdded] = field(init=False, default_factory=set)
     _asked: Counter[bytes] = field(init=False, default_factory=Counter)

@@ -10,12 +10,11 @@ from webide.agent.verify.syntax import brought, new_problems
 from webide.agent.window import next_turn_prompt, prompt_now, result_fits
 from webide.core import events
 from webide.core.call_syntax import Head
-from webide.core.errors import NotFound, WebideError
+from webide.core.errors import WebideError
 from webide.core.history import FILE_TOOLS, Step
 from webide.core.outcome import Outcome, Problem
 from webide.tools.base import ToolContext
 from webide.tools.registry import TOOLS, call_tool
-from webide.workspace.files import TextFile
 from webide.workspace.pieces import is_page
 
 MOST_PATHS_TRIED = 20
@@ -43,19 +42,6 @@ def start_writing(
     return start(run, head, subject=path, aside=aside, base=base[0], base_lines=base[1], **details)
 
 
-def target(run: Run, head: Head) -> tuple[str, TextFile | None] | None:
-    """The path that a write names and the file there. None if the call has failed on that."""
-    try:
-        path = run.workspace.relative(head.argument)
-        with suppress(NotFound):
-            return path, run.workspace.read(path)
-        return path, None
-    except WebideError as error:
-        start(run, head)
-        fail(run, str(error))
-        return None
-
-
 def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "") -> Outcome:
     call = step.call
     run.show(Doing("running_tool", f"Running {call.tool} {call.subject}"))
@@ -66,7 +52,10 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
         if touched and not privacy.may_show(run, touched[0]):
             return privacy.deny(run, touched[0])
     notes = recalling.notes_on_file(run, touched[0]) if touched else []
-    fits, beside = result_fits(run, call.head), "".join(f"\n\n{note.text}" for note in notes)
+    fits, beside = (
+        result_fits(run, "" if call.holds_body else call.head),
+        "".join(f"\n\n{note.text}" for note in notes),
+    )
     context = ToolContext(
         run.workspace,
         run.jobs,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from webide.agent.body_reader import BodyReader
+from webide.agent.body_reader import Reader
 from webide.agent.prompting import render_text
 from webide.agent.run import Doing, Run, Unfinishable
 from webide.agent.window import prompt_now
@@ -81,7 +81,7 @@ def conversation_turn(run: Run, head: str, doing: Doing) -> Turn:
 
 
 def stream_reply(run: Run, head: str, opening: str = "") -> None:
-    """`opening` is what a model without a grammar said where an action was due."""
+    """`opening` is what the model has already said after the head."""
     turn = conversation_turn(run, head, Doing("replying", "Replying"))
     run.guidance = ""
     turn.repetition_penalty = run.policy.repetition_penalty
@@ -103,13 +103,17 @@ def stream_reply(run: Run, head: str, opening: str = "") -> None:
     while reason != "ended":
         left, pieces = limit - run.generated_tokens, len(said)
         if left <= 0:
-            raise Unfinishable(
-                f"The reply's budget of {run.settings.reply_tokens:,} tokens is spent. "
-                "Raise WEBIDE_REPLY_TOKENS for longer replies."
-            )
+            raise reply_too_long(run)
         reason = turn.run_pass(run, on_text, lambda: Unfinished(head, "".join(said)), reason, left)
         if reason != "ended" and len(said) == pieces:
             raise Unfinishable("The window has no room left for the reply. Raise --context.")
+
+
+def reply_too_long(run: Run) -> Unfinishable:
+    return Unfinishable(
+        f"The reply's budget of {run.settings.reply_tokens:,} tokens is spent. "
+        "Raise WEBIDE_REPLY_TOKENS for longer replies."
+    )
 
 
 def _has_just_written(run: Run) -> bool:
@@ -119,9 +123,9 @@ def _has_just_written(run: Run) -> bool:
     return bool(calls) and calls[-1].subject in written
 
 
-def stream_body(run: Run, step: Step, turn: Turn, reader: BodyReader, start: int = 0) -> None:
+def stream_body(run: Run, step: Step, turn: Turn, reader: Reader, start: int = 0) -> None:
     """Returns once the body has closed. The turn's own text is `step.body[start:]`."""
-    head = turn.prompt.prefill
+    head = turn.prompt.prefill.removeprefix(step.call.lead)
     turn.grow(step.body[start:])
     if reader.held:
         run.commit(events.BodyCut(length=len(step.body) - len(reader.held)))
@@ -134,9 +138,7 @@ def stream_body(run: Run, step: Step, turn: Turn, reader: BodyReader, start: int
         raise
 
 
-def _run_passes(
-    run: Run, step: Step, turn: Turn, reader: BodyReader, head: str, start: int
-) -> None:
+def _run_passes(run: Run, step: Step, turn: Turn, reader: Reader, head: str, start: int) -> None:
     path = step.call.subject
     part_end: int | None = None
 
@@ -162,7 +164,7 @@ def _run_passes(
             run.commit(events.BodyCut(length=start + part_end))
             return
         is_whole = turn.ends_unfenced and reason == "ended" and not open_constructs(path, step.body)
-        if is_whole or (not start and _ends_with_its_document(step)):
+        if is_whole or (not (start or reader.tail) and _ends_with_its_document(step)):
             # Made to go on from here, a model writes filler or a second page.
             _keep(run, reader.close(), by_model=False)
             return

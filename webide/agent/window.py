@@ -37,6 +37,9 @@ def prompt_now(run: Run, prefill: str = "") -> Prompt:
 
 def result_fits(run: Run, head: str) -> Callable[[str], bool]:
     tokens = _room_for_news(run, Message("assistant", head), Message("user", result_text("")))
+    if (step := run.history.open_step) and step.call.follows:  # One turn's results share the room.
+        results = [e.outcome for e in run.history.unread if isinstance(e, Step) and e.outcome]
+        tokens -= sum(run.backend.count_text(each.for_model) for each in results)
     return lambda text: run.budget.fits(text, tokens)
 
 

@@ -21,7 +21,11 @@ class Narrator:
 
     def tell(self, event: events.Event) -> None:
         match event:
-            case events.ReplyGrew() | events.BodyGrew(by_model=True):
+            case (
+                events.ReplyGrew(is_shown=False)
+                | events.ProseGrew()
+                | events.BodyGrew(by_model=True)
+            ):
                 self._write(event.text)
             case events.CallStarted():
                 self._line(f"> {event.tool} {event.subject}")

@@ -1,10 +1,11 @@
 """History as chat messages. Between compactions, each prompt extends the one before it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from webide.context.budget import Budget
 from webide.core.backend import Message, Prompt
-from webide.core.call_syntax import REPLY_HEAD
+from webide.core.call_syntax import REPLY_HEAD, TOOL_CALL
 from webide.core.events import ContextGiven, WorkChecked
 from webide.core.history import Addition, Ask, Entry, History, Reply, Resumption, Step, TodoEdit
 from webide.core.notices import PromptSection
@@ -18,7 +19,12 @@ def conversation_prompt(
     instructions: Sequence[Message], digest: str, entries: Sequence[Entry], prefill: str = ""
 ) -> Prompt:
     opening = [*instructions, Message("user", digest)] if digest else instructions
-    return Prompt((*opening, *entry_messages(entries)), prefill)
+    return Prompt((*opening, *entry_messages(entries, _reply_head(instructions))), prefill)
+
+
+def _reply_head(instructions: Sequence[Message]) -> str:
+    """A model that is taught native calls replies with no head."""
+    return "" if any(TOOL_CALL in each.content for each in instructions[:1]) else REPLY_HEAD
 
 
 def prompt_sections(
@@ -34,7 +40,7 @@ def prompt_sections(
     parts = {
         "Instructions and examples": instructions,
         "Summary of earlier history": [Message("user", history.digest)] if history.digest else [],
-        "Conversation": list(entry_messages(history.visible)),
+        "Conversation": list(entry_messages(history.visible, _reply_head(instructions))),
     }
     sections = [section(title, messages) for title, messages in parts.items() if messages]
     whole = conversation_prompt(instructions, history.digest, history.visible)
@@ -43,12 +49,12 @@ def prompt_sections(
     return [*sections, PromptSection(title="Chat template", text=text, tokens=markers)]
 
 
-def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
+def entry_messages(entries: Sequence[Entry], reply_head: str = REPLY_HEAD) -> Iterator[Message]:
     """A call without a result is left out: it is the prefill of the turn in progress."""
     known: set[str] | None = None
     asked = ""
     request: list[Message] = []  # It waits for its context: a small model answers what is last.
-    for entry in entries:
+    for last, entry in pairwise([None, *entries]):
         if not isinstance(entry, ContextGiven):
             yield from request
             request = []
@@ -57,7 +63,7 @@ def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
                 yield Message("user", entry.text)
             case Ask():
                 if known is None or not known.issuperset(entry.files):
-                    yield from _listing(entry)
+                    yield from _listing(entry, reply_head)
                 known = {*(known or ()), *entry.files}
                 request = [Message("user", entry.opening)]
                 asked = entry.opening if len(entry.opening) <= REPEATED_CHARACTERS else ""
@@ -66,15 +72,14 @@ def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
             case Reply():
                 yield Message("assistant", entry.head + entry.text)
             case Step(call=call, outcome=outcome) if outcome:
-                said = call.head.rstrip() if call.aside else call.head + entry.body + entry.tail
-                yield Message("assistant", said)
+                yield Message("assistant", entry.said)
                 result = result_text(f"{outcome.for_model} {entry.how}".rstrip(" "), entry.problems)
                 # After a file's text, a small model has lost the question.
                 yield Message("user", f"{result}\n{asked}" if outcome.view and asked else result)
                 if known is not None:
                     known.add(call.subject)
             case WorkChecked():
-                yield Message("user", _verdict(entry))
+                yield Message("user", _verdict(entry, has_replied=isinstance(last, Reply)))
             case Resumption():
                 yield Message("user", f"The work is not finished. {entry.reason} Go on with it.")
             case TodoEdit():
@@ -82,18 +87,18 @@ def entry_messages(entries: Sequence[Entry]) -> Iterator[Message]:
     yield from request
 
 
-def _listing(ask: Ask) -> Iterator[Message]:
+def _listing(ask: Ask, reply_head: str) -> Iterator[Message]:
     """Its own exchange: inside the request, file names make a small model reach for a tool."""
     names = ", ".join([*ask.files, "and more"] if ask.more_files else ask.files)
     yield Message("user", "What files are there?")
-    yield Message("assistant", REPLY_HEAD + (names or "None yet."))
+    yield Message("assistant", reply_head + (names or "None yet."))
 
 
-def _verdict(checked: WorkChecked) -> str:
+def _verdict(checked: WorkChecked, has_replied: bool) -> str:
     found = result_text(" ".join(checked.tried) or "The files were checked.")
     if checked.failure:
         return f"{found}\n{checked.failure}\nMend that, or say plainly that it is not done."
-    return f"{found}\nWhat did you change?"
+    return found if has_replied else f"{found}\nWhat did you change?"
 
 
 def result_text(result: str, problems: Sequence[Problem] = ()) -> str:

@@ -6,6 +6,7 @@ from threading import Event
 from typing import Literal, Protocol
 
 Role = Literal["system", "user", "assistant"]
+CallForm = Literal["action", "hermes"]
 # ended: the model ended its turn. complete: the grammar or the listener saw the syntax close.
 StopReason = Literal["ended", "complete", "limit", "window", "cancelled"]
 
@@ -88,6 +89,7 @@ class ModelInfo:
     has_logits: bool = False  # Whether it can review a text.
     lanes: int = 1  # How many parallel requests it works on at once.
     guided: bool | None = None  # Its profile's word on whether it needs leading, if it has one.
+    call_form: CallForm = "action"  # The one that it is taught. All are understood.
     address: str = ""  # Where its prompts go. Empty for a model in this process.
 
 

@@ -1,6 +1,8 @@
-"""How the model spells an action. A turn is one action: a head, then for some tools a raw body."""
+"""How the model spells an action. It is a head, and then for some tools a raw body."""
 
+import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 REPLY = "reply"
@@ -10,9 +12,7 @@ DO = "Do: "  # The second line of an edit whose text is written aside.
 EDIT_OPEN = "<<<<<<< OLD\n"
 EDIT_DIVIDER = "=======\n"
 EDIT_CLOSE = ">>>>>>> NEW"
-
-_DIVIDER_LINE = re.compile(f"^{EDIT_DIVIDER}", re.MULTILINE)
-
+TOOL_CALL = "<tool_call>"
 
 _RELATIONS = {"move": "before|after", "swap": "and", "rename": "to"}
 
@@ -52,7 +52,7 @@ class Head:
 
     @property
     def fence(self) -> str:
-        line = self.text.partition("\n")[2]
+        line = self.text.rstrip("\n").rpartition("\n")[2]
         return "`" * max(3, len(line) - len(line.lstrip("`")))
 
     @property
@@ -64,24 +64,6 @@ def head_for(tool: str, argument: str) -> Head:
     return Head(f"{ACTION}{tool} {argument}")
 
 
-@dataclass(frozen=True)
-class Edit:
-    old: str
-    new: str
-
-
-def parse_edit(body: str, file: str = "") -> Edit:
-    """A file may hold the divider itself, so `old` is the longest start that the file has."""
-    dividers = [found.start() for found in _DIVIDER_LINE.finditer(body)]
-    real = [at for at in dividers if body[:at] in file + "\n"]
-    split = real[-1] if real else dividers[0] if dividers else len(body)
-    old, new = body[:split], body[split + len(EDIT_DIVIDER) :]
-    within_a_line = f"\n{old}" not in f"\n{file}" and old.removesuffix("\n") in file
-    if new or within_a_line:  # Only whole lines, deleted, take their line break with them.
-        old, new = old.removesuffix("\n"), new.removesuffix("\n")
-    return Edit(old, new)
-
-
-def has_divider(body: str) -> bool:
-    """Without one, an edit's body would read as the deletion of all that it quotes."""
-    return bool(_DIVIDER_LINE.search(body))
+def hermes_call(tool: str, arguments: Mapping[str, object]) -> str:
+    call = json.dumps({"name": tool, "arguments": arguments}, ensure_ascii=False)
+    return f"{TOOL_CALL}\n{call}\n</tool_call>"

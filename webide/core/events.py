@@ -68,6 +68,17 @@ class ThoughtGrew(Record):
     text: str
 
 
+class ProseStarted(Record):
+    """Words outside any call. They turn out to be a reply, or to lead up to a call."""
+
+    type: Literal["prose_started"] = "prose_started"
+
+
+class ProseGrew(Record):
+    type: Literal["prose_grew"] = "prose_grew"
+    text: str
+
+
 class ReplyStarted(Record):
     type: Literal["reply_started"] = "reply_started"
     head: str
@@ -76,6 +87,7 @@ class ReplyStarted(Record):
 class ReplyGrew(Record):
     type: Literal["reply_grew"] = "reply_grew"
     text: str
+    is_shown: bool = False  # The user has seen it as prose.
 
 
 class CallStarted(Record):
@@ -88,6 +100,9 @@ class CallStarted(Record):
     resumes: bool = False  # It takes over the last call's unfinished draft.
     aside: bool = False  # The body has prompts of its own, and stays out of the conversation.
     rewrites: bool = False  # An edit whose body is the whole new file.
+    lead: str = ""  # The model's prose before the head.
+    follows: bool = False  # The model wrote it in the same turn as the last call.
+    holds_body: bool = False  # A native call: its head is all of it, and the body is a copy.
 
     @property
     def replaces_file(self) -> bool:
@@ -256,6 +271,8 @@ Event = (
     | ContextGiven
     | ThoughtStarted
     | ThoughtGrew
+    | ProseStarted
+    | ProseGrew
     | ReplyStarted
     | ReplyGrew
     | CallStarted

@@ -61,6 +61,14 @@ class Step:
         return len(self.body) - sum(size for _, size in self.supplied)
 
     @property
+    def said(self) -> str:
+        """The model's turn, as it is shown it again."""
+        call = self.call
+        if call.aside:
+            return call.head.rstrip()
+        return call.lead + call.head + ("" if call.holds_body else self.body) + self.tail
+
+    @property
     def supplied_start(self) -> int:
         """The length of the body's start, up to the first text that is the model's."""
         end = 0
@@ -114,6 +122,12 @@ class Resumption:
 Entry = (
     Ask | Addition | events.ContextGiven | events.WorkChecked | Reply | Step | TodoEdit | Resumption
 )
+
+
+def _comes_with_the_last(entry: Entry) -> bool:
+    if isinstance(entry, Step):
+        return entry.call.follows
+    return isinstance(entry, events.ContextGiven | Addition)
 
 
 @dataclass
@@ -177,10 +191,10 @@ class History:
 
     @property
     def unread(self) -> list[Entry]:
-        """What the model has yet to answer: the last result or request, and context after it."""
+        """What the model has yet to answer: its last turn's results or the request, and context."""
         visible = self.visible
         start = len(visible)
-        while start and isinstance(visible[start - 1], events.ContextGiven | Addition):
+        while start and _comes_with_the_last(visible[start - 1]):
             start -= 1
         return visible[start - bool(start and isinstance(visible[start - 1], Ask | Step)) :]
 
@@ -191,7 +205,7 @@ class History:
     @property
     def unfinished_draft(self) -> Step | None:
         step = self.last_step
-        resumable = step and step.unfinished and step.call.has_draft
+        resumable = step and step.unfinished and step.call.has_draft and not step.call.holds_body
         return step if resumable and any(step is e for e in self.since_request) else None
 
     def apply(self, event: events.Event) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from webide.core import events
-from webide.core.call_syntax import parse_edit
+from webide.core.edit_blocks import rough_edits
 from webide.core.history import FILE_TOOLS, Step
 from webide.core.outcome import FileChange, Problem
 from webide.core.project_events import CommandChangedFiles, FilesRevised
@@ -130,8 +130,9 @@ class Tally:
         self.last_hashes[change.path] = change.hash
         before = self.characters.get(change.path, 0)
         if not step.call.has_draft:
-            edit = parse_edit(step.body)
-            total = max(0, before - len(edit.old)) + len(edit.new)
+            total = before
+            for edit in rough_edits(step.body):
+                total = max(0, total - len(edit.old)) + len(edit.new)
         else:
             total = step.model_characters
             total += before if step.call.tool == "append_to_file" or step.call.rewrites else 0

@@ -55,14 +55,20 @@ class Transcript:
                 )
             case events.MessageRead():
                 self._put(SteeringCard(id=id, text=event.text, references=event.references))
-            case events.ReplyStarted() | events.ThoughtStarted():
+            case events.ReplyStarted() | events.ProseStarted() | events.ThoughtStarted():
                 self._growing = id
             case events.ThoughtGrew() if self._growing not in self.cards:
                 self._put(ThoughtCard(id=self._growing, text=event.text))
-            case events.ReplyGrew() if self._growing not in self.cards:
+            case events.ReplyGrew(is_shown=True):
+                pass
+            case events.ReplyGrew() | events.ProseGrew() if self._growing not in self.cards:
                 self._put(ReplyCard(id=self._growing, text=event.text))
             case (
-                events.ThoughtGrew() | events.ReplyGrew() | events.BodyGrew() | events.OutputGrew()
+                events.ThoughtGrew()
+                | events.ProseGrew()
+                | events.ReplyGrew()
+                | events.BodyGrew()
+                | events.OutputGrew()
             ):
                 self._append(event.text)
             case events.CallStarted() if step:

@@ -9,7 +9,7 @@ from typing import Literal
 import chardet
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from webide.core.backend import ModelInfo, Request
+from webide.core.backend import CallForm, ModelInfo, Request
 from webide.core.errors import WebideError
 
 FILE_NAME = "profiles.toml"
@@ -32,10 +32,16 @@ class Profile(BaseModel):
     min_p: float | None = Field(default=None, ge=0, le=1)
     max_thinking_tokens: int | None = Field(default=None, ge=0)
     tools: Literal["auto", "guided", "free"] = "auto"
+    calls: CallForm = "action"
 
     def describe(self, info: ModelInfo) -> ModelInfo:
         guided = info.guided if self.tools == "auto" else self.tools == "guided"
-        return replace(info, guided=guided, thinks=info.thinks and self.max_thinking_tokens != 0)
+        return replace(
+            info,
+            call_form=self.calls,
+            guided=guided,
+            thinks=info.thinks and self.max_thinking_tokens != 0,
+        )
 
     def adjust(self, request: Request) -> Request:
         tokens, temperature = request.max_tokens, request.sampling.temperature

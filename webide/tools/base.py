@@ -1,9 +1,10 @@
 """What a tool is, and what it is given."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from threading import Event
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -71,3 +72,23 @@ class Tool(Generic[A]):
     read_only: bool = False  # It may run in plan mode, and its failure holds up no later call.
     shows_file: bool = False  # Its result is text of the file at `path`, which may hold secrets.
     finds_files: bool = False  # Its result's lines start with paths, whose decisions are recalled.
+
+    @property
+    def schema(self) -> str:
+        """As chat templates list a function, in as few tokens as JSON Schema allows."""
+        whole = self.arguments.model_json_schema()
+        parameters = _brief(whole, whole.get("$defs", {}))
+        function = {"name": self.name, "description": self.description, "parameters": parameters}
+        return json.dumps(function)
+
+
+def _brief(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> dict[str, Any]:
+    if "$ref" in schema or "anyOf" in schema:
+        name = schema.get("$ref", "").rpartition("/")[2]
+        return _brief(definitions[name] if name else schema["anyOf"][0], definitions)
+    brief = {key: schema[key] for key in ("type", "enum", "required") if key in schema}
+    if "items" in schema:
+        brief["items"] = _brief(schema["items"], definitions)
+    if fields := schema.get("properties"):
+        brief["properties"] = {name: _brief(each, definitions) for name, each in fields.items()}
+    return brief

@@ -1,8 +1,12 @@
-"""Replaces one piece of a file. `old` is matched in the version that its writer saw."""
+"""Replaces pieces of a file. `old` is matched in the version that its writer saw."""
 
 from contextlib import suppress
 
+from pydantic import Field
+
 from webide.core.call_syntax import EDIT_CLOSE, EDIT_DIVIDER, EDIT_OPEN
+from webide.core.edit_blocks import Edit
+from webide.core.errors import WebideError
 from webide.core.grammar import literal
 from webide.core.outcome import FileChange, Outcome
 from webide.tools.base import Arguments, Tool, ToolContext
@@ -16,6 +20,23 @@ class EditFile(Arguments):
     path: str
     old: str
     new: str
+    more: tuple[Edit, ...] = Field(default=(), max_length=500)
+
+    @property
+    def blocks(self) -> list[Edit]:
+        return [Edit(old=self.old, new=self.new), *self.more]
+
+    def applied_to(self, text: str) -> Edited:
+        """Each block is matched in what those before it left. All of them apply, or none."""
+        lines: list[int] = []
+        for number, block in enumerate(self.blocks, 1):
+            try:
+                edited = apply_edit(self.path, text, block.old, block.new)
+            except WebideError as error:
+                place = f"No block was applied. In block {number}: " if self.more else ""
+                raise type(error)(f"{place}{error}") from None
+            text, lines = edited.text, [*lines, edited.line]
+        return Edited(text, min(lines))
 
 
 def run(arguments: EditFile, context: ToolContext) -> Outcome:
@@ -33,8 +54,8 @@ def _applied(arguments: EditFile, context: ToolContext) -> tuple[str, Edited]:
         seen = context.workspace.version_text(base)
         # Text that only the newer version has was seen there, as in a search or a command's output.
         with suppress(NoMatch):
-            return base, apply_edit(file.path, seen, arguments.old, arguments.new)
-    return file.hash, apply_edit(file.path, file.text, arguments.old, arguments.new)
+            return base, arguments.applied_to(seen)
+    return file.hash, arguments.applied_to(file.text)
 
 
 def _what_changed(change: FileChange, line: int) -> str:
@@ -60,7 +81,7 @@ TOOL = Tool(
         "PATH",
         only_a_path,
         rf'" " path "\n" {literal(EDIT_OPEN)}',
-        advice="OLD must be lines that occur once in the file.",
+        advice="OLD must be lines that occur once in the file. An edit may have several blocks.",
         examples=(_EXAMPLE,),
         body="edits",
     ),

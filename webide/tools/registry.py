@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from webide import tools
 from webide.core.errors import Cancelled, WebideError
 from webide.core.outcome import Approval, Outcome
-from webide.tools.base import Tool, ToolContext
+from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.fitting import head, largest_fitting
 from webide.tools.phrases import one_line
 
@@ -48,23 +48,28 @@ def call_tool(
     return outcome.model_copy(update={"summary": summary})
 
 
+def checked_arguments(name: str, arguments: Mapping[str, object]) -> Arguments:
+    tool = TOOLS.get(name)
+    if tool is None:
+        names = ", ".join(sorted(TOOLS))
+        raise WebideError(f"There is no tool {one_line(name, 40)}. Use one of: {names}.")
+    try:
+        parsed: Arguments = tool.arguments.model_validate(arguments)
+        parsed.model_dump_json()
+    except ValidationError as error:
+        raise WebideError(_invalid(tool, error)) from None
+    except ValueError:  # JSON can carry half of a surrogate pair, which nothing can store.
+        raise WebideError("Invalid arguments: they hold half of a Unicode character.") from None
+    return parsed
+
+
 def _call(
     name: str,
     arguments: Mapping[str, object],
     context: ToolContext,
     approve: Callable[[Approval], bool],
 ) -> Outcome:
-    tool = TOOLS.get(name)
-    if tool is None:
-        names = ", ".join(sorted(TOOLS))
-        raise WebideError(f"There is no tool {one_line(name, 40)}. Use one of: {names}.")
-    try:
-        parsed = tool.arguments.model_validate(arguments)
-        parsed.model_dump_json()
-    except ValidationError as error:
-        raise WebideError(_invalid(tool, error)) from None
-    except ValueError:  # JSON can carry half of a surrogate pair, which nothing can store.
-        raise WebideError("Invalid arguments: they hold half of a Unicode character.") from None
+    parsed, tool = checked_arguments(name, arguments), TOOLS[name]
     _check_not_stopped(context)
     if question := tool.approval(parsed, context):
         if question.kind == "overwrite":

@@ -13,11 +13,14 @@ from webide.tools.base import Arguments, Tool, ToolContext
 from webide.tools.failures import excerpt, failing_lines
 from webide.tools.fitting import has_room, head, largest_fitting, tail
 from webide.tools.phrases import one_line
-from webide.tools.syntax import Syntax
+from webide.tools.shell_syntax import end_of_command
+from webide.tools.syntax import Syntax, unquoted
 from webide.workspace.lines import line_at
 
 DEFAULT_TIMEOUT_SECONDS = 60
 _CHANGES_FOLDER = re.compile(r"(?<![\w./-])(cd|chdir|pushd)(?![\w.-])")
+_USE_A_FENCE = "Put several lines in a code fence, under the call."
+_FENCED = re.compile(r"\s*(`{3,}+)[^`\n]*\n(?P<command>(?:.*\n)*?)\1`*[ \t\r]*\n")
 
 
 class RunCommand(Arguments):
@@ -98,6 +101,23 @@ def _verdict(
     return "ok", f"{state}, and goes on as background job {result.job}."
 
 
+def parse(text: str) -> dict[str, object]:
+    if fenced := _FENCED.fullmatch(f"{text}\n"):
+        return {"command": fenced["command"].removesuffix("\n")}
+    if "\n" in text and end_of_command(f"{text}\n") != len(text) + 1:
+        raise WebideError(
+            f"Nothing was run: the lines under the command may be prose. {_USE_A_FENCE}"
+        )
+    return {"command": unquoted(text) if text.startswith("`") else text}
+
+
+def _is_open(text: str) -> bool:
+    text = text.removesuffix("\n") + "\n"
+    if text.lstrip().startswith("```"):
+        return not _FENCED.match(text)
+    return end_of_command(text) is None
+
+
 TOOL = Tool(
     "run_command",
     "Run a shell command.",
@@ -105,7 +125,14 @@ TOOL = Tool(
     run,
     approval,
     when_denied="Go on without it.",
-    syntax=Syntax("COMMAND", lambda text: {"command": text}, r'" " [^\x00-\x20`] [^\r\n]* end'),
+    syntax=Syntax(
+        "COMMAND",
+        parse,
+        r'" " [^\x00-\x20`] [^\r\n]* end | fence',
+        advice=_USE_A_FENCE,
+        is_open=_is_open,
+        takes=lambda text, line: bool(line.strip()) and not _FENCED.match(text),
+    ),
     order=70,
     level=0,
 )

@@ -1,6 +1,7 @@
 """Calls a tool of an MCP server, once the user has approved the call."""
 
 import json
+import re
 from typing import Any
 
 from pydantic import Json
@@ -17,7 +18,7 @@ _UNKNOWN = "The server had been called, so the call may have taken effect."
 
 class UseTool(Arguments):
     name: str
-    arguments: Json[dict[str, Any]]
+    arguments: dict[str, Any] | Json[dict[str, Any]]
 
 
 def approval(arguments: UseTool, context: ToolContext) -> Approval:
@@ -58,8 +59,13 @@ def _servers(context: ToolContext) -> McpTools:
 
 
 def parse(text: str) -> dict[str, object]:
-    name, _, arguments = text.partition(" ")
+    name, arguments, *_ = *text.split(maxsplit=1), "", ""
     return {"name": name, "arguments": arguments or "{}"}
+
+
+def _is_open(text: str) -> bool:
+    outside_strings = re.sub(r'"(?:[^"\\]|\\.)*"', "", text)
+    return outside_strings.count("{") > outside_strings.count("}")
 
 
 TOOL = Tool(
@@ -69,7 +75,7 @@ TOOL = Tool(
     run,
     approval,
     when_denied="Go on without it.",
-    syntax=Syntax("NAME JSON", parse, r'" " mcp " {" [^\r\n]* "}" end'),
+    syntax=Syntax("NAME JSON", parse, r'" " mcp " {" [^\r\n]* "}" end', is_open=_is_open),
     level=None,
     needs="mcp",
 )

@@ -11,6 +11,7 @@ from webide.tools.phrases import counted, one_line
 from webide.tools.syntax import Syntax
 
 _CHECKBOX = re.compile(r"\s*(?:[-*]\s+)?\[([ xX]?)\](?:\s+|$)")
+_BULLET = re.compile(r"\s*(?:[-*]|\d+[.)]) +")
 
 
 class WriteTodos(Arguments):
@@ -45,6 +46,15 @@ def run(arguments: WriteTodos, context: ToolContext) -> Outcome:
     return Outcome(status="ok", summary=summary, todos=todos)
 
 
+def parse(text: str) -> dict[str, object]:
+    lines = text.split("\n")
+    if not all(_BULLET.match(line) or _CHECKBOX.match(line) for line in lines):
+        raise WebideError('The list was not changed. Give each step as a line "- [ ] step".')
+    return {
+        "items": [line[found.end() :] if (found := _BULLET.match(line)) else line for line in lines]
+    }
+
+
 TOOL = Tool(
     "write_todos",
     "Plan long work.",
@@ -52,9 +62,11 @@ TOOL = Tool(
     run,
     syntax=Syntax(
         "",
-        lambda text: {"items": [line for line in text.split("\n") if line.strip()]},
-        r'"\n"',
+        parse,
+        r'("\n- [" [ x] "] " [^\n]{1,200}){1,40} end',
         hint='Lines of "- [ ] step" or "- [x] done" follow.',
+        is_open=lambda text: not text.strip(),
+        takes=lambda text, line: bool(_BULLET.match(line) or _CHECKBOX.match(line)),
     ),
     order=200,
     level=0,

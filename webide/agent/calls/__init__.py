@@ -1,0 +1,1 @@
+"""Reads a capable model's turn into calls, in whichever form it wrote them."""
