@@ -13,8 +13,8 @@ export const COMPOSER_ID = "composer";
 export const typed = remembered(projectKey("composer"), "", sessionStorage);
 /** Why the last message was not sent. */
 export const refusal = signal("");
-/** The message on its way, and how often the conversation held its text before. */
-export const pending = signal(/** @type {{text: string, before: number} | null} */ (null));
+/** The message on its way, and the earlier ones with the same text. */
+export const pending = signal(/** @type {{text: string, before: string[]} | null} */ (null));
 
 /** What the message being written is about. */
 export const attached = remembered(
@@ -38,15 +38,15 @@ function saveFirst() {
   );
 }
 
-/** @param {string} text */
-function timesSent(text) {
-  const read = (cards.value ?? []).map((slot) => {
+/** The ids of the messages and answers with this text, read or waiting. @param {string} text */
+function sentAs(text) {
+  const read = (cards.value ?? []).filter((slot) => {
     const card = slot.peek().kind === "question" ? slot.value : slot.peek();
-    if (card.kind === "question") return card.answer;
-    return (card.kind === "user" || card.kind === "steering") && card.text;
+    if (card.kind === "question") return card.answer === text;
+    return (card.kind === "user" || card.kind === "steering") && card.text === text;
   });
-  const waiting = run.value.waiting.map((message) => message.text);
-  return [...read, ...waiting].filter((sent) => sent === text).length;
+  const waiting = run.value.waiting.filter((message) => message.text === text);
+  return [...read.map((slot) => slot.peek()), ...waiting].map(({ id }) => String(id));
 }
 
 export async function submit() {
@@ -63,7 +63,7 @@ export async function submit() {
     }
     return;
   }
-  pending.value = { text, before: timesSent(text) };
+  pending.value = { text, before: sentAs(text) };
   const references = attached.value;
   if (!(await saveFirst()) || !send({ type: "send_message", text, references, mode: mode.value }))
     pending.value = null;
@@ -92,7 +92,7 @@ export async function keepAttempt(number) {
 effect(() => {
   if (!pending.value) return;
   const { text, before } = pending.value;
-  if (timesSent(text) > before) {
+  if (sentAs(text).some((id) => !before.includes(id))) {
     typed.value = typed.peek().replace(text, "").trimStart(); // More may have been typed since.
     attached.value = [];
     pending.value = null;
