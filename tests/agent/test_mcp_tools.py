@@ -8,6 +8,7 @@ import pytest
 from tests.support.ports import free_port, wait_for_port
 from tests.support.replies import say
 from webide.core import events
+from webide.core.call_syntax import hermes_call
 
 SERVER = str(Path(__file__).parents[1] / "tools" / "mcp_server.py")
 STDIO = {"command": sys.executable, "args": [SERVER]}
@@ -34,7 +35,8 @@ def test_a_projects_server_starts_only_when_trusted_and_only_fitting_tools_are_o
     assert asked(refused) == ["server"] and not (agent.root / "started").exists()
     assert refused.outcomes[0].status == "failed"
 
-    turns = use('{"grams": 280}'), use('{"grams": -1}'), use("{oops}"), say("Ten.")
+    natively = hermes_call("kitchen.convert_grams", {"grams": -1})
+    turns = use('{\n"grams": 280\n}'), natively, use("{oops}"), say("Ten.")
     run = agent(*turns, answer="always", new=True)
     run.ask(REQUEST)
     assert asked(run) == ["server", "tool"]

@@ -1,8 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from threading import Event, Thread
 
+import llama_cpp as llama
+import numpy as np
 import psutil
 import pytest
 
@@ -12,6 +14,7 @@ from webide.agent.grammar import calls_grammar
 from webide.core.backend import Listener, Message, Prompt, Request
 from webide.core.errors import ContextLost, WebideError
 from webide.core.grammar import literal
+from webide.engine import llama_sampler
 from webide.engine.local_backend import LocalBackend
 from webide.tools.registry import TOOLS
 
@@ -194,3 +197,24 @@ def test_five_hundred_side_calls_leak_no_memory_and_keep_the_conversations_cache
             assert generate(backend, first, 1)[1].evaluated_tokens == 1 or number == 0
             resident.append(psutil.Process().memory_info().rss)
     assert resident[-1] - resident[1] < 20 * 2**20
+
+
+def test_a_capable_model_s_grammar_can_spell_any_path_and_a_command_of_several_lines(runtime):
+    vocabulary = runtime._vocabulary
+
+    def can_spell(text):
+        grammar = llama_sampler._compile(vocabulary, calls_grammar(TOOLS.values()), b"")
+        with ExitStack() as stack:
+            stack.callback(llama.llama_sampler_free, grammar)
+            for token in [*vocabulary.tokenize(f"Action: {text}"), vocabulary.endings[0]]:
+                candidates = np.array([(token, 0, 0)], llama_sampler.CANDIDATE)
+                llama_sampler._apply(grammar, candidates)
+                if not np.isfinite(candidates["logit"][0]):
+                    return False
+                llama.llama_sampler_accept(grammar, token)
+        return True
+
+    for path in ("meeting notes.md", "app/[id]/page.tsx", "東京 (1)?.md", '"~$a`.doc"', '`"a"`'):
+        assert can_spell(f"read_file {path}") and can_spell(f"write_file {path}\n```\n")
+    assert can_spell("run_command\n```sh\n") and can_spell("write_todos\n- [ ] a\n- [x] b")
+    assert not can_spell("write_file a.txt\nHello")

@@ -9,7 +9,7 @@ from webide.tools.base import Tool
 
 # For any tool's grammar. `line` is the rest of a line, with its end.
 _RULES = r"""
-path ::= [^\x00-\x20"'`/~] [^\x00-\x1f`]{0,250} | "\"" [^\x00-\x1f"]+ "\"" | "`" [^\x00-\x1f`]+ "`"
+path ::= [^\x00-\x20"'`/~] [^\x00-\x1f`]* | "\"" [^\x00-\x1f"]+ "\"" | "`" [^\x00-\x1f`]+ "`"
 line ::= [^\x00-\x20] [^\r\n]* end
 end ::= "\n"?
 fence ::= "\n```" "`"{0,3} [a-zA-Z0-9+#-]{0,16} "\n"

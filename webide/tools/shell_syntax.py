@@ -40,7 +40,10 @@ def end_of_command(text: str) -> int | None:
             blocks.pop()
         elif token[0] in _CLOSERS and last in _BEFORE_A_COMMAND:
             blocks.append(_CLOSERS[token[0]])
-        last = last if token["skipped"] else token[0]
+        if token["word"]:  # A keyword is only one where a command could stand.
+            last = token[0] if last in _BEFORE_A_COMMAND else "word"
+        elif not token["skipped"]:
+            last = token[0]
     return None
 
 

@@ -63,7 +63,7 @@ TOOL = Tool(
     syntax=Syntax(
         "",
         parse,
-        r'("\n- [" [ x] "] " [^\n]{1,200}){1,40} end',
+        r'("\n- [" [ x] "] " [^\n]+)+ end',
         hint='Lines of "- [ ] step" or "- [x] done" follow.',
         is_open=lambda text: not text.strip(),
         takes=lambda text, line: bool(_BULLET.match(line) or _CHECKBOX.match(line)),

@@ -14,6 +14,7 @@ from typing import Any
 
 from webide.agent.calls.call import Call, checked_call, storable
 from webide.core.call_syntax import REPLY, TOOL_CALL, hermes_call
+from webide.tools import use_tool
 from webide.tools.phrases import one_line
 from webide.tools.registry import TOOLS
 
@@ -158,4 +159,6 @@ def _call(name: str, arguments: dict[str, Any], head: str) -> Call:
     name = storable(name.removeprefix("functions."))
     if name == REPLY and len(said := list(arguments.values())) == 1 and isinstance(said[0], str):
         return Call(REPLY, "", body=storable(said[0]), ends_turn=True)
+    if "." in name:  # An MCP server's tool, called by its own name.
+        return checked_call(use_tool.TOOL.name, head, {"name": name, "arguments": arguments})
     return checked_call(name, head, arguments)
