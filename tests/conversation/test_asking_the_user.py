@@ -37,3 +37,10 @@ def test_it_closes_with_its_run(agent, ending):
     assert (card.open, card.answer) == (False, None) and run.state.run_state.can_resume
     with pytest.raises(NotFound):
         run.runner.answer_question(card.id, "JSON")
+
+
+def test_a_call_that_did_not_wait_for_the_answer_is_not_run(agent):
+    agent.plant("notes.json", "{}\n")
+    run = agent(f"{QUESTION}\n{call('delete_file notes.json')}", say("Done."))
+    assert run.ask().files == ()
+    assert "delete_file notes.json was not run" in run.prompts[-1]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.replies import choose, read, say, write
+from tests.support.replies import call, choose, read, say, write
 from tests.support.small_model import SmallModel, do
 from webide.conversation.resending import resend
 from webide.core import commands, events
@@ -40,6 +40,16 @@ def test_it_follows_the_result_of_the_call_under_way_with_what_it_attaches(agent
     assert after.startswith(before.rpartition("<assistant>")[0])  # The cached prefix holds.
     assert after.index("Wrote a.txt") < after.index("#0af") < after.index("Use our blue.")
     assert after.endswith("<user>Use our blue.<assistant>") and after.count("Use our blue.") == 1
+
+
+def test_the_rest_of_a_turn_waits_until_the_model_has_read_it(agent):
+    agent.plant("old.txt", "x\n")
+    turn = "\n".join([write("a.txt", "one\n"), call("delete_file old.txt"), write("b.txt", "b\n")])
+    run = agent(turn, say("Kept it."))
+    send_after(run, "one", "Keep old.txt.")
+    report = run.ask()
+    assert (report.status, report.files, report.failures) == ("done", ("a.txt",), ())
+    assert "delete_file old.txt was not run" in run.prompts[-1]
 
 
 def test_it_stays_in_a_small_window_with_the_request(agent):

@@ -67,12 +67,31 @@ def _unless_held_up(run: Run, later: list[Call]) -> list[Call]:
     step = run.history.last_step
     if not (later and step and step.outcome) or run.cancel.is_set():
         return later
+    if step.has_asked or run.journal.state.waiting:
+        return _set_aside(run, later)
     if not run.unrun and (step.outcome.status == "ok" or step.call.tool in READ_ONLY):
         return later
     for call in (each for each in later if each.tool != REPLY):
-        name = f"{call.tool} {call.subject}".strip().partition("\n")[0][:200]
-        _refuse(run, call, f"{name} was not run, as an earlier call of its turn did not succeed.")
+        _refuse(run, call, _not_run(call, "an earlier call of its turn did not succeed"))
     return []
+
+
+def _set_aside(run: Run, later: list[Call]) -> list[Call]:
+    """The user's words may rule them out, so it is no failure if they are never made again."""
+    for call in (each for each in later if each.tool != REPLY):
+        _start(run, call)
+        summary = _not_run(call, "it was written before the user's answer or message")
+        detail = "Make the call again if it is still wanted."
+        outcome = Outcome(status="cancelled", summary=summary, detail=detail)
+        run.commit(events.CallFinished(outcome=outcome, tail=call.tail))
+    if later[-1].body is not None and later[-1].tool != REPLY:
+        tell(run, NOTHING_AFTER)
+    return []
+
+
+def _not_run(call: Call, reason: str) -> str:
+    name = f"{call.tool} {call.subject}".strip().partition("\n")[0][:200]
+    return f"{name} was not run, as {reason}."
 
 
 def _details(call: Call) -> dict[str, object]:

@@ -49,6 +49,7 @@ class Step:
     finished_parts: list[events.PartFinished] = field(default_factory=list)
     settled: int = 0  # The length of the body when the last part was finished.
     tail: str = ""
+    has_asked: bool = False  # It put a question to the user.
     how: str = ""  # What its kept candidate did.
     outcome: Outcome | None = None
     unfinished: bool = False
@@ -100,6 +101,8 @@ class Step:
                 self.unfinished = event.unfinished
                 if event.outcome.change:
                     self.revisions += (Revision.of(event.outcome.change),)
+            case events.QuestionAsked():
+                self.has_asked = True
             case FilesRevised():
                 self.revisions += event.revisions
                 self.relocations += tuple(each for each in event.relocations if not each.ignored)
