@@ -111,6 +111,15 @@ def test_code_with_no_call_is_pointed_out_once(play, turn):
     assert run.prompts[-1].count("nothing was written") == 1
 
 
+@pytest.mark.parametrize(
+    ("start", "status"), [("", "done"), ('"path": "a",', "done"), ('"path": "b",', "incomplete")]
+)
+def test_a_broken_write_is_made_good_only_by_writing_its_file(play, start, status):
+    broken = f'<tool_call>{{"name": "write_file", "arguments": {{{start} "content'
+    report = play(broken, write("a", "a\n")).report
+    assert (report.status, bool(report.failures)) == (status, status != "done")
+
+
 def test_a_call_in_the_middle_of_a_line_is_pointed_out(play):
     run = play("Let me look. Action: list_directory .")
     assert (run.report.reply, run.statuses) == ("Ok.", [])

@@ -88,8 +88,9 @@ class Tally:
             if writes or (outcome.status == "denied" and call.tool != "propose_decision"):
                 self.unmet.add(key)
         elif outcome.status == "ok":
-            self.failures.pop(key, None)
-            self.unmet.discard(key)
+            for mended in (key, (key[0], "")):  # A call that could not be read may lack a subject.
+                self.failures.pop(mended, None)
+                self.unmet.discard(mended)
         if outcome.change and outcome.change.hash != outcome.change.previous_hash:
             self._count_change(outcome.change, step)
 

@@ -44,6 +44,7 @@ _CLOSING = re.compile(
     r"|[ \t]*(?:\n|\Z|(?=\[TOOL_CALLS\]|<tool_call>|<\|))"
 )
 _NAME = re.compile(r'"name":\s*"([\w.-]+)"|(?:<function=|functions\.|CALLS\])([\w.-]+)')
+_PATH = re.compile(r'"path":\s*"([^"\\\n]+)"|<parameter=path>\n(.+)')
 
 
 def mark_in(line: str) -> int | None:
@@ -72,7 +73,9 @@ def read_calls(text: str, start: int) -> tuple[list[Call], int]:
         found = _NAME.search(text, start)
         fault = f"The call could not be read, and was not run: {storable(str(error))}."
         name = found[found.lastindex or 0] if found else "call"
-        return [Call(name, text[start:], fault=fault)], len(text)
+        path = _PATH.search(text, start)
+        subject = path[path.lastindex or 0] if path else ""
+        return [Call(name, text[start:], subject, fault=fault)], len(text)
     if len(named) == 1:
         return [_call(*named[0], text[start : closing.end()])], closing.end()
     # Each is a turn of its own in the model's history, so each is spelled alone.
