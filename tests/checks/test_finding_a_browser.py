@@ -25,6 +25,8 @@ def test_the_setting_beats_path_which_beats_playwrights_download(tmp_path, monke
     assert find_browser(unset) == download
     installed = program(tmp_path / f"bin/chromium{SUFFIX}")
     assert find_browser(unset) == installed
+    shell = program(tmp_path / f"bin/chromium-headless-shell{SUFFIX}")
+    assert find_browser(unset) == shell
     chosen = program(tmp_path / f"mine{SUFFIX}")
     assert find_browser(Settings(chromium=chosen)) == chosen
     assert find_browser(Settings(chromium=tmp_path / "absent")) is None

@@ -1,3 +1,4 @@
+import shutil
 import socket
 import threading
 
@@ -114,7 +115,18 @@ def test_no_fault_is_reported_twice(faults):
     assert len(faults) == len(FAULTS)
 
 
-def test_outside_requests_are_reported_and_never_sent(checker, tmp_path):
+@pytest.fixture(params=["as set", "whole"])
+def any_checker(request, checker):
+    """The suite prefers the headless shell, but most users have a whole browser."""
+    whole = shutil.which("chromium") or shutil.which("google-chrome")
+    if request.param == "as set" or not whole:
+        yield checker
+    else:
+        with PageChecker(Settings(chromium=whole)) as other:
+            yield other
+
+
+def test_outside_requests_are_reported_and_never_sent(any_checker, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as outside:
         host = f"127.0.0.1:{outside.getsockname()[1]}"
         page = f"""<link rel="preconnect" href="http://{host}">
@@ -122,7 +134,7 @@ def test_outside_requests_are_reported_and_never_sent(checker, tmp_path):
             <img src="http://{host}/a.png">
             <script>new WebSocket("ws://{host}/live"); fetch("http://{host}/data"); Chart()</script>
             <button onclick="open('http://{host}/'); location = 'http://{host}/'">Go</button>"""
-        problems = checker.check(tmp_path, "index.html", page)
+        problems = any_checker.check(tmp_path, "index.html", page)
         outside.setblocking(False)
         with pytest.raises(BlockingIOError):
             outside.accept()

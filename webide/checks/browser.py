@@ -11,6 +11,9 @@ import platformdirs
 from webide.settings import Settings
 
 _COMMANDS = (
+    # A headless shell has no windows to build, so it opens a page at half the cost.
+    "chromium-headless-shell",
+    "chrome-headless-shell",
     "google-chrome",
     "google-chrome-stable",
     "chrome",
