@@ -16,6 +16,7 @@ const MODULES = [
   "@codemirror/language",
   "@codemirror/language-data",
   "@codemirror/lint",
+  "@codemirror/lsp-client",
   "@codemirror/merge",
   "@codemirror/search",
   "@codemirror/state",
