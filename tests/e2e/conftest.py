@@ -12,6 +12,7 @@ from threading import Event
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.e2e.bundle import bundle_static
 from tests.e2e.ide import Ide
 from webide.checks.browser import browser_advice, find_browser
 from webide.engine.fixed_source import FixedSource
@@ -70,6 +71,17 @@ def browser():
     expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture(scope="session")
+def bundled_static(tmp_path_factory):
+    return bundle_static(tmp_path_factory.mktemp("static"))
+
+
+@pytest.fixture(autouse=True)
+def front_end(request, monkeypatch):
+    if not request.node.get_closest_marker("unbundled"):
+        monkeypatch.setattr("webide.web.ide.STATIC", request.getfixturevalue("bundled_static"))
 
 
 @pytest.fixture
