@@ -11,6 +11,7 @@ from webide.context.request import layout_of
 from webide.context.summary import standing_requests
 from webide.core.backend import Prompt
 from webide.core.grammar import one_of
+from webide.core.history import Ask, Reply, Step
 
 _HEADING_END = re.compile(r"\s[—–-]\s|[:;(]")
 
@@ -42,6 +43,17 @@ def earlier_requests(run: Run) -> list[str]:
         [ask.text for ask in run.history.requests],
         lambda chosen, share: budget.fits("\n".join(chosen), int(budget.window * (1 - share) / 2)),
     )
+
+
+def last_answer(run: Run) -> str:
+    """The reply to the request before, if that changed no file: "do that" means what it says."""
+    entries = run.history.entries
+    asked = [number for number, entry in enumerate(entries) if isinstance(entry, Ask)][-2:]
+    between = entries[asked[0] : asked[-1]]
+    if any(isinstance(each, Step) and each.revisions for each in between):
+        return ""
+    said = next((each.text for each in reversed(between) if isinstance(each, Reply)), "")
+    return both_ends(said.strip(), run.budget.within(run.budget.window // 12))
 
 
 def background(run: Run) -> str:

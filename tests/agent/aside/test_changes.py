@@ -270,3 +270,23 @@ def test_only_the_users_hex_colours_can_be_spelled(play):
     run, _ = play(SITE, "Make the button's text #0a7", do("a.css", "CSS for the button"), [rule])
     (grammar,) = [request.grammar for request, _ in run.backend.passes if request.aside]
     assert '"#0a7"' in grammar and "#] | known" in grammar
+
+
+def test_the_same_again_in_another_page_goes_to_that_page(agent):
+    for path in ("a.html", "b.html"):
+        agent.plant(path, "<h1>Hi</h1>\n<footer>Shut</footer>\n")
+    actions = [
+        do("a.html", "change the footer"),
+        "Action: reply\n",
+        do("b.html", "change the footer"),
+    ]
+    run = agent(backend=SmallModel(actions, ["<footer>Open</footer>\n"] * 2), strategy="auto")
+    reports = [run.ask(text) for text in ("The footer of a.html says Open", "Do that twice")]
+    assert [each.files for each in reports] == [("a.html",), ("b.html",)]
+
+
+def test_a_task_is_told_of_the_answer_that_it_follows(agent):
+    agent.plant("a.txt", "one\n")
+    run = agent(backend=SmallModel(["Action: reply\n", do("a.txt")], ["two\n"]), strategy="auto")
+    assert [run.ask(text).status for text in ("What next?", "Do so")] == ["done"] * 2
+    assert "What next?\nYou answered: Done." in run.backend.briefs[0]

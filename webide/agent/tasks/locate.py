@@ -81,7 +81,11 @@ def places(
         is_aside = is_test_file(source.path) or is_prose(source.path)
         prior = CHOSEN_FILE if source.path == chosen else 1.0
         prior *= SIDE_MATTER if is_aside and len(files) > 1 else 1.0
-        changed = _changed_lines(run, source)
+        # Naming another file of the same kind, the model has moved on from the last change.
+        has_moved_on = chosen not in (None, source.path) and language(chosen or "") == language(
+            source.path
+        )
+        changed = set() if has_moved_on else _changed_lines(run, source)
         for piece in filter(wanted, pieces_of(source.path, source.text)):
             again = not changed.isdisjoint(piece.span)
             found.append(Place(source, piece, prior * (CHANGED_BEFORE if again else 1.0)))

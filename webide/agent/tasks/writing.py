@@ -41,6 +41,7 @@ class Brief:
         earlier = [asking.background(run)] if self.is_part else asking.earlier_requests(run)
         shared = {"path": path, "language": language(path), "fence": fence, "task": self.words}
         about = {"guidance": run.guidance, "is_part": self.is_part, "earlier": earlier}
+        about["answered"] = "" if self.is_part else asking.last_answer(run)
         messages = render_messages(name, **{**shared, **about, **values})
         return Prompt(messages, f"{lead}{fence}{language(path)}\n")
 
