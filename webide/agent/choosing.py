@@ -6,7 +6,7 @@ from webide.agent import modes
 from webide.agent.mcp_tools import offered
 from webide.agent.run import Doing, Run
 from webide.core.backend import Prompt
-from webide.core.call_syntax import ACTION, DO, REPLY, REPLY_HEAD, Head
+from webide.core.call_syntax import ACTION, ASPECTS, DO, REPLY, REPLY_HEAD, Head
 from webide.core.grammar import literal, one_of
 from webide.tools.registry import READ_ONLY
 
@@ -14,9 +14,8 @@ from webide.tools.registry import READ_ONLY
 MAX_OFFERED_PATHS = 500
 MAX_HEAD_TOKENS = 400
 _OPERATIONS = (
-    'operation ::= ("change " | "CSS for " | "add " | "remove ") words'
-    ' | "swap " words " and " words'
-    ' | "move " words (" before " | " after ") words | "rename " words " to " words',
+    f'operation ::= ("change the " {one_of(ASPECTS)} " of " | "add " | "remove ") words'
+    ' | "rename " words " to " words',
     r"words ::= [^\x00-\x20] [^\r\n]{0,50}",
 )
 

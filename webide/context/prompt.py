@@ -98,7 +98,8 @@ def _verdict(checked: WorkChecked, has_replied: bool) -> str:
     found = result_text(" ".join(checked.tried) or "The files were checked.")
     if checked.failure:
         return f"{found}\n{checked.failure}\nMend that, or say plainly that it is not done."
-    return found if has_replied else f"{found}\nWhat did you change?"
+    paths = ", ".join(checked.paths[:PROBLEMS_SHOWN])
+    return found if has_replied or not paths else f"{found}\nWhat did you change in {paths}?"
 
 
 def result_text(result: str, problems: Sequence[Problem] = ()) -> str:

@@ -14,17 +14,16 @@ EDIT_DIVIDER = "=======\n"
 EDIT_CLOSE = ">>>>>>> NEW"
 TOOL_CALL = "<tool_call>"
 
-_RELATIONS = {"move": "before|after", "swap": "and", "rename": "to"}
+ASPECTS = ("text", "CSS", "JavaScript", "order", "code")
+_OPERATION = re.compile(rf"(?:change the ({'|'.join(ASPECTS)}) of|(\S*)) ?(.*)")
 
 
 @dataclass(frozen=True)
 class Operation:
-    """Such as `remove the banner`, or `move prices before contact`."""
+    """Such as `remove the banner`, or `change the CSS of the menu`, whose verb is `CSS`."""
 
     verb: str = "change"
     what: str = ""
-    relation: str = ""
-    other: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,12 +42,8 @@ class Head:
     @property
     def operation(self) -> Operation:
         line = self.text.partition("\n")[2].strip()
-        if not line.startswith(DO):
-            return Operation()
-        verb, _, what = line.removeprefix(DO).partition(" ")
-        if verb not in _RELATIONS:
-            return Operation(verb, what)
-        return Operation(verb, *re.split(f" ({_RELATIONS[verb]}) ", what, maxsplit=1))
+        found = _OPERATION.match(line.removeprefix(DO)) if line.startswith(DO) else None
+        return Operation(found[1] or found[2], found[3]) if found else Operation()
 
     @property
     def fence(self) -> str:

@@ -48,26 +48,32 @@ def test_words_inside_a_line_are_rewritten_rather_than_the_line_removed(play):
     assert changed(run) == {"a.html": PAGE.replace("Ring ", "")}
 
 
-@pytest.mark.parametrize(
-    "how", ["swap the order form and baked goods", "move the form before the cakes"]
-)
-def test_pieces_are_moved_without_being_written(play, how):
-    run, report = play(SITE, "Reorder", do("a.html", how))
+def test_neighbours_trade_places_without_being_written(play):
+    action = do("a.html", "change the order of them")
+    run, report = play(SITE, "The form goes before the baked goods", action)
     assert changed(run) == {"a.html": PAGE.replace(CAKES + FORM, FORM + CAKES)}
     assert report.model_characters == 0
 
 
-def test_names_that_fit_nothing_are_chosen_again_from_the_outline(play):
-    choice = {"Pieces:": " form#order | Baked goods"}
-    run, _ = play(SITE, "Order form before baked goods", do("a.html", "swap them"), [], choice)
-    assert changed(run) == {"a.html": PAGE.replace(CAKES + FORM, FORM + CAKES)}
+@pytest.mark.parametrize(
+    ("choice", "order"),
+    [
+        ("swap Baked goods and footer", FOOTER + FORM + CAKES),
+        ("move footer before Baked goods", FOOTER + CAKES + FORM),
+        ("move Baked goods after footer", FORM + FOOTER + CAKES),
+    ],
+)
+def test_the_model_chooses_among_the_new_orders(play, choice, order):
+    action, answers = do("a.html", "change the order of them"), {"Do:": f" {choice}"}
+    run, _ = play(SITE, "In a.html: footer, then baked goods", action, [], answers)
+    assert changed(run) == {"a.html": PAGE.replace(CAKES + FORM + FOOTER, order)}
 
 
 def test_a_bar_that_is_pinned_wider_than_the_window_loses(play):
     page = "<style>\nnav { padding: 0 90px; text-align: right; }\n</style>\n<nav>Up</nav>\n"
     wide, fitting = "position: fixed;\n  width: 100%", "position: sticky"
     rules = [f"nav {{\n  {each};\n}}\n" for each in (wide, fitting)]
-    action = do("a.html", "CSS for nav")
+    action = do("a.html", "change the CSS of nav")
     run, _ = play({"a.html": page}, "Pin the nav", action, rules, render_pages=True)
     assert "sticky" in run.text("a.html") and "cut off" in run.backend.briefs[1]
 
@@ -132,14 +138,17 @@ def test_an_addition_may_not_replace_what_the_user_did_not_name(play):
 
 def test_a_rule_is_found_through_the_elements_that_it_styles(play):
     run, _ = play(
-        SITE, "Red buttons", do("a.html", "CSS for buttons"), [".go {\n  background: red;\n}\n"]
+        SITE,
+        "Red buttons",
+        do("a.html", "change the CSS of buttons"),
+        [".go {\n  background: red;\n}\n"],
     )
     assert changed(run) == {"a.css": SITE["a.css"].replace("background: plum", "background: red")}
 
 
 def test_an_element_without_a_rule_gets_one(play):
     rule = "footer {\n  color: red;\n}\n"
-    run, _ = play(SITE, "A red footer", do("a.html", "CSS for the footer"), [rule])
+    run, _ = play(SITE, "A red footer", do("a.html", "change the CSS of the footer"), [rule])
     assert changed(run) == {"a.css": f"{SITE['a.css']}\n{rule}"}
 
 
@@ -221,7 +230,7 @@ def test_the_earlier_request_says_what_it_means(agent):
     for path, text in SITE.items():
         agent.plant(path, text)
     rules = [f".go {{\n  {each};\n}}\n" for each in ("background: red", "font-size: 2em")]
-    actions = [do("a.css", "CSS for it"), "Action: reply\n", do("a.css", "CSS for it")]
+    actions = [do("a.css", "change the CSS of it"), "Action: reply\n", do("a.css", "CSS for it")]
     run = agent(backend=SmallModel(actions, rules), strategy="auto")
     assert [run.ask(text).status for text in ("A red Send button", "Now bigger")] == ["done"] * 2
     assert "A red Send button" in run.backend.briefs[1]
@@ -267,7 +276,9 @@ def test_the_model_is_told_what_it_wrote_before_it_replies(play):
 
 def test_only_the_users_hex_colours_can_be_spelled(play):
     rule = ".go {\n  color: #0a7;\n}\n"
-    run, _ = play(SITE, "Make the button's text #0a7", do("a.css", "CSS for the button"), [rule])
+    run, _ = play(
+        SITE, "Make the button's text #0a7", do("a.css", "change the CSS of the button"), [rule]
+    )
     (grammar,) = [request.grammar for request, _ in run.backend.passes if request.aside]
     assert '"#0a7"' in grammar and "#] | known" in grammar
 
@@ -290,3 +301,46 @@ def test_a_task_is_told_of_the_answer_that_it_follows(agent):
     run = agent(backend=SmallModel(["Action: reply\n", do("a.txt")], ["two\n"]), strategy="auto")
     assert [run.ask(text).status for text in ("What next?", "Do so")] == ["done"] * 2
     assert "What next?\nYou answered: Done." in run.backend.briefs[0]
+
+
+TEAM = "<section>\n<h2>Crew</h2>\n<ul>\n<li>Old Jo</li>\n<li>Al</li>\n{}</ul>\n{}</section>\n{}"
+
+
+@pytest.mark.parametrize(
+    ("piece", "slot"), [("<li>Bo</li>\n", 0), ("<p>Bo</p>\n", 1), ("<section>Bo</section>\n", 2)]
+)
+def test_a_new_piece_goes_with_its_kind(play, piece, slot):
+    page = f"<body>\n{TEAM}<footer>End</footer>\n</body>\n"
+    files = {"a.html": page.format("", "", ""), "a.js": "go();\n"}
+    run, _ = play(files, "More crew: Bo", do("a.js", "add Bo"), [piece])
+    assert run.text("a.html") == page.format(*(piece * (n == slot) for n in range(3)))
+
+
+def test_an_entry_is_removed_by_any_of_its_words(play):
+    page = "<ul>\n<li>Bring a warm hat</li>\n<li>Boots</li>\n</ul>\n"
+    run, _ = play({"a.html": page}, "No hats", do("a.html", "remove the hat"))
+    assert run.text("a.html") == "<ul>\n<li>Boots</li>\n</ul>\n"
+
+
+def test_a_value_is_found_by_its_sort_whatever_file_the_model_names(play):
+    files = {"a.html": "<h1>Hi</h1>\n<p>Since 1999</p>\n", "a.js": "function go() {}\n"}
+    run, _ = play(files, "The year is 2001", do("a.js"), ["<p>Since 2001</p>\n<p>More</p>\n"])
+    assert run.text("a.html") == files["a.html"].replace("1999", "2001")
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [".go:hover {\n  color: red;\n}\n", "@media (max-width: 600px) {\n.go {\n  top: 0;\n}\n}\n"],
+)
+def test_a_rule_for_a_state_or_a_width_is_added(play, rule):
+    run, _ = play(SITE, "Only sometimes", do("a.css", "change the CSS of the button"), [rule])
+    assert changed(run) == {"a.css": f"{SITE['a.css']}\n{rule}"}
+
+
+@pytest.mark.parametrize(("where", "count"), [("", 4), (" in the heading", 1)])
+def test_the_sites_name_changes_everywhere_unless_a_place_is_named(play, where, count):
+    page = "<h1>Red Barn</h1>\n" + "<p>We all hope that you will love Red Barn, as we do.</p>\n" * 3
+    run, _ = play(
+        {"a.html": page}, f"It is Blue Barn{where}", do("a.html"), ["<h1>Blue Barn</h1>\n"]
+    )
+    assert run.text("a.html").count("Blue Barn") == count

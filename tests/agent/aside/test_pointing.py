@@ -33,7 +33,10 @@ def test_only_the_picked_line_changes_among_thousands_like_it(agent, guided):
 def test_a_change_of_style_goes_to_the_rule_that_the_model_names(agent, guided):
     agent.plant("a.html", PAGE)
     run = guided(
-        do("a.html", "CSS for it"), fenced(".b {\n  color: blue;\n}\n"), say("Done."), window=1024
+        do("a.html", "change the CSS of it"),
+        fenced(".b {\n  color: blue;\n}\n"),
+        say("Done."),
+        window=1024,
     )
     assert ask(run, "Blue, please", PICKED).status == "done"
     assert run.backend.passes[1][0].grammar.startswith('root ::= (".a" | ".b")')

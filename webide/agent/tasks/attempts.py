@@ -18,7 +18,7 @@ from webide.tools.phrases import one_line
 from webide.workspace.lines import diff, split_lines
 from webide.workspace.merge import merge
 
-MOST_FOR_A_DOUBT = 3  # Candidates. A doubt may be unfounded, so it does not get the whole effort.
+MOST_FOR_A_DOUBT = 4  # Candidates. A doubt may be unfounded, so it does not get the whole effort.
 MOST_TO_AGREE = 3  # Passing candidates.
 SHORT_TASK = 800  # Tokens. For a longer one, a second opinion costs too much.
 MOST_REPEATS = 2  # Beyond one for each candidate. Then the model has nothing else to say.

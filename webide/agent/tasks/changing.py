@@ -1,17 +1,16 @@
-"""Tasks that rewrite a place or add a piece: which attempts are made, and in what order."""
+"""Tasks that rewrite a place: which attempts are made, and in what order."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from webide.agent import asking
 from webide.agent.listing import words_of
 from webide.agent.tasks import (
     locate,
-    placing,
     python,
     ranking,
     restyling,
+    scope,
     spreading,
     suspects,
     writing,
@@ -23,26 +22,24 @@ from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
 from webide.agent.verify import functions
 from webide.agent.verify.pages import NO_EFFECT
 from webide.agent.verify.verdict import Level
-from webide.context.budget import most
-from webide.context.passages import Fits, around, text_of
+from webide.context.passages import Fits, around
 from webide.context.relevance import best_line
 from webide.core.errors import WebideError
 from webide.workspace.blocks import level_part
-from webide.workspace.lines import at_the_margin
-from webide.workspace.outline import outline
 from webide.workspace.pieces import Piece, is_page, is_program, language, pieces_of
 
 MOST_PLACES = 3
 LARGEST_REGION = 700  # Tokens. Copying more takes longer than anyone waits for one change.
 SMALL_FILE = 360
 A_BOX = 0.7  # It has all the words of its pieces, and a change is mostly in one of those.
-SMALL_BOX = 200
+A_RULE, SCRIPT_FOR_TEXT, MARKUP_FOR_SCRIPT = 0.4, 0.8, 0.3
 RUNNER_UP = 0.6  # Of the best place's score.
 
 
-def change(brief: Brief, chosen: Source, hint: str) -> Task:
+def change(brief: Brief, chosen: Source, hint: str, aspect: str = "") -> Task:
+    """`hint` and `aspect` are the model's words for the place."""
     run = brief.run
-    places = [_fitted(brief, each) for each in _places_to_change(brief, chosen, hint)]
+    places = [_fitted(brief, each) for each in _places_to_change(brief, chosen, hint, aspect)]
     if not (places := [each for each in places if each.span]):
         raise WebideError(
             f"{chosen.path} is too large to rewrite, and no part of it matches the request. "
@@ -59,11 +56,11 @@ def change(brief: Brief, chosen: Source, hint: str) -> Task:
             yield spreading.spread(brief, candidate)
 
     # Only failing tests led to this place, so a change there that mends none has no point.
-    must_mend = bool(is_mending and first.suspicion and not _is_named(first, brief.words))
+    must_mend = bool(is_mending and first.suspicion and not is_named(first, brief.words))
     return Task(brief.head, brief.words, writing.tokens_for(run, first.text), propose, must_mend)
 
 
-def _places_to_change(brief: Brief, chosen: Source, hint: str) -> list[Place]:
+def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> list[Place]:
     run = brief.run
     if pointed := locate.pointed_at(run):
         return pointed[:1]
@@ -76,19 +73,19 @@ def _places_to_change(brief: Brief, chosen: Source, hint: str) -> list[Place]:
         return not (is_frame or in_function or piece.kind == "import")
 
     places = locate.places(run, files, chosen.path, is_place)
-    places = [replace(p, score=p.score * (A_BOX if p.piece.children else 1)) for p in places]
+    places = [replace(each, score=each.score * _prior(each, aspect)) for each in places]
     found = ranking.ranked(places, locate.query(run, brief.words, hint))
     found = [each for each in found if not each.piece.children or fits(each.text)]
-    is_named = bool(locate.named_paths(run, brief.words))
+    names_files = bool(locate.named_paths(run, brief.words))
     if is_program(chosen.path) or any(is_program(each.path) for each in found[:1]):
         suspected = suspects.suspects(run)
         own = [each for each in suspected if any(each.path == file.path for file in files)]
-        suspected = own if is_named and own else suspected
+        suspected = own if names_files and own else suspected
         # The user's word for a definition outweighs a test that fails elsewhere.
         found = suspects.with_failures(found, suspected)
-        if called := [each for each in found[:1] if _is_named(each, brief.words)]:
+        if called := [each for each in found[:1] if is_named(each, brief.words)]:
             return called + [each for each in suspected if called[0].failure][:MOST_PLACES]
-        if suspected and (own or not is_named):
+        if suspected and (own or not names_files):
             return [p for p in suspected[:MOST_PLACES] if p.score >= RUNNER_UP * suspected[0].score]
     whole = [whole_file(chosen)] if fits(chosen.text) else []
     if not found:
@@ -103,7 +100,19 @@ def _places_to_change(brief: Brief, chosen: Source, hint: str) -> list[Place]:
     return apart[:MOST_PLACES]
 
 
-def _is_named(place: Place, words: str) -> bool:
+def _prior(place: Place, aspect: str) -> float:
+    """The model has seen only the files' names, so its word tips the scales and no more."""
+    is_script = is_program(place.path) or any(p.tag == "script" for p in place.piece.ancestors)
+    if place.piece.kind == "rule" or language(place.path) == "css":
+        weight = A_RULE
+    elif is_script:
+        weight = SCRIPT_FOR_TEXT if aspect == "text" and language(place.path) != "python" else 1.0
+    else:
+        weight = MARKUP_FOR_SCRIPT if aspect == "JavaScript" else 1.0
+    return weight * (A_BOX if place.piece.children else 1)
+
+
+def is_named(place: Place, words: str) -> bool:
     return place.piece.kind == "function" and place.piece.name in words_of(words)
 
 
@@ -166,7 +175,8 @@ def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> I
             and (restyled := restyling.restyle(brief, first.source, ""))
         ):
             yield from restyled.propose(tried)
-        place, is_stuck = best.place or first, best.verdict.has(Level.BREAKS)
+        lacks = any(each.problem.kind == scope.LACKS for each in best.verdict.faults)
+        place, is_stuck = best.place or first, best.verdict.has(Level.BREAKS) or lacks
         if is_stuck and not python.is_unwritten(first) and turn % 2 and others:
             yield writing.rewrite(brief, writing.region(brief, others.pop(0), insists=True), 0.0)
             continue
@@ -178,98 +188,3 @@ def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> I
             insists=best.verdict.has(Level.UNUSABLE),
         )
         yield writing.rewrite(brief, region, 0.0 if is_stuck and not turn else SAMPLING_TEMPERATURE)
-
-
-def add(brief: Brief, chosen: Source, hint: str) -> Task:
-    run, source = brief.run, chosen
-    named = (Place(source, each) for each in pieces_of(source.path, source.text))
-    if any(_is_named(each, brief.words) and python.is_unwritten(each) for each in named):
-        return change(brief, source, hint)  # What is to be added has its place already.
-    box = _box(brief, source, hint) if is_page(source.path) else None
-    source = box.source if box else source
-    if not (box or is_program(source.path) or language(source.path) in ("markdown", "css")):
-        return change(brief, source, hint)  # Its structure says nothing of where a piece goes.
-    if not box and locate.pointed_at(run):
-        return change(brief, source, hint)
-
-    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
-        for turn in count():
-            best, heat = (
-                best_of(tried),
-                SAMPLING_TEMPERATURE if turn > 1 or (turn and not box) else 0.0,
-            )
-            if box and turn % 2 and run.budget.within(SMALL_BOX)(box.text):
-                region = writing.region(brief, box, insists=True)
-                candidate = writing.rewrite(brief, region, heat, only_adds=True)
-            else:
-                values = _about(brief, source, box) | {
-                    "advice": best.verdict.advice if best and turn % 2 else ""
-                }
-                candidate = writing.addition(brief, source, box, heat, values, _item_tag(box))
-            candidate.place = box
-            yield spreading.spread(brief, candidate)
-
-    return Task(brief.head, brief.words, writing.tokens_to_add(run, source.path), propose)
-
-
-def _item_tag(box: Place | None) -> str:
-    """Where a box holds things of one kind, the new one starts as they do."""
-    tags = {each.tag for each in box.piece.children} if box else set()
-    return f"<{tags.pop()}" if len(tags) == 1 and tags <= {"a", "li", "tr", "option"} else ""
-
-
-def piece(brief: Brief, source: Source) -> Task:
-    """One part of a plan, added at the end of a file that may not exist yet."""
-    is_prose = language(source.path) == "markdown"
-    opening = f"## {asking.heading(brief.words)}\n\n" if is_prose else ""
-    if is_prose and not source.text:
-        grammar = r'root ::= " " [^\n<>"`]{2,60}'
-        title = asking.ask(
-            brief.run, "title", grammar, "Title:", request=asking.background(brief.run)
-        )
-        opening = f"# {title}\n\n{opening}"
-
-    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
-        for turn in count():
-            best = best_of(tried)
-            values = _about(brief, source, None) | {
-                "advice": best.verdict.advice if best and turn % 2 else ""
-            }
-            heat = SAMPLING_TEMPERATURE if turn else 0.4 * is_prose
-            yield writing.addition(brief, source, None, heat, values, opening)
-
-    return Task(brief.head, brief.words, writing.tokens_to_add(brief.run, source.path), propose)
-
-
-def _box(brief: Brief, source: Source, hint: str) -> Place:
-    run = brief.run
-    if pointed := locate.pointed_at(run):
-        return pointed[0]
-    pages = [each for each in locate.sources(run, source.path, brief.words) if is_page(each.path)]
-    boxes = locate.places(run, pages, source.path, placing.is_box)
-    inner = [each for each in boxes if each.piece.tag not in ("body", "main")]
-    found = ranking.ranked(inner, locate.query(run, brief.words, hint))
-    called = [each for each in found if ranking.is_called(each, f"{brief.words} {hint}")]
-    frames = [each for each in boxes if each.path == source.path and each not in inner]
-    ranked = locate.chosen_first(run, called, brief.words)
-    return next(iter([*ranked, *frames[::-1]]), whole_file(source))
-
-
-def _about(brief: Brief, source: Source, box: Place | None) -> dict[str, object]:
-    """What the new piece has to match: its neighbour, and the names that are taken."""
-    run = brief.run
-    fits = run.budget.within(run.budget.window // 8)
-    pieces = box.piece.children if box else pieces_of(source.path, source.text)
-    like = [each for each in pieces if box or (each.kind == "function" and not each.parent)]
-    # An answer that defines a name again takes its place, so a named definition is the one shown.
-    like.sort(key=lambda each: not box and each.name in words_of(brief.words))
-    neighbour = text_of(source.lines, like[-1].span) if like and not brief.is_part else ""
-    is_shown = neighbour and fits(neighbour) and not (box and box.piece.tag in ("body", "main"))
-    names = (
-        [] if box or brief.is_part else [each.name for each in outline(source.path, source.text)]
-    )
-    return {
-        "box": box.piece.name if box else "",
-        "neighbour": at_the_margin(neighbour)[0] if is_shown else "",
-        "names": names[: most(len(names), lambda n: fits(", ".join(names[:n])))],
-    }

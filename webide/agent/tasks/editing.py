@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from webide.agent import asking, privacy, steps
 from webide.agent.run import Run, Unfinishable
-from webide.agent.tasks import changing, locate, plans, rearranging, renaming, restyling
+from webide.agent.tasks import adding, changing, locate, plans, rearranging, renaming, restyling
 from webide.agent.tasks.attempts import carry_out
 from webide.agent.tasks.task import Source, Task
 from webide.agent.tasks.writing import Brief
@@ -53,20 +53,19 @@ def _source(run: Run, head: Head) -> Source:
 
 
 def task_for(brief: Brief, source: Source, operation: Operation) -> Task:
-    task, what = None, operation.what
-    is_style = language(source.path) == "css" and operation.verb == "change"
-    match "CSS" if is_style else operation.verb:
+    task, verb, what = None, operation.verb, operation.what
+    match "CSS" if language(source.path) == "css" and verb != "remove" else verb:
         case "add":
-            task = changing.add(brief, source, what)
+            task = adding.add(brief, source, what)
         case "CSS":
             task = restyling.restyle(brief, source, what)
         case "remove":
             task = rearranging.remove(brief, source, what)
-        case "move" | "swap":
-            task = rearranging.move(brief, source, what, operation.relation, operation.other)
+        case "order":
+            task = rearranging.reorder(brief, source, what)
         case "rename":
-            task = renaming.rename(brief, source, what, operation.other)
-    return task or changing.change(brief, source, f"{what} {operation.other}")
+            task = renaming.rename(brief, source, *what.partition(" to ")[::2])
+    return task or changing.change(brief, source, what, verb)
 
 
 def resume(run: Run, step: Step) -> None:

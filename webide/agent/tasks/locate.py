@@ -24,7 +24,7 @@ FEW_FILES = 30  # In a larger project, the code index says which files are read.
 INDEXED_FILES = 8
 PATIENCE_SECONDS = 5.0
 LARGEST_UNNAMED = 300_000  # Characters.
-CHOSEN_FILE, SIDE_MATTER, CHANGED_BEFORE = 1.3, 0.4, 1.5
+CHOSEN_FILE, SIDE_MATTER, CHANGED_BEFORE, LEFT_BEHIND = 1.15, 0.4, 1.5, 0.6
 HINT, EARLIER = 0.6, 0.35
 CLOSE = 0.75  # Of the best score. Among such places the model chooses.
 MOST_OFFERED = 4
@@ -69,7 +69,10 @@ def query(run: Run, words: str, hint: str) -> dict[str, float]:
     for path in named_paths(run, " ".join([words, *earlier])):
         name = PurePosixPath(path).name
         words, *earlier = (text.replace(name, " ") for text in [words, *earlier])
-    return ranking.query_of((words, 1.0), (hint, HINT), *((text, EARLIER) for text in earlier))
+    sorts = ranking.with_sorts(words).removeprefix(words)
+    return ranking.query_of(
+        (words, 1.0), (hint, HINT), (sorts, HINT), *((text, EARLIER) for text in earlier)
+    )
 
 
 def places(
@@ -82,13 +85,13 @@ def places(
         prior = CHOSEN_FILE if source.path == chosen else 1.0
         prior *= SIDE_MATTER if is_aside and len(files) > 1 else 1.0
         # Naming another file of the same kind, the model has moved on from the last change.
-        has_moved_on = chosen not in (None, source.path) and language(chosen or "") == language(
-            source.path
-        )
-        changed = set() if has_moved_on else _changed_lines(run, source)
+        has_moved_on = source.path != chosen and language(chosen or "") == language(source.path)
+        changed = _changed_lines(run, source)
+        again = LEFT_BEHIND if has_moved_on else CHANGED_BEFORE
         for piece in filter(wanted, pieces_of(source.path, source.text)):
-            again = not changed.isdisjoint(piece.span)
-            found.append(Place(source, piece, prior * (CHANGED_BEFORE if again else 1.0)))
+            found.append(
+                Place(source, piece, prior * (1.0 if changed.isdisjoint(piece.span) else again))
+            )
     return found
 
 

@@ -11,6 +11,7 @@ from webide.workspace.lines import split_lines
 from webide.workspace.pieces import Piece, language, pieces_of
 
 _REGION = re.compile(r"\s*<(header|aside|section|footer|script|style)\b", re.IGNORECASE)
+_FRAMES = ("html", "body", "main")
 _HOLDS_ITEMS = ("ul", "ol", "nav", "table", "tbody", "select", "form", "dl")
 
 
@@ -84,8 +85,13 @@ def appended(source: Source, answer: str) -> str:
 def inside(place: Place, markup: str) -> str:
     """After the element's last child, or in a form before its button. A region goes beside it."""
     source, box = place.source, place.piece
-    if _REGION.match(markup) and box.tag not in ("body", "main", "html"):
-        box = next((each for each in box.ancestors if each.tag in ("main", "body")), box)
+    if _REGION.match(markup) and box.tag not in _FRAMES:
+        region = next(p for p in [box, *box.ancestors] if not p.parent or p.parent.tag in _FRAMES)
+        is_item = any(markup.lstrip().startswith(f"<{each.tag}") for each in box.children)
+        if region.parent and not is_item:
+            at = region.span.start if region.tag == "footer" else region.span.stop
+            margin = margin_of(source.lines[region.span.start])
+            return source.spliced(range(at, at), indent(markup, margin))
     children = [each for each in box.children if each.span.stop < box.span.stop]
     if children != box.children:  # Its end tag shares a line with its content.
         return _before_its_end(Place(source, box), markup)
@@ -98,6 +104,13 @@ def inside(place: Place, markup: str) -> str:
     else:
         return _before_its_end(Place(source, box), markup)
     return source.spliced(range(at, at), indent(markup, margin))
+
+
+def suits(box: Place, markup: str) -> bool:
+    """Whether it starts as something in the box does, or is a field for a form."""
+    first = next((each.tag for each in find_elements(markup)), "")
+    is_field = box.piece.tag == "form" and not _REGION.match(markup)
+    return is_field or any(each.tag == first for each in box.piece.children)
 
 
 def _before_its_end(place: Place, markup: str) -> str:

@@ -11,7 +11,7 @@ from webide.agent import asking, privacy, steps, todos
 from webide.agent.kit import pages
 from webide.agent.listing import words_of
 from webide.agent.run import Run, Unfinishable
-from webide.agent.tasks import changing, creating, drafts, locate
+from webide.agent.tasks import adding, changing, creating, drafts, locate
 from webide.agent.tasks.attempts import carry_out
 from webide.agent.tasks.task import Source
 from webide.agent.tasks.writing import Brief
@@ -139,7 +139,7 @@ def _do(run: Run, part: events.PlannedPart, begun: Step | None = None) -> None:
     whole = "\n\n".join([asking.request(run), *asking.said_meanwhile(run)])
     brief = Brief(run, head, part.text if is_own_line else whole, is_part=is_own_line)
     if part.is_piece:
-        kept = carry_out(run, changing.piece(brief, source))
+        kept = carry_out(run, adding.piece(brief, source))
         is_sound = bool(kept and not kept.verdict.has(Level.INERT))
     elif source.text.strip():
         is_sound = bool(carry_out(run, changing.change(brief, source, "")))

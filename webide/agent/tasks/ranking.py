@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from webide.agent.tasks.task import Place
 from webide.memory.fulltext import terms
@@ -22,10 +23,25 @@ _SPOKEN = {
     **dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), "heading subheading"),
     **dict.fromkeys(("ul", "ol"), "list"),
     **dict.fromkeys(("input", "textarea"), "field box"),
-    **{"a": "link", "body": "page background", "h1": "heading title headline", "img": "image"},
+    **{"a": "link", "body": "page background", "h1": "main heading title headline", "img": "image"},
     **{"li": "item", "nav": "navigation menu", "p": "paragraph", "select": "dropdown"},
-    **{"tr": "row", "td": "cell", "th": "column", "blockquote": "quote", "title": "tab"},
+    **{"tr": "row", "td": "cell", "th": "column", "blockquote": "quote", "title": "browser tab"},
 }
+# And what they call values, which a request to change one seldom quotes.
+_VALUES = {
+    "year": re.compile(r"\b(?:19|20)\d\d\b"),
+    "copyright": re.compile(r"©|&copy;"),
+    "price cost": re.compile(r"[$£€¥]\s?\d|\d\s?[€£]"),
+    "time hours": re.compile(r"\d\s?[ap]m\b|\b\d\d?:\d\d\b", re.IGNORECASE),
+    "day": re.compile(r"\b[A-Z][a-z]{2,5}day\b"),
+    "email address": re.compile(r"\w@\w+\.\w"),
+    "phone number": re.compile(r"\b\d{3,5}[ -]\d{4,6}\b"),
+}
+
+
+def with_sorts(text: str) -> str:
+    """The text, and the names of the sorts of value in it."""
+    return " ".join([text, *(name for name, value in _VALUES.items() if value.search(text))])
 
 
 def stems(text: str) -> set[str]:
@@ -58,14 +74,15 @@ def ranked(places: Sequence[Place], query: Query, names: Iterable[str] = ()) -> 
     `names` says what each place is called, where that is more than its piece knows.
     """
     called = [stems(name) for name in names or map(name_of, places)]
-    holds = [name | stems(place.text[:20_000]) for place, name in zip(places, called, strict=True)]
+    texts = (with_sorts(place.text[:20_000]) for place in places)
+    holds = [name | stems(text) for text, name in zip(texts, called, strict=True)]
     smallest = [words for place, words in zip(places, holds, strict=True) if _is_leaf(place)]
     counts = Counter(word for words in smallest for word in words & query.keys())
     rarity = {word: math.log(1 + len(holds) / (counts[word] or 1)) for word in query}
 
     def score(place: Place, name: set[str], words: set[str]) -> float:
         above = (f"{each.name} {each.label}" for each in place.piece.ancestors)
-        around = stems(" ".join(above))
+        around = stems(" ".join([PurePosixPath(place.path).stem, *above]))
         own = words & query.keys()
         found = dict.fromkeys(around & query.keys(), AROUND) if own else {}
         found |= {word: IN_NAME if word in name else IN_TEXT for word in own}

@@ -4,8 +4,7 @@ Each gives no task where the names fit nothing, and the change is then written l
 """
 
 import re
-from collections.abc import Iterator
-from itertools import permutations
+from itertools import combinations
 
 from webide.agent import asking
 from webide.agent.tasks import locate, placing, ranking
@@ -14,7 +13,7 @@ from webide.agent.tasks.task import Candidate, Place, Source, Task
 from webide.agent.tasks.writing import Brief, described
 from webide.workspace.pieces import Piece
 
-MOST_OFFERED = 5
+MOST_OFFERED = 3
 _WHERE = re.compile(r" (?:from|in|inside|on|off|under) ")
 _SORTS = ranking.stems("section part card line code element function button field link item row")
 _FRAMES = ("html", "head", "body", "main")
@@ -22,7 +21,7 @@ _FRAMES = ("html", "head", "body", "main")
 
 def remove(brief: Brief, chosen: Source, name: str) -> Task | None:
     pointed = [each for each in locate.pointed_at(brief.run) if not each.failure]
-    place = _within(pointed[0], name) if pointed else _piece(brief, chosen, name, brief.words)
+    place = _within(pointed[0], name) if pointed else _piece(brief, chosen, name)
     if not place:
         return None
     spans = [placing.with_comment(place.source, place.span), *_labels(place)]
@@ -45,6 +44,10 @@ def _thing(name: str) -> set[str]:
 
 def _is_whole(place: Place, name: str) -> bool:
     own, thing = ranking.stems(ranking.name_of(place)), _thing(name)
+    if place.piece.tag in ("li", "tr", "option") and set() < thing - _SORTS <= ranking.stems(
+        place.text
+    ):
+        return True  # An entry goes by any of its words.
     is_explained = len(thing & own) >= len(thing - own - _SORTS)
     return is_explained and ranking.is_called(place, _WHERE.split(name)[0])
 
@@ -67,57 +70,53 @@ def _labels(place: Place) -> list[range]:
     return [each.span for each in siblings if each is not piece and belongs(each)]
 
 
-def move(brief: Brief, chosen: Source, name: str, relation: str, other_name: str) -> Task | None:
-    one = _piece(brief, chosen, name)
-    other = one and _piece(brief, one.source, other_name, beside=one)
-    if not (one and other):
-        one, other = _from_the_outline(brief, chosen)
-    if not (one and other):
-        return None
-    # Named by their headings or their words, two pieces move as the siblings that hold them.
-    lineage = {each.parent: each for each in [other.piece, *other.piece.ancestors]}
-    first = next(each for each in [one.piece, *one.piece.ancestors] if each.parent in lineage)
-    if (second := lineage[first.parent]) is first:
-        return None
-    source = one.source
-    span, target = (placing.with_comment(source, each.span) for each in (first, second))
-    if relation not in ("before", "after"):
-        text = placing.swapped(source, span, target)
-    else:
-        text = placing.moved(source, span, target, before=relation == "before")
-    return _only(brief, Candidate({source: text}, f"Moved {described(Place(source, first))}"))
+def reorder(brief: Brief, chosen: Source, hint: str) -> Task | None:
+    """The model chooses among the new orders of the pieces that the request mentions."""
+    orders: dict[str, Candidate] = {}
+    pieces = _mentioned(brief, chosen, hint)
+    for one, other in combinations(pieces, 2):
+        orders |= _new_orders(one, other)
+    if len(orders) > 1:
+        titles = [locate.title(each) for each in pieces]
+        said = asking.choose(brief.run, "order", [*orders], "Do:", titles=titles, task=brief.words)
+        return _only(brief, orders[said]) if said in orders else None
+    return next((_only(brief, each) for each in orders.values()), None)
 
 
-def _from_the_outline(brief: Brief, chosen: Source) -> tuple[Place | None, Place | None]:
-    """Where the model's own words fit nothing, it chooses among real pieces."""
-    run = brief.run
+def _mentioned(brief: Brief, chosen: Source, hint: str) -> list[Place]:
+    """Separate pieces of one file, in the order of its text."""
+    run, words = brief.run, f"{brief.words} {hint}"
     files = locate.sources(run, chosen.path, brief.words)
     places = locate.places(run, files, chosen.path, lambda piece: piece.tag not in _FRAMES)
-    found = ranking.ranked(places, locate.query(run, brief.words, ""))
-    called = [each for each in found if ranking.is_called(each, brief.words)]
-    things = [each for each in called if not _only_refers(each, set())]
-    offered: dict[str, Place] = {}
-    for place in things:
-        if place.path == things[0].path and not _only_heads(place, things, set()):
-            offered.setdefault(locate.title(place), place)
-    if len(titles := list(offered)[:MOST_OFFERED]) < 2:
-        return None, None
-    pairs = {f"{a} | {b}": (offered[a], offered[b]) for a, b in permutations(titles, 2)}
-    said = asking.choose(run, "order", list(pairs), "Pieces:", titles=titles, task=brief.words)
-    return pairs.get(said, (None, None))
+    found = ranking.ranked(places, locate.query(run, brief.words, hint))
+    called = [each for each in found if ranking.is_called(each, words)]
+    things = [each for each in called if not _only_refers(each, ranking.stems(words))] or called
+    apart: list[Place] = []
+    for place in (each for each in things if not _only_heads(each, things, set())):
+        is_apart = not any(locate.overlap(place, each) for each in apart)
+        is_likely = len(apart) < 2 or place.score >= locate.CLOSE * apart[1].score
+        if is_apart and is_likely and place.path == things[0].path:
+            apart.append(place)
+    return sorted(apart[:MOST_OFFERED], key=lambda each: each.span.start)
 
 
-def _piece(
-    brief: Brief, chosen: Source, name: str, words: str = "", beside: Place | None = None
-) -> Place | None:
-    run = brief.run
-    files = [chosen] if beside else locate.sources(run, chosen.path, brief.words)
+def _new_orders(early: Place, late: Place) -> dict[str, Candidate]:
+    """Named by their headings or their words, two pieces move as the siblings that hold them."""
+    lineage = {each.parent: each for each in [late.piece, *late.piece.ancestors]}
+    first = next(each for each in [early.piece, *early.piece.ancestors] if each.parent in lineage)
+    source, one, other = early.source, locate.title(early), locate.title(late)
+    above, below = (placing.with_comment(source, p.span) for p in (first, lineage[first.parent]))
+    texts = {f"swap {one} and {other}": placing.swapped(source, above, below)}
+    if "".join(source.lines[above.stop : below.start]).strip():
+        texts[f"move {other} before {one}"] = placing.moved(source, below, above, before=True)
+        texts[f"move {one} after {other}"] = placing.moved(source, above, below, before=False)
+    return {how: Candidate({source: text}, f"Chose to {how}") for how, text in texts.items()}
+
+
+def _piece(brief: Brief, chosen: Source, name: str) -> Place | None:
+    run, words = brief.run, brief.words
+    files = locate.sources(run, chosen.path, words)
     places = locate.places(run, files, chosen.path, lambda piece: piece.tag not in _FRAMES)
-    if beside:  # The pieces of one parse, so that they have the same parents.
-        root = [beside.piece, *beside.piece.ancestors]
-        tops = [p.piece for p in places if not p.piece.parent and p.span != root[-1].span]
-        places = [Place(chosen, each, 1.0) for each in _descendants([root[-1], *tops])]
-        places = [each for each in places if not locate.overlap(each, beside)]
     found = ranking.ranked(places, ranking.query_of((name, 1.0), (words, 0.5)))
     called = [each for each in found if _is_whole(each, name)]
     # A rule or a link is named after the thing that is meant far more often than it is meant.
@@ -125,12 +124,6 @@ def _piece(
     things = [each for each in called if not _only_refers(each, said)]
     wholes = [each for each in things if not _only_heads(each, things, said)]
     return next(iter(wholes or called), None)
-
-
-def _descendants(pieces: list[Piece]) -> Iterator[Piece]:
-    for piece in pieces:
-        yield piece
-        yield from _descendants(piece.children)
 
 
 def _only_refers(place: Place, said: set[str]) -> bool:

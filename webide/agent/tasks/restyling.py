@@ -20,7 +20,10 @@ from webide.workspace.pieces import Piece, is_page, language, pieces_of
 MOST_OFFERED = 4
 RUNNER_UP = 0.5  # Of the best rule's score.
 RULE_TOKENS = 120
-_DECLARATIONS = r"""
+_STATES = (":hover", ":focus")
+_RULES = r"""
+root ::= (rule | "@media (max-width: " [1-9] [0-9]{2} "px) {\n" rule "}\n") "```"
+rule ::= selector " {\n" declaration{1,5} "}\n"
 declaration ::= "  " [a-z-]{2,30} ": " value ";\n"
 value ::= (plain | "(" value ")" | ["] plain* ["] | ['] plain* [']){1,60}
 plain ::= [^\n;{}<>()\[\]"'\\*#] | known
@@ -146,6 +149,11 @@ def _name(rule: Place, elements: list[Place]) -> str:
     selected = _selected(rule, elements)
     tags = (ranking.spoken(each.piece.tag) for each in selected)
     labels = [each.piece.label for each in selected] if len(selected) <= 2 else []
+    if len(selected) > 1 and all(each.piece.children for each in selected):
+        labels += ["card box", *(each.label for each in selected[0].piece.ancestors)]
+    elif selected and all(each.piece.tag == "div" for each in selected):
+        labels += ["column grid" * ("grid" in rule.text or "flex" in rule.text)]
+        labels += [each.label for each in selected[0].piece.ancestors]
     return " ".join([ranking.spoken(rule.piece.name), *dict.fromkeys(tags), *labels])
 
 
@@ -156,7 +164,10 @@ def _write(brief: Brief, offered: dict[str, Place], temperature: float, advice: 
     shown = shown[: max(1, most(len(shown), lambda n: fits("\n".join(shown[:n]))))]
     selectors = list(offered)[: len(shown)]
     prompt = brief.prompt("restyle", "a.css", {"rules": shown, "advice": advice})
-    grammar = f'root ::= {one_of(selectors)} " {{\\n" declaration{{1,5}} "}}\\n```"{_DECLARATIONS}'
+    selectors += [
+        _in_state(each, state) for each in selectors for state in _STATES if ":" not in each
+    ]
+    grammar = f"selector ::= {one_of(selectors)}{_RULES}"
     # A small model chooses poor hex colours and good names, so it can only repeat the user's.
     said = " ".join([brief.words, *asking.earlier_requests(run), run.guidance])
     grammar += f"known ::= {one_of([' ', *dict.fromkeys(_HEX_COLOUR.findall(said))])}"
@@ -165,7 +176,7 @@ def _write(brief: Brief, offered: dict[str, Place], temperature: float, advice: 
         first.source, prompt, RULE_TOKENS, temperature, above=above, grammar=grammar
     )
     selector, _, block = answer[0].partition(" {\n")
-    place = offered.get(selector, first)
+    place = offered.get(selector) or Place(first.source, Piece(range(0), "rule", selector))
     if place.span:
         rule = place.text
         for found in _DECLARATION.finditer("{" + block):
@@ -174,6 +185,10 @@ def _write(brief: Brief, offered: dict[str, Place], temperature: float, advice: 
     else:
         text = _with_rule(place.source, answer[0])
     return brief.candidate(place.source, text, f"Restyled {place.piece.name}", answer)
+
+
+def _in_state(selector: str, state: str) -> str:
+    return ", ".join(part.strip() + state for part in selector.split(","))
 
 
 def _shown(rule: Place) -> str:

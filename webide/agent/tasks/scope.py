@@ -11,10 +11,14 @@ from webide.agent.run import Run
 from webide.agent.tasks.task import Source
 from webide.agent.verify.verdict import Fault, Level, Verdict, fault
 from webide.workspace.lines import diff, split_lines
-from webide.workspace.pieces import is_program, pieces_of
+from webide.workspace.pieces import is_page, is_program, language, pieces_of
 
+LACKS = "lacks"
+MOST_COMPARED = 30  # Files.
 REWORDED = 55  # A line this much like one that is gone, in percent, is its new version.
 _QUOTED = re.compile(r"""["“]([^"“”\n]{2,80})["”]|(https?://[^\s"'<>]+[\w/])""")
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")  # Its capital does not start a sentence.
+_ID = re.compile(r"""\sid=["']([^"']+)""")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.:-]\d+)*")
 
 
@@ -23,7 +27,8 @@ def doubts(run: Run, source: Source, text: str, words: str, *, only_adds: bool =
     found = [
         *(_definitions(source, text) if is_program(path) else []),
         *_dropped_lines(run, source, text, only_adds),
-        *([] if is_program(path) else _missing_values(source, text, words)),
+        *([] if language(path) == "python" else _missing_values(run, source, text, words)),
+        *(_doubled_ids(source, text) if is_page(path) else []),
     ]
     return Verdict(faults=tuple(found))
 
@@ -67,15 +72,32 @@ def _dropped_lines(run: Run, source: Source, text: str, only_adds: bool) -> list
     ][:3]
 
 
-def _missing_values(source: Source, text: str, words: str) -> list[Fault]:
-    """A phrase in quotes, an address or a number that the file has neither before nor after."""
+def _missing_values(run: Run, source: Source, text: str, words: str) -> list[Fault]:
+    """A phrase in quotes, an address, a name or a number that is nowhere, before or after."""
     wanted = [quoted or address for quoted, address in _QUOTED.findall(words)]
-    has = f"{source.text}\n{text}".casefold()
+    if source.text and language(source.path) == "html":
+        wanted += _NAME.findall(_QUOTED.sub("", words))
+    # What another file has may only be how the user names the place.
+    others = (
+        [run.peek(path) for path in run.paths[:MOST_COMPARED] if is_page(path)] if wanted else []
+    )
+    has = "\n".join([source.text, text, *others]).casefold()
+    lacking = [value for value in wanted if value.casefold().removesuffix("s") not in has]
     # Of several numbers, one may be the old value, which the file need not spell that way.
     if source.text and (numbers := _NUMBER.findall(words)):
-        wanted += [] if any(has.count(n) > 2 * source.text.count(n) for n in numbers) else numbers
-    lacking = [value for value in dict.fromkeys(wanted) if value.casefold() not in has]
+        rests = [str(100 - int(share)) for share in re.findall(r"\b(\d\d?)%", words)]
+        is_new = any(text.count(each) > source.text.count(each) for each in numbers + rests)
+        lacking += [] if is_new else [each for each in numbers if each not in text]
     return [
-        fault(Level.DOUBTFUL, source.path, "lacks", f'"{value}" is not in it.')
-        for value in lacking[:3]
+        fault(Level.DOUBTFUL, source.path, LACKS, f'"{value}" is not in it.')
+        for value in list(dict.fromkeys(lacking))[:3]
     ]
+
+
+def _doubled_ids(source: Source, text: str) -> list[Fault]:
+    before, after = (Counter(_ID.findall(side)) for side in (source.text, text))
+    return [
+        fault(Level.DOUBTFUL, source.path, "doubled", f'There is an id="{name}" already.')
+        for name in before
+        if after[name] > before[name]
+    ][:1]

@@ -1,7 +1,7 @@
 """The two ways to write: a region of a file, and a whole file. Each gives one candidate."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from textwrap import indent
 
@@ -152,12 +152,31 @@ def rewrite(brief: Brief, region: Region, temperature: float, only_adds: bool = 
         temperature,
         above="".join(source.lines[: place.span.start]),
         opening=region.opening,
-        end_of=python.end_of_definitions(source) if is_python else None,
+        end_of=python.end_of_definitions(source)
+        if is_python
+        else None
+        if only_adds
+        else _end_of_element(place),
     )
     how = f"Rewrote {described(place)}"
     candidate = brief.candidate(source, region.set_in(answer[0]), how, answer, only_adds)
     candidate.place = place
     return candidate
+
+
+def _end_of_element(place: Place) -> Callable[[str], int | None] | None:
+    """The place is one element, so the answer is complete with it."""
+    if not (tag := place.piece.tag):
+        return None
+    end = re.compile(rf"</{tag}>\n")
+
+    def end_of(text: str) -> int | None:
+        ends = [each.end() for each in end.finditer(text)]
+        opened = (len(re.findall(rf"<{tag}[\s>]", text[:at])) for at in ends)
+        closed = (text[:at].count(f"</{tag}>") for at in ends)
+        return next((at for at, a, b in zip(ends, opened, closed, strict=True) if a == b > 0), None)
+
+    return end_of
 
 
 def described(place: Place) -> str:
@@ -172,13 +191,16 @@ def described(place: Place) -> str:
 def addition(
     brief: Brief,
     source: Source,
-    box: Place | None,
+    boxes: Sequence[Place],
     temperature: float,
     values: Mapping[str, object],
     opening: str = "",
 ) -> Candidate:
-    """Shown a whole file, a small model copies it. So the new piece is written alone."""
-    path = source.path
+    """Shown a whole file, a small model copies it. So the new piece is written alone.
+
+    `boxes` are the element that was named and the list inside it, which takes more of its kind.
+    """
+    path, box = source.path, boxes[-1] if boxes else None
     prompt = brief.prompt("addition", path, values)
     ends: dict[str, Callable[[str], int | None]] = {
         "python": python.end_of_definitions(source, is_one=brief.is_part),
@@ -197,6 +219,7 @@ def addition(
         repetition_penalty=0.8 * is_prose,
     )
     if box:
+        box = box if placing.suits(box, answer[0]) else boxes[0]
         text = placing.inside(box, answer[0])
     elif is_program(path):
         text = placing.merged(source, answer[0], None, meant=words_of(brief.words))

@@ -1,0 +1,142 @@
+"""Tasks that add a piece: to a box of a page, or at the end of a module or a document."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from webide.agent import asking
+from webide.agent.listing import words_of
+from webide.agent.tasks import locate, placing, python, ranking, spreading, writing
+from webide.agent.tasks.attempts import best_of
+from webide.agent.tasks.changing import change, is_named
+from webide.agent.tasks.task import Candidate, Place, Source, Task, whole_file
+from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
+from webide.context.budget import most
+from webide.context.passages import text_of
+from webide.workspace.lines import at_the_margin
+from webide.workspace.outline import outline
+from webide.workspace.pieces import Piece, is_page, is_program, language, pieces_of
+
+SMALL_BOX = 200  # Tokens.
+HOLDS_ITEMS = 1.5  # Most new pieces are one more of something.
+
+
+def add(brief: Brief, chosen: Source, hint: str) -> Task:
+    run, source = brief.run, chosen
+    named = (Place(source, each) for each in pieces_of(source.path, source.text))
+    if any(is_named(each, brief.words) and python.is_unwritten(each) for each in named):
+        return change(brief, source, hint)  # What is to be added has its place already.
+    box = _box(brief, source, hint)
+    source = box.source if box else source
+    if not (box or is_program(source.path) or language(source.path) in ("markdown", "css")):
+        return change(brief, source, hint)  # Its structure says nothing of where a piece goes.
+    if not box and locate.pointed_at(run):
+        return change(brief, source, hint)
+
+    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
+        for turn in count():
+            best, heat = (
+                best_of(tried),
+                SAMPLING_TEMPERATURE if turn > 1 or (turn and not box) else 0.0,
+            )
+            if box and turn % 2 and run.budget.within(SMALL_BOX)(box.text):
+                region = writing.region(brief, box, insists=True)
+                candidate = writing.rewrite(brief, region, heat, only_adds=True)
+            else:
+                values = _about(brief, source, box and _innermost(box)) | {
+                    "advice": best.verdict.advice if best and turn % 2 else ""
+                }
+                boxes = [box, _innermost(box)] if box else []
+                candidate = writing.addition(brief, source, boxes, heat, values, _item_tag(box))
+            candidate.place = box
+            yield spreading.spread(brief, candidate)
+
+    return Task(brief.head, brief.words, writing.tokens_to_add(run, source.path), propose)
+
+
+def _items(box: Piece) -> list[Piece]:
+    """Its children, if they are several of one kind."""
+    kinds = Counter(each.name if "#" not in each.name else each.tag for each in box.children)
+    is_list = box.tag in ("ul", "ol", "select", "table", "tbody", "nav")
+    is_row = len(kinds) == 1 and len(box.children) > 1
+    return box.children if is_list or is_row else []
+
+
+def _item_tag(box: Place | None) -> str:
+    """Where a box holds things of one kind, the new one starts as they do."""
+    tags = {each.tag for each in box.piece.children} if box else set()
+    return f"<{tags.pop()}" if len(tags) == 1 and tags <= {"a", "li", "tr", "option"} else ""
+
+
+def _innermost(box: Place) -> Place:
+    """A section's list, grid, table or form, if it has just one."""
+    inner = [each for each in box.piece.children if _items(each) or each.tag in ("form", "table")]
+    inner = [each for each in inner if each.tag != "thead"]
+    is_frame = box.piece.tag in ("body", "main", "header", "footer")
+    return _innermost(replace(box, piece=inner[0])) if len(inner) == 1 and not is_frame else box
+
+
+def piece(brief: Brief, source: Source) -> Task:
+    """One part of a plan, added at the end of a file that may not exist yet."""
+    is_prose = language(source.path) == "markdown"
+    opening = f"## {asking.heading(brief.words)}\n\n" if is_prose else ""
+    if is_prose and not source.text:
+        grammar = r'root ::= " " [^\n<>"`]{2,60}'
+        title = asking.ask(
+            brief.run, "title", grammar, "Title:", request=asking.background(brief.run)
+        )
+        opening = f"# {title}\n\n{opening}"
+
+    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
+        for turn in count():
+            best = best_of(tried)
+            values = _about(brief, source, None) | {
+                "advice": best.verdict.advice if best and turn % 2 else ""
+            }
+            heat = SAMPLING_TEMPERATURE if turn else 0.4 * is_prose
+            yield writing.addition(brief, source, [], heat, values, opening)
+
+    return Task(brief.head, brief.words, writing.tokens_to_add(brief.run, source.path), propose)
+
+
+def _box(brief: Brief, source: Source, hint: str) -> Place | None:
+    """None where the piece is not for a page."""
+    run, words = brief.run, f"{brief.words} {hint}"
+    if pointed := locate.pointed_at(run):
+        return pointed[0] if is_page(source.path) else None
+    is_page_script = language(source.path) == "javascript"
+    if not (is_page(source.path) or is_page_script):
+        return None
+    pages = [each for each in locate.sources(run, source.path, brief.words) if is_page(each.path)]
+    boxes = locate.places(run, pages, source.path, placing.is_box)
+    inner = [each for each in boxes if each.piece.tag not in ("body", "main")]
+    inner = [replace(p, score=p.score * (HOLDS_ITEMS if _items(p.piece) else 1)) for p in inner]
+    found = ranking.ranked(inner, locate.query(run, brief.words, hint))
+    called = [each for each in found if ranking.is_called(each, words)]
+    if is_page_script:  # The model has seen only its name, and gave no word for a script.
+        return next(iter(called), None)
+    alike = [each for each in found[:1] if _items(each.piece) and each not in called]
+    frames = [b for b in boxes if b.path == source.path and b.piece.tag in ("body", "main")]
+    ranked = locate.chosen_first(run, alike + called, brief.words)
+    return next(iter([*ranked, *frames[::-1]]), whole_file(source))
+
+
+def _about(brief: Brief, source: Source, box: Place | None) -> dict[str, object]:
+    """What the new piece has to match: its neighbour, and the names that are taken."""
+    run = brief.run
+    fits = run.budget.within(run.budget.window // 8)
+    pieces = box.piece.children if box else pieces_of(source.path, source.text)
+    like = [each for each in pieces if box or (each.kind == "function" and not each.parent)]
+    # An answer that defines a name again takes its place, so a named definition is the one shown.
+    like.sort(key=lambda each: not box and each.name in words_of(brief.words))
+    neighbour = text_of(source.lines, like[-1].span) if like and not brief.is_part else ""
+    is_shown = neighbour and fits(neighbour) and not (box and box.piece.tag in ("body", "main"))
+    names = (
+        [] if box or brief.is_part else [each.name for each in outline(source.path, source.text)]
+    )
+    return {
+        "box": box.piece.name if box else "",
+        "neighbour": at_the_margin(neighbour)[0] if is_shown else "",
+        "names": names[: most(len(names), lambda n: fits(", ".join(names[:n])))],
+    }
