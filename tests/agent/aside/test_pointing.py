@@ -39,7 +39,7 @@ def test_a_change_of_style_goes_to_the_rule_that_the_model_names(agent, guided):
         window=1024,
     )
     assert ask(run, "Blue, please", PICKED).status == "done"
-    assert run.backend.passes[1][0].grammar.startswith('root ::= (".a" | ".b")')
+    assert run.backend.passes[1][0].grammar.startswith('selector ::= (".a" | ".b" | ".a:')
     assert run.text("a.html") == PAGE.replace("red", "blue")
 
 
