@@ -344,3 +344,13 @@ def test_the_sites_name_changes_everywhere_unless_a_place_is_named(play, where, 
         {"a.html": page}, f"It is Blue Barn{where}", do("a.html"), ["<h1>Blue Barn</h1>\n"]
     )
     assert run.text("a.html").count("Blue Barn") == count
+
+
+@pytest.mark.parametrize(("script", "status"), [("n.textContent++", "done"), ("0", "incomplete")])
+def test_a_page_that_does_not_work_gets_another_script(play, script, status):
+    markup = '<body>\n  <p id=n>0</p><button onclick="more()">More</button>\n'
+    page = markup + "  <script>\n    function more() {{ {} }}\n  </script>\n</body>\n"
+    bodies = [page.format(""), *[f"function more() {{ {script} }}\n"] * 3, *[page.format("")] * 9]
+    run, report = play({}, "A counter", choose("write_file", "a.html"), bodies, render_pages=True)
+    assert (report.status, run.text("a.html")) == (status, page.format(script.strip("0")))
+    assert "function more" not in run.backend.briefs[1] and "does nothing" in run.backend.briefs[1]

@@ -7,8 +7,10 @@ from pathlib import PurePosixPath
 
 from webide.agent.run import Run
 from webide.agent.tasks.attempts import best_of
+from webide.agent.tasks.scripting import rescript
 from webide.agent.tasks.task import Candidate, Source, Task
 from webide.agent.tasks.writing import Brief
+from webide.agent.verify.verdict import Level
 from webide.core.history import Step
 from webide.workspace.outline import outline
 from webide.workspace.pieces import is_page, language
@@ -16,6 +18,7 @@ from webide.workspace.secrets import is_secret
 
 MOST_NEIGHBOURS = 8
 TEMPERATURE = 0.7
+SCRIPTS_FOR_A_PAGE = 3
 
 
 @dataclass(frozen=True)
@@ -49,9 +52,20 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
                 # What ran too long was most likely going round in circles.
                 repetition_penalty=0.8 if tried and not tried[-1].is_complete else 0.0,
             )
-            yield brief.candidate(source, answer[0], "Wrote the file", answer)
+            yield (whole := brief.candidate(source, answer[0], "Wrote the file", answer))
+            if is_page(path) and not coming:
+                yield from _with_other_scripts(brief, source, whole)
 
     return Task(brief.head, brief.words, tokens, propose)
+
+
+def _with_other_scripts(brief: Brief, source: Source, page: Candidate) -> Iterator[Candidate]:
+    if not (page.is_complete and page.verdict.has(Level.INERT)):
+        return
+    for turn in range(SCRIPTS_FOR_A_PAGE):
+        advice = page.verdict.advice if turn != 1 else ""
+        if other := rescript(brief, source, page, TEMPERATURE if turn else 0.0, advice):
+            yield other
 
 
 def _neighbours(run: Run, path: str, words: str) -> list[Neighbour]:

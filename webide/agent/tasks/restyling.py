@@ -163,7 +163,9 @@ def _write(brief: Brief, offered: dict[str, Place], temperature: float, advice: 
     fits = run.budget.within(run.budget.window // 5)
     shown = shown[: max(1, most(len(shown), lambda n: fits("\n".join(shown[:n]))))]
     selectors = list(offered)[: len(shown)]
-    prompt = brief.prompt("restyle", "a.css", {"rules": shown, "advice": advice})
+    prompt = brief.prompt(
+        "restyle", first.path, {"rules": shown, "advice": advice}, written_in="css"
+    )
     selectors += [
         _in_state(each, state) for each in selectors for state in _STATES if ":" not in each
     ]

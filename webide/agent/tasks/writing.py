@@ -34,16 +34,23 @@ class Brief:
     is_part: bool = False  # The words are a plan's line, so the request gives their background.
 
     def prompt(
-        self, name: str, path: str, values: Mapping[str, object], lead: str = "", fence: str = "```"
+        self,
+        name: str,
+        path: str,
+        values: Mapping[str, object],
+        lead: str = "",
+        fence: str = "```",
+        written_in: str = "",
     ) -> Prompt:
-        run = self.run
+        """`written_in` is the answer's language, where that is not the file's."""
+        run, written_in = self.run, written_in or language(path)
         run.guidance = recalling.guidance(run, path)
         earlier = [asking.background(run)] if self.is_part else asking.earlier_requests(run)
-        shared = {"path": path, "language": language(path), "fence": fence, "task": self.words}
+        shared = {"path": path, "language": written_in, "fence": fence, "task": self.words}
         about = {"guidance": run.guidance, "is_part": self.is_part, "earlier": earlier}
         about["answered"] = "" if self.is_part else asking.last_answer(run)
         messages = render_messages(name, **{**shared, **about, **values})
-        return Prompt(messages, f"{lead}{fence}{language(path)}\n")
+        return Prompt(messages, f"{lead}{fence}{written_in}\n")
 
     def write(
         self,

@@ -18,8 +18,11 @@ MOST_PAGES = 3
 MOST_PAGES_SEARCHED = 40
 NO_EFFECT = "no_effect"
 _STYLING = re.compile(r"""<style.*?</style>|\s(?:class|style)=(?:"[^"]*"|'[^']*')""", re.DOTALL)
-_INERT = ("dead_control", "bad_value", "empty_selector", "missing_asset", "form_reloads")
-_LEVELS = {"script_error": Level.BREAKS, **dict.fromkeys(_INERT, Level.INERT)}
+_LEVELS = {
+    "script_error": Level.BREAKS,
+    **dict.fromkeys(("bad_value", "form_reloads"), Level.FAILS),
+    **dict.fromkeys(("dead_control", "empty_selector", "missing_asset"), Level.INERT),
+}
 
 
 def check(run: Run, change: Change) -> Verdict:
@@ -39,7 +42,9 @@ def check(run: Run, change: Change) -> Verdict:
         # The error that the user sent along is the one to mend.
         sent = "".join(each.evidence for each in run.history.requests[-1].references)
         stays = [p for p in after.problems if p.kind == "script_error" and _is_in(p.message, sent)]
-        faults = [Fault(_LEVELS.get(each.kind, Level.DOUBTFUL), each) for each in problems]
+        is_dead = is_new and 2 * after.reacted < after.pressed
+        levels = _LEVELS | ({"dead_control": Level.FAILS} if is_dead else {})
+        faults = [Fault(levels.get(each.kind, Level.DOUBTFUL), each) for each in problems]
         faults += [Fault(Level.FAILS, each) for each in stays if each not in problems]
         verdict += Verdict(
             (_told(page, after, faults),), tuple(faults), behaviour=after.observations
