@@ -7,9 +7,11 @@ test also fails on an uncaught error in the IDE, and on any request that leaves 
 import os
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from threading import Event
 
 import pytest
+from flask import send_from_directory
 from playwright.sync_api import expect, sync_playwright
 
 from tests.e2e.bundle import bundle_static
@@ -82,6 +84,8 @@ def bundled_static(tmp_path_factory):
 def front_end(request, monkeypatch):
     if not request.node.get_closest_marker("unbundled"):
         monkeypatch.setattr("webide.web.ide.STATIC", request.getfixturevalue("bundled_static"))
+        cached = partial(send_from_directory, max_age=3600)  # For reloads and second tabs.
+        monkeypatch.setattr("webide.web.ide.send_from_directory", cached)
 
 
 @pytest.fixture
