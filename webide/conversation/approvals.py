@@ -7,11 +7,6 @@ from webide.conversation.trust import Trust
 from webide.core.outcome import Answer, Approval
 from webide.processes import sandbox
 
-_NO_SANDBOX = (
-    "No sandbox holds on this machine, so this folder's tests, and code that the model wrote, "
-    "would run with all your rights."
-)
-
 
 class Approvals:
     """`ask` blocks until the user answers. It returns None when the run is stopped."""
@@ -34,8 +29,7 @@ class Approvals:
         with self._one_at_a_time:
             if not self._is_trusted():
                 return False
-            subject = self._trust.question.subject
-            question = Approval(kind="checks", subject=subject, reason=_NO_SANDBOX, scope="folder")
+            question = self._trust.checks_question
             return bool(sandbox.kind()) or self._trust.allows(question) or self._once(question)
 
     def _is_trusted(self) -> bool:

@@ -16,6 +16,10 @@ CONSEQUENCES = (
     "Trusting it lets its code run on this machine: its tests, its git hooks and settings, "
     "and its programs in terminals and commands."
 )
+_NO_SANDBOX = (
+    "No sandbox holds on this machine, so this folder's tests, and code that the model wrote, "
+    "would run with all your rights."
+)
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _INSTALLED = {"node_modules", ".venv", "venv"}  # A package in these may be a checkout.
 
@@ -50,6 +54,11 @@ class Trust:
     @property
     def question(self) -> Approval:
         return Approval(kind="trust", subject=shown_name(str(self.root)), reason=CONSEQUENCES)
+
+    @property
+    def checks_question(self) -> Approval:
+        subject = self.question.subject
+        return Approval(kind="checks", subject=subject, reason=_NO_SANDBOX, scope="folder")
 
     def is_trusted(self) -> bool:
         permissions = self._store.read()

@@ -35,6 +35,9 @@ _MAX_REPORT_BYTES = 200 * 10**6
 
 
 class Sandbox:
+    #: Whether commands lack the user's secrets and environment.
+    withholds = True
+
     def __init__(
         self,
         root: Path,

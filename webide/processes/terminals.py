@@ -5,6 +5,7 @@ at its own pace. One that falls behind skips what has scrolled away.
 """
 
 import codecs
+import os
 import queue
 import secrets
 import signal
@@ -17,6 +18,8 @@ from pathlib import Path
 from threading import Condition, Event, Lock, Thread
 from typing import Any, NamedTuple
 
+import psutil
+
 from webide.core.errors import Busy, NotFound, WebideError
 from webide.processes import shell
 from webide.processes.addresses import served_addresses
@@ -28,6 +31,7 @@ _PIECE_CHARACTERS = 32_000
 _MAX_WAITING_INPUTS = 1_000
 _FLOOD_CHARACTERS = 1_000
 _FLOOD_PAUSE_SECONDS = 0.001
+_CLEAR_LINE = "\x1b" if sys.platform == "win32" else "\x05\x15"  # Escape; Ctrl-E and Ctrl-U.
 _TERMINAL_VARIABLES = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
 
 
@@ -47,6 +51,7 @@ class Terminal:
         self.id = secrets.token_hex(8)
         self.number = number
         self.name = f"{Path(shell.interactive()[0]).stem} {number}"
+        self.command = ""  # What Run last typed here.
         self._tree = ProcessTree(self._process.pid)
         self._changed = Condition()
         self._scrollback = ""
@@ -90,6 +95,18 @@ class Terminal:
 
     def loopback_ports(self) -> dict[int, str]:
         return self._tree.loopback_ports()
+
+    def is_busy(self) -> bool:
+        """Whether a program other than the shell has the keys."""
+        if sys.platform != "win32":
+            with suppress(OSError):
+                return os.tcgetpgrp(self._process.fd) != int(self._process.pid)
+        return len(self._tree.living()) > 1
+
+    def is_in(self, folder: Path) -> bool:
+        with suppress(psutil.Error, OSError):
+            return folder.samefile(psutil.Process(self._process.pid).cwd())
+        return False
 
     def close(self) -> None:
         """Ends the shell and everything that it started."""
@@ -156,6 +173,17 @@ class Terminals:
             self._open[terminal.id] = terminal
         self._on_change()
         return terminal
+
+    def run(self, command: str) -> tuple[Terminal, bool]:
+        """Types it at a prompt of Run's own. If it is still running: False, and no typing."""
+        own = [(each, each.is_busy()) for each in self.all() if each.command]
+        if same := next((each for each, busy in own if busy and each.command == command), None):
+            return same, False
+        idle = next((each for each, busy in own if not busy and each.is_in(self._root)), None)
+        terminal = idle or self.open()
+        terminal.command = command
+        terminal.type(f"{_CLEAR_LINE if idle else ''}{command}\r")
+        return terminal, True
 
     def close(self) -> None:
         for terminal in self.all():

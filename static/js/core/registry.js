@@ -37,5 +37,7 @@ export const slashCommands = [];
 export const editorExtensions = [];
 /** Shown above the open file. @type {ComponentType<{path: string}>[]} */
 export const editorBanners = [];
+/** Shown in the editor while no file is open. @type {ComponentType[]} */
+export const welcomeParts = [];
 /** Shown above the composer. @type {ComponentType[]} */
 export const chatTrays = [];

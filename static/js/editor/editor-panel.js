@@ -1,5 +1,5 @@
 /** @import { Buffer } from "./buffer.js" */
-import { actions, editorBanners } from "../core/registry.js";
+import { actions, editorBanners, welcomeParts } from "../core/registry.js";
 import { MODIFIER, keyNames } from "../shell/shortcuts.js";
 import { Icon } from "../ui/controls.js";
 import { html } from "../ui/html.js";
@@ -20,6 +20,7 @@ const Welcome = () =>
     <button class="button" onClick=${() => askToCreateFile({ title: "New file" })}>
       <${Icon} name="file-plus" />Create a file
     </button>
+    ${welcomeParts.map((Part) => html`<${Part} />`)}
     <dl class="shortcuts">
       ${actions
         .filter(({ keys }) => keys)

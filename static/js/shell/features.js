@@ -6,6 +6,8 @@ import "../tree/index.js";
 import "../search/index.js";
 import "../git/index.js";
 import "../terminal/index.js";
+import "../tests/index.js";
+import "../run/index.js";
 import "../preview/index.js";
 import "../setup/index.js";
 import "../memory/index.js";

@@ -1,6 +1,7 @@
 import { session } from "../core/api.js";
 import { connection } from "../core/socket.js";
 import { requireTrust, restricted } from "../core/trust.js";
+import { chooseWhatToRun } from "../run/launching.js";
 import { openSettings } from "../settings/index.js";
 import { ModelButton } from "../setup/model-picker.js";
 import { attempt } from "../ui/attempt.js";
@@ -33,6 +34,7 @@ export function TopBar() {
     <${Segmented} label="View" choice=${view} options=${VIEWS} />
     <div>
       <${ModelButton} />
+      <${IconButton} icon="play" label="Run…" onClick=${chooseWhatToRun} />
       <${IconButton} icon="command" label="Commands" onClick=${() => openPalette(">")} />
       <${IconButton}
         icon="panel-bottom"

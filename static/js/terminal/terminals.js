@@ -47,6 +47,12 @@ async function refresh() {
   terminals.value = open;
 }
 
+/** Makes it the one that the panel shows. @param {string} id */
+export async function showTerminal(id) {
+  chosenId.value = id;
+  await refresh();
+}
+
 /** @type {Promise<void> | null} */
 let opening = null;
 
@@ -56,9 +62,7 @@ export const openTerminal = () => (opening ??= open().finally(() => (opening = n
 async function open() {
   try {
     if (!(await requireTrust())) return;
-    const { id } = await post("terminals");
-    chosenId.value = id;
-    await refresh();
+    await showTerminal((await post("terminals")).id);
   } catch (error) {
     toast(messageOf(error));
   }

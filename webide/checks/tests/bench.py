@@ -1,7 +1,7 @@
 """Runs a project's tests, or a piece of code, on one candidate after another."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -56,8 +56,11 @@ class TestBench:
 
     __test__ = False
 
-    def __init__(self, root: Path, cancel: Event) -> None:
-        self._root, self._cancel = root, cancel
+    def __init__(
+        self, root: Path, cancel: Event, place: Callable[[Path, Event], Sandbox] | None = None
+    ) -> None:
+        """`place` makes what the tests run in, if that is not the sandbox."""
+        self._root, self._cancel, self._place = root, cancel, place
 
     def __enter__(self) -> Self:
         return self
@@ -68,7 +71,7 @@ class TestBench:
 
     @cached_property
     def _sandbox(self) -> Sandbox:
-        return Sandbox(self._root, self._cancel)
+        return (self._place or Sandbox)(self._root, self._cancel)
 
     @cached_property
     def _pytest(self) -> PytestSuite:

@@ -35,7 +35,7 @@ def failed(sandbox: Sandbox, overlay: Overlay, id: str, file: str, failure: Fail
     frames = [(path, line) for path, line in failure.frames]
     if len(frames) > _MAX_FRAMES:
         frames[_MAX_FRAMES // 2 : -_MAX_FRAMES // 2] = []
-    if need := _need(sandbox, overlay, failure):
+    if sandbox.withholds and (need := _need(sandbox, overlay, failure)):
         message = f"{file} could not be run here: it needs {need}."
         return TestResult(id, file, "skipped", message, tuple(frames), unavailable=True)
     return TestResult(id, file, "failed", _message(sandbox, failure), tuple(frames))

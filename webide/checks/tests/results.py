@@ -43,6 +43,8 @@ class TestRun:
     #: False if time ran out, or a framework could not start, so that some tests have no result.
     complete: bool = True
     seconds: float = 0.0
+    #: Why each framework that could not start could not, though another may have run.
+    reasons: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -79,4 +81,5 @@ def combine(runs: Sequence[TestRun], seconds: float) -> TestRun:
         loaded=frozenset().union(*(run.loaded for run in runs)),
         complete=all(run.complete and not run.not_run for run in runs),
         seconds=seconds,
+        reasons=tuple(run.not_run for run in runs if run.not_run),
     )

@@ -28,7 +28,7 @@ _MAX_LINES_BACK = 3
 
 def scan(text: str, dialect: Dialect = "javascript") -> Structure:
     source = text.encode(errors="replace")
-    root = _parse(source, dialect)
+    root = parse(source, dialect)
     if not root.has_error:
         return Structure(list(_symbols(root)), [])
     openers, in_comment = _openers(root, source)
@@ -52,7 +52,7 @@ def _language(dialect: Dialect) -> "Language":
     return Language(grammars[dialect]())
 
 
-def _parse(source: bytes, dialect: Dialect) -> "Node":
+def parse(source: bytes, dialect: Dialect) -> "Node":
     from tree_sitter import Parser
 
     return Parser(_language(dialect)).parse(source).root_node
@@ -65,9 +65,9 @@ def _completed(source: bytes, dialect: Dialect) -> "Node":
     """
     attempts = []
     for _ in range(_MAX_LINES_BACK + 1):
-        openers, _ = _openers(_parse(source, dialect), source)
+        openers, _ = _openers(parse(source, dialect), source)
         closers = "".join(_CLOSERS[each.type] for each in reversed(openers))
-        attempts.append(_parse(source + b"\n" + closers.encode(), dialect))
+        attempts.append(parse(source + b"\n" + closers.encode(), dialect))
         if not attempts[-1].has_error:
             break
         source = source.rpartition(b"\n")[0]

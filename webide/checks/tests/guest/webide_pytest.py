@@ -174,7 +174,9 @@ class Reporter:
             path = item.nodeid.partition("::")[0]
             if path in REQUEST["asked_doctests"] and hasattr(item, "dtest"):
                 return True
-            return not only or any(node.nodeid in only for node in item.listchain())
+            function = f"{item.listchain()[-2].nodeid}::{item.name.partition('[')[0]}"
+            ids = [function, *(node.nodeid for node in item.listchain())]
+            return not only or not only.isdisjoint(ids)
 
         unique = {item.nodeid: item for item in items if item.nodeid not in done}
         items[:] = filter(is_wanted, unique.values())
