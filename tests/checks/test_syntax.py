@@ -30,6 +30,11 @@ PAGE = """<!DOCTYPE html>
 """
 
 GOOD = [
+    ("a.py", "from __future__ import annotations\ndef f(a: List[int]) -> Set: ...\n"),
+    ("a.py", 'from compat import Literal\ndef f(a: Literal["auto"]): ...\n'),
+    ("a.py", "import sys\nPY2 = sys.version_info[0] == 2\nif PY2:\n    text = unicode\n"),
+    ("a.py", "try:\n    import a\nexcept ImportError:\n    a = get_ident\n"),
+    ("a.pyi", "a: generic\n"),
     ("a.html", PAGE),
     ("a.html", '<section id="a"><h2>One part</h2></section>'),
     ("a.html", "<!doctype html><title>Terse</title><p>Valid"),
@@ -80,6 +85,9 @@ GOOD = [
 ]
 
 BAD = [
+    ("a.py", "def f(a: List[int]): ...\n", 1, "`List` is not defined"),
+    ("a.py", "from __future__ import annotations\ndef f(a: A = b): ...\n", 2, "`b` is not defined"),
+    ("a.py", "if input():\n    raw_input()\n", 2, "`raw_input` is not defined"),
     ("a.py", "x = 1\ndef f(:\n", 2, "def f(:"),
     ("a.py", "def f():\npass\n", 2, "IndentationError"),
     ("a.py", "x = 1\nreturn x\n", 2, "outside function"),

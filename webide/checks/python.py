@@ -8,6 +8,7 @@ import ast
 import json
 import subprocess
 import warnings
+from collections.abc import Container
 from typing import Any
 
 from pyflakes.checker import Checker
@@ -15,6 +16,7 @@ from pyflakes.messages import UndefinedName
 from ruff import find_ruff_bin
 
 from webide.checks.fault import Fault, last_line, quoting, shorten
+from webide.checks.unreached import unreached_names
 from webide.core.errors import WebideError
 
 _NEWEST = "py315"
@@ -35,8 +37,13 @@ def check_python(text: str, name: str = "__init__.py") -> list[Fault]:
         return [Fault(None, f"SyntaxError: {error}.")]
     if any(isinstance(each, UndefinedName) for each in Checker(tree, filename=name).messages):
         found = [each for each in _ruff(text, name) if each["code"] == _UNDEFINED_NAME]
-        return _undefined_names(text, found)
+        return _undefined_names(text, found, unreached_names(tree))
     return []
+
+
+def check_stub(text: str) -> list[Fault]:
+    """A stub is never run, so only its syntax can be at fault."""
+    return [fault for fault in check_python(text, "__init__.pyi") if fault.kind == "syntax"]
 
 
 def _second_opinion(text: str, name: str, fault: Fault) -> list[Fault]:
@@ -58,15 +65,17 @@ def _knows_line(text: str, name: str, line: int) -> bool:
     return all(found["code"] == _UNDEFINED_NAME for found in _ruff("\n".join(start) + ending, name))
 
 
-def _undefined_names(text: str, findings: list[dict[str, Any]]) -> list[Fault]:
+def _undefined_names(
+    text: str, findings: list[dict[str, Any]], unreached: Container[tuple[int, str]] = ()
+) -> list[Fault]:
     if "globals()" in text:
         return []  # It may define any name as it runs.
     lines = text.split("\n")
     first_use: dict[str, int] = {}
     for finding in findings:
-        line = finding["location"]["row"]
-        if "# type: ignore" not in lines[line - 1]:
-            first_use.setdefault(finding["message"].split("`")[1], line)
+        line, name = finding["location"]["row"], finding["message"].split("`")[1]
+        if "# type: ignore" not in lines[line - 1] and (line, name) not in unreached:
+            first_use.setdefault(name, line)
     return [
         Fault(line, f"`{name}` is not defined or imported.", "undefined_name")
         for name, line in first_use.items()

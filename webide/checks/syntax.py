@@ -10,7 +10,7 @@ from webide.checks.css import check_css
 from webide.checks.fault import Fault
 from webide.checks.html import check_html
 from webide.checks.javascript import check_javascript, check_typescript
-from webide.checks.python import check_python
+from webide.checks.python import check_python, check_stub
 from webide.core.outcome import Problem
 
 MAX_PROBLEMS = 10
@@ -25,7 +25,7 @@ _JSON_WITH_COMMENTS = """*.jsonc *.code-workspace *[tj]sconfig*.json .vscode/*.j
 # The first check with a pattern that matches the path.
 _CHECKS: dict[str, Callable[[str], list[Fault]]] = {
     "*.py *.pyw": check_python,
-    "*.pyi": partial(check_python, name="__init__.pyi"),
+    "*.pyi": check_stub,
     "*.js *.[cm]js *.jsx": check_javascript,
     "*.d.ts *.d.[cm]ts *.d.*.ts": partial(check_typescript, declarations=True),
     "*.ts *.[cm]ts": check_typescript,
