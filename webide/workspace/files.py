@@ -33,6 +33,7 @@ from webide.workspace.text import (
     BOM,
     Choice,
     Decoded,
+    Ending,
     as_declared,
     check_the_guess,
     converted,
@@ -64,6 +65,7 @@ class TextFile:
     encoding: str
     bom: bool = False
     guessed: bool = False  # Other encodings fit about as well.
+    endings: tuple[Ending, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ class Workspace:
         path, data = self._existing(path)
         decoded = decode(path, data, choice)
         version = self._versions.put(data, path)
-        form = decoded.encoding, bool(decoded.bom), bool(decoded.rivals)
+        form = decoded.encoding, bool(decoded.bom), bool(decoded.rivals), decoded.endings
         return TextFile(path, decoded.text, version, count_lines(decoded.text), *form)
 
     def peek(self, path: str) -> str:
@@ -128,12 +130,13 @@ class Workspace:
         author: Author,
         choice: Choice | None = None,
         save_as: str | None = None,
+        ending: Ending | None = None,
     ) -> FileChange:
         """Replaces version `base` of the file. With no `base`, the file must not exist yet.
 
         If the file has changed since, both changes are merged, or `Overlap` is raised.
         Text that the file already holds is not written, and `on_change` does not hear of it.
-        `choice` is how the file was read, and `save_as` an encoding to convert it to.
+        `choice` is how the file was read, and `save_as` and `ending` are what to convert it to.
         """
 
         def produce(name: str, old: bytes | None, disk: str | None) -> _Rewrite:
@@ -142,7 +145,7 @@ class Workspace:
                 before, merged = decode(name, old or b"", choice), text
             else:
                 before, merged = self._merged(name, text, base, old, choice)
-            return _rewritten(name, old or b"", before, merged, save_as)
+            return _rewritten(name, old or b"", before, merged, save_as, ending)
 
         try:
             return self._write(path, produce, author)
@@ -283,12 +286,14 @@ def _hash(data: bytes | None) -> str | None:
     return None if data is None else hashlib.sha256(data).hexdigest()
 
 
-def _rewritten(name: str, old: bytes, before: Decoded, text: str, save_as: str | None) -> _Rewrite:
+def _rewritten(
+    name: str, old: bytes, before: Decoded, text: str, save_as: str | None, ending: Ending | None
+) -> _Rewrite:
     if old:
         text = with_lf(text).removeprefix(before.bom)
     form = converted(name, before, text, save_as) if save_as else as_declared(before, text)
     hunks = diff(split_lines(before.text), split_lines(with_lf(text).removeprefix(BOM)))
-    if form is before and not (hunks or text.startswith(BOM)):
+    if form is before and not (hunks or ending or text.startswith(BOM)):
         return old, count_lines(before.text), hunks
     if form is before:
         check_the_guess(name, before, text)
@@ -296,9 +301,9 @@ def _rewritten(name: str, old: bytes, before: Decoded, text: str, save_as: str |
             # Some East Asian encodings have two spellings of one character.
             raise WebideError(
                 f"{name} was not saved: {before.encoding} would change bytes on other lines. "
-                "Save it with UTF-8, from the editor's status line."
+                "Save it with UTF-8, from the editor's status bar."
             )
-    data = encode_like(name, form, text, hunks)
+    data = encode_like(name, form, text, hunks, ending)
     check_size(name, len(data))
     return data, count_lines(with_lf(text).removeprefix(BOM)), hunks
 

@@ -11,13 +11,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from webide.core.errors import WebideError
 from webide.workspace.charsets import codec_name, declared_encoding, guesses
 from webide.workspace.lines import Hunk, line_at, split_lines, with_lf
 
+Ending = Literal["LF", "CRLF", "CR"]
+
 BOM = "\ufeff"
+ENDINGS: dict[Ending, str] = {"LF": "\n", "CRLF": "\r\n", "CR": "\r"}
 _ENDING = re.compile(r"\r\n|\r|\n")
 # These codecs keep the mark as a character. UTF-32's comes first, as it begins like UTF-16's.
 _MARKED = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
@@ -43,6 +46,12 @@ class Decoded:
     @cached_property
     def text(self) -> str:
         return with_lf(self.raw)
+
+    @property
+    def endings(self) -> tuple[Ending, ...]:
+        """The kinds of line ending that it has."""
+        used = set(_ENDING.findall(self.raw))
+        return tuple(name for name, ending in ENDINGS.items() if ending in used)
 
 
 def decode(path: str, data: bytes, choice: Choice | None = None) -> Decoded:
@@ -109,7 +118,7 @@ def check_the_guess(path: str, old: Decoded, text: str) -> None:
             raise WebideError(
                 f"{path} was not saved: it may be {old.encoding} or {rival}, and "
                 f"{character!r} (line {line_at(text, text.index(character))}) depends on which. "
-                "Choose its encoding in the editor's status line."
+                "Choose its encoding in the editor's status bar."
             )
 
 
@@ -123,9 +132,13 @@ def encode(path: str, text: str, encoding: str) -> bytes:
         ) from None
 
 
-def encode_like(path: str, old: Decoded, text: str, hunks: list[Hunk]) -> bytes:
+def encode_like(
+    path: str, old: Decoded, text: str, hunks: list[Hunk], ending: Ending | None = None
+) -> bytes:
     """`text`, which differs from `old.text` by `hunks`, in the form that the old file had."""
-    if "\r" in old.raw:
+    if ending:
+        text = with_lf(text).replace("\n", ENDINGS[ending])
+    elif "\r" in old.raw:
         endings = _new_endings(_ENDING.findall(old.raw), hunks)
         text = _with_endings(split_lines(text), endings)
     return encode(path, old.bom + text, old.encoding)

@@ -59,6 +59,10 @@ export function Banners({ buffer }) {
         <p>${buffer.error.value}</p>
       </div>`
     }
+    ${
+      buffer.style.problem.value &&
+      html`<div class="banner warning"><${Icon} name="triangle-alert" /><p>${buffer.style.problem.value}</p></div>`
+    }
     ${buffer.conflict.value && html`<${ConflictBanner} buffer=${buffer} />`}
     ${
       missing &&

@@ -2,7 +2,7 @@
 /** @import { StateEffect } from "@codemirror/state" */
 /** @import { ViewUpdate } from "@codemirror/view" */
 /** @import { Clash, Side } from "./clashes.js" */
-/** @import { StoredFile } from "./stored-file.js" */
+/** @import { Conversion, StoredFile } from "./stored-file.js" */
 import { isolateHistory } from "@codemirror/commands";
 import { Compartment, Text, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
@@ -20,8 +20,10 @@ import {
   withTheDisksSides,
 } from "./clashes.js";
 import { changesBetween } from "./differences.js";
-import { addLanguage, adoptIndentation, editingExtensions, fileExtensions } from "./extensions.js";
+import { addLanguage, editingExtensions, fileExtensions } from "./extensions.js";
+import { restorePlace } from "./places.js";
 import * as stored from "./stored-file.js";
+import { FileStyle } from "./style.js";
 
 /**
  * A version of the file. `hash` is null when there is no file; `doc` is null when only the hash is
@@ -44,7 +46,8 @@ export class Buffer {
   dirty = signal(false);
   /** Why the file could not be read or saved. */
   error = signal("");
-  form = signal({ encoding: "utf-8", bom: false, guessed: false });
+  form = signal({ encoding: "utf-8", bom: false, guessed: false, endings: ["LF"] });
+  side = signal(/** @type {"left" | "right"} */ ("left"));
   cursor = signal({ line: 1, column: 1 });
   /** The agent's draft is kept apart from the text, so it can never replace it. */
   draft = signal(/** @type {{text: string, growing: boolean} | null} */ (null));
@@ -72,13 +75,15 @@ export class Buffer {
         EditorView.updateListener.of((update) => this.#onUpdate(update)),
       ],
     });
+    this.style = new FileStyle(this.view, path);
     addLanguage(this.view, path);
     if (backup) {
       this.view.dispatch({ effects: setClashes.of(backup.clashes ?? []) });
       this.#rebase({ hash: backup.base, doc: backup.unchanged ? this.view.state.doc : null });
+      restorePlace(this);
       this.loaded.value = true;
     }
-    this.#takeTurn(() => this.#read(lastSeen)).then(() => adoptIndentation(this.view, path));
+    this.#takeTurn(() => this.#read(lastSeen));
   }
 
   get path() {
@@ -102,9 +107,10 @@ export class Buffer {
     return this.#takeTurn(() => this.#read());
   }
 
-  /** @param {string} [encoding] one to convert to @returns {Promise<boolean>} whether the disk now holds the text */
-  async save(encoding) {
-    await this.#takeTurn(() => this.#write(encoding));
+  /** @param {Conversion} [conversion] @returns {Promise<boolean>} whether the disk now holds the text */
+  async save(conversion = {}) {
+    if (this.dirty.value && !this.conflict.value) this.style.tidy();
+    await this.#takeTurn(() => this.#write(conversion));
     return !this.conflict.value && !this.error.value;
   }
 
@@ -167,7 +173,7 @@ export class Buffer {
   }
 
   /** @param {StoredFile} file */
-  async #meet({ hash, text, encoding, bom, guessed }) {
+  async #meet({ hash, text, style, encoding, bom, guessed, endings }) {
     const disk = { hash, doc: toDoc(text) };
     const base = await this.#baseText(hash, text);
     const merged = base !== text && this.dirty.value && (await this.#merged(base, text));
@@ -179,7 +185,8 @@ export class Buffer {
         this.#changeTo(merged.text, merged.clashes);
         if (merged.clashes.length) this.showClash();
       }
-      this.form.value = { encoding, bom, guessed };
+      this.form.value = { encoding, bom, guessed, endings };
+      this.style.follow(this.path, style);
       this.#caughtUp(disk);
     });
   }
@@ -204,24 +211,27 @@ export class Buffer {
     return (hash && (await stored.readVersion(this.path, hash))) ?? "";
   }
 
-  /** @param {string} [encoding] */
-  async #write(encoding) {
+  /** @param {Conversion} conversion */
+  async #write(conversion) {
     const { hash } = this.base.value;
     const { doc } = this.view.state;
-    const needed = encoding || this.dirty.value || (hash === null && !this.draft.value);
+    const converts = conversion.encoding || conversion.ending;
+    const needed = converts || this.dirty.value || (hash === null && !this.draft.value);
     if (!this.loaded.value) return;
     this.error.value = "";
     if (!needed || this.conflict.value) return;
     try {
-      const change = await stored.write(this.path, doc.toString(), hash, encoding);
+      const ending = conversion.ending ?? this.style.chosenEnding;
+      const change = await stored.write(this.path, doc.toString(), hash, { ...conversion, ending });
+      this.style.chosenEnding = ending;
       // After a merge the disk holds more than was sent, and the text has to catch up with it.
       this.#rebase({ hash: change.merged ? hash : change.hash, doc });
-      if (change.merged || encoding) await this.#read();
+      if (change.merged || converts) await this.#read();
     } catch (error) {
       if (!hasStatus(error, 409)) throw error;
       await this.#read();
       if (this.base.value.hash === hash) throw error;
-      await this.#write(encoding); // Unless the text itself clashed.
+      await this.#write(conversion); // Unless the text itself clashed.
     }
   }
 
@@ -242,6 +252,7 @@ export class Buffer {
     batch(() => {
       this.#rebase(version);
       this.error.value = "";
+      if (!this.loaded.value) restorePlace(this);
       this.loaded.value = true;
     });
   }

@@ -1,16 +1,23 @@
 /** @import { Buffer } from "./buffer.js" */
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { baseName } from "../core/format.js";
 import { actions, editorBanners, welcomeParts } from "../core/registry.js";
-import { MODIFIER, keyNames } from "../shell/shortcuts.js";
-import { Icon } from "../ui/controls.js";
+import { sideSize } from "../shell/layout.js";
+import { keyNames } from "../shell/shortcuts.js";
+import { Icon, IconButton } from "../ui/controls.js";
 import { html } from "../ui/html.js";
-import { languageOfFile } from "../ui/languages.js";
+import { Splitter } from "../ui/splitter.js";
 import { Banners } from "./banners.js";
 import { askToCreateFile } from "./create-file.js";
 import { Display, canRender, isImage, rendered, toggleRendered } from "./displays.js";
-import { EncodingButton } from "./encodings.js";
+import { activate, activeTab, canMove, isSplit, moveToOtherSide, shownOn } from "./sides.js";
+import { StatusBar } from "./status-bar.js";
 import { TabBar } from "./tab-bar.js";
-import { activeBuffer, activePane } from "./tabs.js";
+import { activeBuffer } from "./tabs.js";
 import { DraftView, FileView } from "./views.js";
+
+const SIDE_BY_SIDE_FROM_PX = 560;
 
 const Welcome = () =>
   html`<div class="placeholder">
@@ -50,46 +57,64 @@ function Body({ buffer }) {
 }
 
 /** @param {{buffer: Buffer}} props */
-function StatusLine({ buffer }) {
-  const { line, column } = buffer.cursor.value;
-  return html`<footer class="editor-status">
-    <span class="truncate">${buffer.path}</span>
-    ${
-      buffer.dirty.value &&
-      html`<button class="link" title="${MODIFIER} S" onClick=${() => buffer.save()}>Save changes</button>`
-    }
+function FileTools({ buffer }) {
+  const asItReads = rendered.value.includes(buffer.path);
+  return html`
     ${
       canRender(buffer.path) &&
-      html`<button class="link" onClick=${() => toggleRendered(buffer.path)}>
-        ${rendered.value.includes(buffer.path) ? "Show the source" : "Show as it reads"}
-      </button>`
+      html`<${IconButton} icon=${asItReads ? "code" : "eye"} label=${asItReads ? "Show the source" : "Show as it reads"}
+        onClick=${() => toggleRendered(buffer.path)} />`
     }
-    <span>Ln ${line}, Col ${column}</span>
-    ${!isImage(buffer.path) && html`<${EncodingButton} buffer=${buffer} />`}
-    <span>${languageOfFile(buffer.path)?.name ?? "Plain text"}</span>
-  </footer>`;
+    ${
+      canMove.value &&
+      html`<${IconButton} icon="columns-2" label="Move ${baseName(buffer.path)} to the other side" onClick=${() => moveToOtherSide(buffer)} />`
+    }`;
 }
 
-export function EditorPanel() {
-  const buffer = activeBuffer.value;
-  const pane = activePane.value;
-  if (pane) {
-    return html`<section class="panel editor" aria-label="Editor">
-      <${TabBar} />
-      <div class="tab-panel" role="tabpanel" aria-label=${pane.title} key=${pane.id}><${pane.Content} /></div>
-    </section>`;
-  }
-  return html`<section class="panel editor" aria-label="Editor">
+/** One row of tabs, and the one that shows. @param {{side: import("./sides.js").Side}} props */
+function EditorSide({ side }) {
+  const tab = shownOn(side);
+  if (!tab) return html`<${Welcome} />`;
+  const use = () => activate(tab);
+  return html`<div class="editor-side ${side} ${tab === activeTab.value ? "active" : ""}">
+    <div class="tab-row"><${TabBar} side=${side} />${"path" in tab && html`<${FileTools} buffer=${tab} />`}</div>
     ${
-      buffer
-        ? html`<${TabBar} />
-            <div class="tab-panel" role="tabpanel" aria-label=${buffer.path} key=${buffer.path}>
-              <${Banners} buffer=${buffer} />
-              ${editorBanners.map((Banner) => html`<${Banner} path=${buffer.path} />`)}
-              <${Body} buffer=${buffer} />
-            </div>
-            <${StatusLine} buffer=${buffer} />`
-        : html`<${Welcome} />`
+      "id" in tab
+        ? html`<div class="tab-panel" role="tabpanel" aria-label=${tab.title} key="pane:${tab.id}" onFocusIn=${use} onPointerDown=${use}>
+            <${tab.Content} />
+          </div>`
+        : html`<div class="tab-panel" role="tabpanel" aria-label=${tab.path} key=${tab.path} onFocusIn=${use} onPointerDown=${use}>
+            <${Banners} buffer=${tab} />
+            ${editorBanners.map((Banner) => html`<${Banner} path=${tab.path} />`)}
+            <${Body} buffer=${tab} />
+          </div>`
     }
-  </section>`;
+  </div>`;
 }
+
+function Sides() {
+  const ref = useRef(/** @type {Element | null} */ (null));
+  const stacked = useSignal(false);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect: box }]) => {
+      stacked.value = box.width < Math.min(SIDE_BY_SIDE_FROM_PX, box.height);
+    });
+    observer.observe(/** @type {Element} */ (ref.current));
+    return () => observer.disconnect();
+  }, []);
+  const kind = isSplit.value ? `two ${stacked.value ? "stacked" : ""}` : "";
+  return html`<div ref=${ref} class="editor-sides ${kind}" style=${{ "--side-size": `${sideSize.value}%` }}>
+    <${EditorSide} side="left" />
+    ${
+      isSplit.value &&
+      html`<${Splitter} label="Size of the first side" size=${sideSize} min=${20} max=${80} stacked=${stacked.value} />
+        <${EditorSide} side="right" />`
+    }
+  </div>`;
+}
+
+export const EditorPanel = () =>
+  html`<section class="panel editor" aria-label="Editor">
+    <${Sides} />
+    ${activeBuffer.value && html`<${StatusBar} buffer=${activeBuffer.value} />`}
+  </section>`;

@@ -1,4 +1,4 @@
-// A file's encoding in the status line, and reopening or saving it with another.
+// A file's encoding in the status bar, and reopening or saving it with another.
 /** @import { Buffer } from "./buffer.js" */
 import { attempt } from "../ui/attempt.js";
 import { html } from "../ui/html.js";
@@ -57,7 +57,7 @@ export const reopenWith = (buffer) =>
 
 /** @param {Buffer} buffer */
 export const saveWith = (buffer) =>
-  pick("Save with", ENCODINGS, (encoding) => buffer.save(encoding));
+  pick("Save with", ENCODINGS, (encoding) => buffer.save({ encoding }));
 
 /** @param {{buffer: Buffer}} props */
 export function EncodingButton({ buffer }) {
@@ -68,6 +68,6 @@ export function EncodingButton({ buffer }) {
     { label: "Reopen with…", icon: "rotate-cw", run: () => reopenWith(buffer) },
     { label: "Save with…", icon: "save", run: () => saveWith(buffer) },
   ];
-  return html`<button class="link encoding" title="Change the encoding" aria-haspopup="menu"
+  return html`<button class="link status-item encoding" title="Change the encoding" aria-haspopup="menu"
     onClick=${(/** @type {Event} */ event) => openMenu(event, items)}>${name}${guessed && " (a guess)"}</button>`;
 }

@@ -14,7 +14,6 @@ import {
   foldGutter,
   foldKeymap,
   indentOnInput,
-  indentUnit,
   syntaxHighlighting,
 } from "@codemirror/language";
 import {
@@ -23,7 +22,7 @@ import {
   search,
   searchKeymap,
 } from "@codemirror/search";
-import { Compartment, EditorState, StateEffect } from "@codemirror/state";
+import { Compartment, EditorState } from "@codemirror/state";
 import {
   EditorView,
   ViewPlugin,
@@ -38,6 +37,7 @@ import { computed } from "@preact/signals";
 import { editorExtensions } from "../core/registry.js";
 import { settings } from "../core/settings.js";
 import { highlighter, languageOfFile } from "../ui/languages.js";
+import { indentation, insertIndentation } from "./style.js";
 
 /** @param {boolean} open */
 const foldMarker = (open) =>
@@ -101,6 +101,7 @@ export const editingExtensions = [
   common,
   EditorState.allowMultipleSelections.of(true),
   history(),
+  indentation.of([]),
   linesAtOnce,
   foldGutter({ markerDOM: foldMarker }),
   drawSelection(),
@@ -120,13 +121,9 @@ export const editingExtensions = [
     { key: "Tab", run: acceptPickedOrFirst },
     ...historyKeymap,
     ...foldKeymap,
-    indentWithTab,
+    { ...indentWithTab, run: insertIndentation },
   ]),
 ];
-
-/** @param {EditorView} view @param {Extension} extension */
-const extend = (view, extension) =>
-  view.dispatch({ effects: StateEffect.appendConfig.of(extension) });
 
 /** @param {EditorView} view @param {string} path */
 export async function addLanguage(view, path) {
@@ -134,10 +131,4 @@ export async function addLanguage(view, path) {
   const isCode = support && support.language.name !== "markdown";
   const words = isCode ? support.language.data.of(wordsInTheFile) : [];
   view.dispatch({ effects: language.reconfigure([support ?? [], words]) });
-}
-
-/** Indents as the file already does. @param {EditorView} view @param {string} path */
-export function adoptIndentation(view, path) {
-  const used = view.state.sliceDoc(0, 10_000).match(/^(\t| {4}| {2})(?=\S)/m)?.[1];
-  extend(view, indentUnit.of(used ?? (path.endsWith(".py") ? "    " : "  ")));
 }

@@ -1,14 +1,16 @@
 /** @import { Buffer } from "./buffer.js" */
 import { foldAll, unfoldAll } from "@codemirror/language";
 import { attach } from "../chat/outbox.js";
-import { actions, editorExtensions } from "../core/registry.js";
+import { actions, editorExtensions, sideViews } from "../core/registry.js";
 import { diagnostics } from "./diagnostics.js";
 import { canRender, toggleRendered } from "./displays.js";
 import { reopenWith, saveWith } from "./encodings.js";
 import { ghostText } from "./ghost-text.js";
 import { editInline, selectedLines } from "./inline-edit.js";
-import { closeTab, stepTab } from "./tab-bar.js";
-import { activeBuffer, buffers, saveAll } from "./tabs.js";
+import { OutlinePanel } from "./outline.js";
+import { canMove, goToOtherSide, isSplit, moveToOtherSide, stepTab } from "./sides.js";
+import { closeTab } from "./tab-bar.js";
+import { activeBuffer, buffers, focusRequest, saveAll } from "./tabs.js";
 
 /** @param {Buffer} buffer */
 function addToChat(buffer) {
@@ -26,6 +28,19 @@ const onFile = (label, keys, act) => ({
 });
 const hasTabs = () => buffers.value.length > 0;
 
+/** @param {number} step */
+function switchTab(step) {
+  stepTab(step);
+  if (activeBuffer.value) focusRequest.value = { buffer: activeBuffer.value };
+}
+
+sideViews.push({
+  id: "outline",
+  label: "Outline",
+  icon: "braces",
+  order: 2.5,
+  Panel: OutlinePanel,
+});
 editorExtensions.push(diagnostics, ghostText);
 actions.push(
   { label: "Save the file", keys: "Mod-s", run: () => activeBuffer.value?.save() },
@@ -33,8 +48,13 @@ actions.push(
   onFile("Add the selection to the chat", "Alt-l", addToChat),
   { label: "Save all files", keys: "Mod-Alt-s", run: saveAll },
   onFile("Close the tab", "Alt-w", closeTab),
-  { label: "Next tab", keys: "Alt-PageDown", when: hasTabs, run: () => stepTab(1) },
-  { label: "Previous tab", keys: "Alt-PageUp", when: hasTabs, run: () => stepTab(-1) },
+  { label: "Next tab", keys: "Alt-PageDown", when: hasTabs, run: () => switchTab(1) },
+  { label: "Previous tab", keys: "Alt-PageUp", when: hasTabs, run: () => switchTab(-1) },
+  {
+    ...onFile("Move the file to the other side", "Mod-\\", moveToOtherSide),
+    when: () => canMove.value && Boolean(activeBuffer.value),
+  },
+  { label: "Go to the other side", keys: "Alt-o", when: () => isSplit.value, run: goToOtherSide },
   onFile("Reopen with another encoding", undefined, reopenWith),
   onFile("Save with another encoding", undefined, saveWith),
   onFile("Fold all", undefined, ({ view }) => foldAll(view)),

@@ -3,8 +3,9 @@ import { get, hasStatus, request } from "../core/api.js";
 import { load, projectKey, store } from "../core/storage.js";
 
 /**
- * @typedef {{encoding: string, bom: boolean, guessed: boolean}} Form
- * @typedef {Form & {text: string, hash: string}} StoredFile
+ * @typedef {{encoding: string, bom: boolean, guessed: boolean, endings: string[]}} Form
+ * @typedef {Form & {text: string, hash: string, style: import("./style.js").Style}} StoredFile
+ * @typedef {{encoding?: string, ending?: string}} Conversion
  * @typedef {{encoding: string, version: string | null}} Choice an encoding, and the version that it was chosen for (null: any)
  */
 
@@ -39,19 +40,19 @@ export async function reopen(path, encoding) {
 
 /** @param {string} path @param {string} hash @returns {Promise<string | null>} null when it is no longer kept */
 export const readVersion = (path, hash) =>
-  get(`version/${hash}`, asQuery(choiceFor(path))).then(
+  get(`version/${hash}`, { path, ...asQuery(choiceFor(path)) }).then(
     ({ text }) => text,
     (error) => (hasStatus(error, 404) ? null : Promise.reject(error)),
   );
 
 /**
  * Merges with what has changed since version `base` (null: no file), or fails with status 409.
- * @param {string} path @param {string} text @param {string | null} base @param {string} [saveAs] an encoding to convert to
+ * @param {string} path @param {string} text @param {string | null} base @param {Conversion} conversion
  * @returns {Promise<{hash: string, merged: boolean}>}
  */
-export async function write(path, text, base, saveAs) {
+export async function write(path, text, base, { encoding: saveAs, ending }) {
   const choice = choiceFor(path);
-  const body = JSON.stringify({ path, text, base, choice, save_as: saveAs });
+  const body = JSON.stringify({ path, text, base, choice, save_as: saveAs, ending });
   const change = await request("/api/file", { method: "PUT", body });
   if (saveAs) choose(path, { encoding: saveAs, version: change.hash });
   return change;

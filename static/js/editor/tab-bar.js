@@ -4,24 +4,23 @@ import { baseName, parentOf } from "../core/format.js";
 import { FileIcon, Icon } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { html } from "../ui/html.js";
-import {
-  activeBuffer,
-  activePane,
-  activePath,
-  buffers,
-  closePane,
-  openFile,
-  panes,
-  removeTab,
-} from "./tabs.js";
+import { shownOn, stepTab, tabsOn } from "./sides.js";
+import { activeBuffer, activePane, buffers, closePane, openFile, removeTab } from "./tabs.js";
 
 const MIDDLE_BUTTON = 1;
 
+/** The keys go on to the next file, if they went to this one. @param {Buffer} buffer */
+function remove(buffer) {
+  const wasInUse = buffer.view.hasFocus;
+  removeTab(buffer);
+  if (wasInUse && activeBuffer.value) openFile(activeBuffer.value.path);
+}
+
 /** @param {Buffer} buffer */
 export function closeTab(buffer) {
-  if (!buffer.dirty.value) return removeTab(buffer);
+  if (!buffer.dirty.value) return remove(buffer);
   openDialog("Save your changes?", (close) => {
-    const discard = () => (close(), removeTab(buffer));
+    const discard = () => (close(), remove(buffer));
     const save = async () => {
       close();
       if (await buffer.save()) closeTab(buffer);
@@ -34,17 +33,6 @@ export function closeTab(buffer) {
         <button class="button primary" autofocus onClick=${save}>Save</button>
       </footer>`;
   });
-}
-
-/** Shows the tab `step` places on, without taking the focus. @param {number} step @returns its index */
-export function stepTab(step) {
-  const tabs = [...buffers.value, ...panes.value];
-  const shown = tabs.findIndex((tab) => tab === (activePane.value ?? activeBuffer.value));
-  const index = (shown + step + tabs.length) % tabs.length;
-  const next = tabs[index];
-  activePane.value = "id" in next ? next : null;
-  if ("path" in next) activePath.value = next.path;
-  return index;
 }
 
 /**
@@ -100,7 +88,7 @@ function FileTab({ buffer }) {
   const hasTwin = buffers.value.some((other) => other !== buffer && baseName(other.path) === name);
   return html`<${Tab}
     label=${buffer.path}
-    active=${buffer === activeBuffer.value}
+    active=${buffer === shownOn(buffer.side.value)}
     dirty=${buffer.dirty.value}
     open=${() => openFile(buffer.path)}
     close=${() => closeTab(buffer)}
@@ -119,15 +107,19 @@ function FileTab({ buffer }) {
 const PaneTab = ({ pane }) =>
   html`<${Tab}
     label=${pane.title}
-    active=${pane === activePane.value}
+    active=${pane === shownOn("left")}
     open=${() => (activePane.value = pane)}
     close=${() => closePane(pane.id)}
   >
     <${Icon} name=${pane.icon} class="tint-plain" /><span class="truncate">${pane.title}</span>
   <//>`;
 
-export const TabBar = () =>
-  html`<div class="tab-bar" role="tablist" aria-label="Open files">
-    ${buffers.value.map((buffer) => html`<${FileTab} key=${buffer.path} buffer=${buffer} />`)}
-    ${panes.value.map((pane) => html`<${PaneTab} key=${pane.id} pane=${pane} />`)}
+/** @param {{side: import("./sides.js").Side}} props */
+export const TabBar = ({ side }) =>
+  html`<div class="tab-bar" role="tablist" aria-label=${side === "left" ? "Open files" : "Open files, second side"}>
+    ${tabsOn(side).map((tab) =>
+      "id" in tab
+        ? html`<${PaneTab} key="pane:${tab.id}" pane=${tab} />`
+        : html`<${FileTab} key=${tab.path} buffer=${tab} />`,
+    )}
   </div>`;

@@ -1,11 +1,12 @@
 // The open files, and which one shows.
 import { batch, computed, effect, signal } from "@preact/signals";
-import { isWithin } from "../core/format.js";
+import { baseName, isWithin } from "../core/format.js";
 import { onConnected, onNotice } from "../core/socket.js";
 import { load, projectKey, store } from "../core/storage.js";
 import { revealEditor } from "../shell/layout.js";
 import { adoptBackups } from "./backups.js";
 import { Buffer } from "./buffer.js";
+import { hadFocus, keepPlaces } from "./places.js";
 
 /**
  * @typedef {{line?: number | null, column?: number | null}} Place 1-based
@@ -39,7 +40,10 @@ const findBuffer = (path) => buffers.value.find((buffer) => buffer.path === path
  */
 export function addTab(path, backup, lastSeen) {
   const buffer = findBuffer(path) ?? new Buffer(path, backup, lastSeen);
-  if (!buffers.value.includes(buffer)) buffers.value = [...buffers.value, buffer];
+  if (!buffers.value.includes(buffer)) {
+    buffer.side.value = activeBuffer.value?.side.value ?? "left";
+    buffers.value = [...buffers.value, buffer];
+  }
   activePath.value ??= path;
   return buffer;
 }
@@ -99,12 +103,14 @@ export function followDelete(path) {
 
 /** Closes a tab, discarding whatever is unsaved. @param {Buffer} buffer */
 export function removeTab(buffer) {
-  const index = buffers.value.indexOf(buffer);
   const rest = buffers.value.filter((other) => other !== buffer);
+  const neighbours = buffers.value.filter(({ side }) => side.value === buffer.side.value);
+  const index = neighbours.indexOf(buffer);
   batch(() => {
     buffers.value = rest;
     if (activePath.value === buffer.path)
-      activePath.value = (rest[index] ?? rest.at(-1))?.path ?? null;
+      activePath.value =
+        (neighbours[index + 1] ?? neighbours[index - 1] ?? rest.at(-1))?.path ?? null;
     if (!rest.length) activePane.value ??= panes.value.at(-1) ?? null;
   });
   buffer.close();
@@ -131,20 +137,27 @@ export async function requireSaved() {
 }
 
 export async function restoreTabs() {
-  /** @type {{paths: string[], active: string | null, versions?: (string | null)[]}} */
-  const { paths, active, versions } = load(localStorage, TABS_KEY) ?? { paths: [], active: null };
+  /** @type {{paths: string[], active: string | null, versions?: (string | null)[], right?: string[]}} */
+  const kept = load(localStorage, TABS_KEY) ?? { paths: [], active: null };
+  const { paths, active, versions, right = [] } = kept;
   await adoptBackups((backup) =>
     Boolean(findBuffer(backup.path) ? backup.unchanged : addTab(backup.path, backup)),
   );
   const restored = paths.map((path, at) => addTab(path, undefined, versions?.[at]));
   buffers.value = [...new Set([...restored, ...buffers.value])];
-  activePath.value = active ?? activePath.value;
+  batch(() => {
+    for (const buffer of restored) if (right.includes(buffer.path)) buffer.side.value = "right";
+    activePath.value = active ?? activePath.value;
+  });
+  if (hadFocus && activeBuffer.value) focusRequest.value = { buffer: activeBuffer.value };
+  keepPlaces(buffers);
   effect(() => {
     const open = buffers.value.map(({ path }) => path);
     const seen = buffers.value.map(({ base, loaded, path }) =>
       loaded.value ? base.value.hash : versions?.[paths.indexOf(path)],
     );
-    store(localStorage, TABS_KEY, { paths: open, active: activePath.value, versions: seen });
+    const right = open.filter((path) => findBuffer(path)?.side.value === "right");
+    store(localStorage, TABS_KEY, { paths: open, active: activePath.value, versions: seen, right });
   });
 }
 
@@ -152,7 +165,8 @@ const refreshAll = () => buffers.value.forEach((buffer) => buffer.refresh());
 onConnected(refreshAll);
 addEventListener("focus", refreshAll); // Ignored folders are not watched.
 onNotice("files_changed", ({ paths }) => {
+  const restyled = paths.some((path) => baseName(path) === ".editorconfig");
   for (const buffer of buffers.value) {
-    if (paths.some((path) => isWithin(buffer.path, path))) buffer.refresh();
+    if (restyled || paths.some((path) => isWithin(buffer.path, path))) buffer.refresh();
   }
 });

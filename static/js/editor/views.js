@@ -5,6 +5,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { trackFollowing } from "../ui/follow-end.js";
 import { html } from "../ui/html.js";
 import { addLanguage, draftExtensions } from "./extensions.js";
+import { notePlace } from "./places.js";
 import { focusRequest } from "./tabs.js";
 
 /** @param {{buffer: Buffer}} props */
@@ -16,7 +17,10 @@ export function FileView({ buffer }) {
     const { view } = buffer;
     ref.current?.append(view.dom);
     view.dispatch({ effects: buffer.scroll });
-    return () => void (buffer.scroll = view.scrollSnapshot());
+    return () => {
+      buffer.scroll = view.scrollSnapshot();
+      notePlace(buffer);
+    };
   }, [buffer]);
 
   useLayoutEffect(() => {

@@ -9,6 +9,7 @@ export const bottomSize = remembered(globalKey("bottom-size"), 30);
 export const bottomView = remembered(globalKey("bottom-view"), "terminal");
 export const chatSize = remembered(globalKey("chat-size"), 29);
 export const editorSize = remembered(globalKey("editor-size"), 48);
+export const sideSize = remembered(globalKey("side-size"), 50);
 export const view = remembered(
   globalKey("view"),
   /** @type {"code" | "split" | "preview"} */ ("split"),

@@ -5,6 +5,7 @@ import { attach } from "../chat/outbox.js";
 import { post, readBytes, session } from "../core/api.js";
 import { baseName, joinPath, parentOf } from "../core/format.js";
 import { askToCreateFile } from "../editor/create-file.js";
+import { openToTheSide } from "../editor/sides.js";
 import { followDelete, followRename } from "../editor/tabs.js";
 import { attempt } from "../ui/attempt.js";
 import { download } from "../ui/download.js";
@@ -70,11 +71,13 @@ export function menuFor(entry) {
     { label: "Rename or move", icon: "pencil", run: () => rename(path) },
     { label: "Delete", icon: "trash-2", run: () => attempt(remove(path)) },
   ];
+  const beside = { label: "Open to the side", icon: "columns-2", run: () => openToTheSide(path) };
   return [
     { label: "New file", icon: "file-plus", run: () => newFile(folder) },
     { label: "New folder", icon: "folder-plus", run: () => newFolder(folder) },
     { label: "Upload files", icon: "upload", run: () => chooseUploads(folder) },
     { label: "Download", icon: "download", run: () => attempt(save(path, entry?.kind !== "file")) },
+    ...(entry?.kind === "file" ? [beside] : []),
     ...(entry ? own : [{ label: "Deleted items", icon: "trash-2", run: openTrash }]),
   ];
 }

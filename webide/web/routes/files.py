@@ -9,7 +9,8 @@ from pydantic_core import to_jsonable_python
 from webide.conversation.project import Project
 from webide.web.access import Access
 from webide.web.routes import body
-from webide.workspace.text import Choice
+from webide.workspace.editorconfig import Style, style_of
+from webide.workspace.text import Choice, Ending
 
 
 class SaveFile(BaseModel):
@@ -18,31 +19,41 @@ class SaveFile(BaseModel):
     base: str | None  # The hash that the editor started from; null for a new file.
     choice: Choice | None = None
     save_as: str | None = None
+    ending: Ending | None = None
 
 
 def register(api: Blueprint, project: Project, access: Access) -> None:
     workspace = project.workspace
 
+    def style(path: str) -> Style:
+        return style_of(workspace.root / workspace.relative(path))
+
     @api.get("/file")
     def read_file() -> Any:
-        return to_jsonable_python(workspace.read(request.args.get("path", ""), _choice()))
+        wanted = style(path := request.args.get("path", ""))
+        file = workspace.read(path, _choice() or wanted.choice)
+        return {**to_jsonable_python(file), "style": to_jsonable_python(wanted)}
 
     @api.put("/file")
     def save_file() -> Any:
         save = body(SaveFile)
+        wanted = style(save.path)
         change = workspace.write(
             save.path,
             save.text,
             base=save.base,
             author="user",
-            choice=save.choice,
-            save_as=save.save_as,
+            choice=save.choice or wanted.choice,
+            save_as=save.save_as or (None if save.base else wanted.new_file_encoding),
+            ending=save.ending or wanted.ending,
         )
         return {**to_jsonable_python(change), "merged": change.previous_hash != save.base}
 
     @api.get("/version/<digest>")
     def version(digest: str) -> Any:
-        return {"text": workspace.version_text(digest, _choice())}
+        path = request.args.get("path")
+        choice = _choice() or (style(path).choice if path else None)
+        return {"text": workspace.version_text(digest, choice)}
 
 
 def _choice() -> Choice | None:
