@@ -10,3 +10,13 @@ def real_model():
     path = os.environ.get("WEBIDE_TEST_MODEL")
     assert path, "Run scripts/test, or set WEBIDE_TEST_MODEL to the 135M model's GGUF file."
     return Path(path)
+
+
+@pytest.fixture(scope="session")
+def checker():
+    """One page checker for all tests. Its browser starts when the first page needs it."""
+    from webide.checks.page import PageChecker
+    from webide.settings import Settings
+
+    with PageChecker(Settings()) as checker:
+        yield checker

@@ -4,7 +4,6 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
-from webide.checks.page import PageChecker
 from webide.cli import main
 from webide.engine.scripted import ScriptedBackend
 from webide.evals import loaded_model, results
@@ -12,7 +11,6 @@ from webide.evals.assertions import KINDS, with_default_file
 from webide.evals.evidence import Evidence
 from webide.evals.schema import kind_of
 from webide.evals.trial import Exchange, Trial
-from webide.settings import Settings
 
 
 class Evals:
@@ -52,20 +50,14 @@ def evals(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def eval_browser():
-    with PageChecker(Settings()) as browser:
-        yield browser
-
-
-@pytest.fixture(scope="session")
-def judge_on(tmp_path_factory, eval_browser):
+def judge_on(tmp_path_factory, checker):
     """Makes a function that checks an assertion against one file, as a run had left it."""
 
     def make(path, text, before=None):
         root = tmp_path_factory.mktemp("project")
         (root / path).write_bytes(text.encode())
         run = Exchange({} if before is None else {path: before.encode()}, {path: text.encode()})
-        evidence = Evidence(Trial(root, 2048, [run]), eval_browser, tmp_path_factory.mktemp("out"))
+        evidence = Evidence(Trial(root, 2048, [run]), checker, tmp_path_factory.mktemp("out"))
 
         def check(assertion):
             raw = with_default_file(assertion, path)

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+from webide.agent.page_checks import PageChecks
 from webide.core import events
 from webide.engine.fixed_source import FixedSource
 from webide.engine.scripted import ScriptedBackend
@@ -139,6 +140,13 @@ class Opener:
 
 
 @pytest.fixture
-def agent(tmp_path):
+def agent(tmp_path, checker, monkeypatch):
+    own = PageChecks._browser
+
+    def shared(checks):
+        """Starting a browser for each run costs more than its checks. tests/e2e still does."""
+        return checker if checks._settings.chromium == checker._settings.chromium else own(checks)
+
+    monkeypatch.setattr(PageChecks, "_browser", shared)
     with ExitStack() as stack:
         yield Opener(tmp_path, stack)

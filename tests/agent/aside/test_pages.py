@@ -9,17 +9,14 @@ import pytest
 from tests.support.agent import Script
 from tests.support.engine import load
 from tests.support.replies import choose, fenced, say
-from webide.agent.calling import TODO_GRAMMAR
 from webide.agent.kit import page_grammar, page_look, page_plan, page_sections, site
 from webide.agent.kit.page_kinds import BEHAVIOURS, LAYOUTS
 from webide.agent.prompting import render_text
-from webide.checks.page import PageChecker
 from webide.checks.syntax import check_syntax
 from webide.core import events
 from webide.core.backend import Listener, Message, Prompt, Request
 from webide.core.outcome import Part
 from webide.engine.local_backend import LocalBackend
-from webide.settings import Settings
 
 START = choose("write_file", "p.html")
 LOOK = (" dark\nAccent: teal\nType: sans", " A & B\nAbout: letters")
@@ -149,12 +146,6 @@ def page_with(kind, host, script):
     ), [each.lstrip("*") for each in lookups]
 
 
-@pytest.fixture(scope="module")
-def checker():
-    with PageChecker(Settings()) as made:
-        yield made
-
-
 @pytest.mark.parametrize("kind", [kind for kind, each in BEHAVIOURS.items() if each.is_in_kit])
 def test_a_widgets_script_passes_its_trial_on_each_host_and_a_dud_fails(kind, checker, tmp_path):
     script = files("webide.agent.kit") / "templates" / "scripts" / f"{kind}.js"
@@ -199,7 +190,7 @@ def test_llama_cpp_accepts_every_grammar(real_model):
         shape(kind, "é", needs, list("abcdefg")) for kind in LAYOUTS for needs in ((), BEHAVIOURS)
     ]
     grammars = {
-        *(TODO_GRAMMAR, page_plan.SECTIONS_GRAMMAR),
+        page_plan.SECTIONS_GRAMMAR,
         *(
             page_look.THEME_GRAMMAR,
             site.SECTIONS_GRAMMAR,
