@@ -16,7 +16,7 @@ from webide.agent.streaming import stream_reply
 from webide.agent.tasks import plans
 from webide.agent.tasks.attempts import keep_instead
 from webide.agent.thinking import think
-from webide.agent.verify.closing import check_work
+from webide.agent.verify.closing import check_work, note_failing_tests
 from webide.agent.window import next_turn_prompt, prompt_now
 from webide.core.backend import Prompt
 from webide.core.call_syntax import REPLY, REPLY_HEAD, Head
@@ -38,6 +38,7 @@ def work(run: Run) -> None:
         else:
             keep_instead(run, run.history.keeps)
         check_work(run)  # The files may have changed while the model replied.
+        note_failing_tests(run)
     if not modes.is_planning(run) and (reason := _left_undone(run)):
         raise Unfinishable(reason)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.replies import command, edit, say, write
+from tests.support.replies import call, command, edit, say, write
 from tests.support.small_model import SmallModel, do
 from webide.core import events
 from webide.core.backend import Doubt
@@ -172,6 +172,26 @@ def test_an_old_failure_elsewhere_is_not_blamed_on_the_change(play):
     )
     assert (report.status, report.verified, len(attempts(run))) == ("done", True, 1)
     assert "1 of them failed before too" in " ".join(report.checks)
+
+
+ELSEWHERE = edit("shapes.py", "2 * x", "x + x")
+PIPED = command("echo FAILED test_shapes.py::test_area")
+
+
+@pytest.mark.parametrize(
+    ("turns", "status", "said"),
+    [
+        ([call("run_tests"), ELSEWHERE], "incomplete", "mended none"),
+        ([PIPED, ELSEWHERE], "incomplete", "mended none"),
+        ([command("cat test_shapes.py"), ELSEWHERE, PIPED], "done", "failed before too"),
+        ([PIPED], "done", "Still failing: test_shapes.py::test_area."),
+    ],
+)
+def test_failures_that_the_model_saw_are_not_passed_over(agent, turns, status, said):
+    for path, text in BROKEN.items():
+        agent.plant(path, text)
+    report = agent(*turns, say("Fixed!"), answer="once", effort="quick").ask()
+    assert report.status == status and said in " ".join(report.checks)
 
 
 def test_an_untrusted_folder_is_written_and_nothing_of_it_runs(agent):

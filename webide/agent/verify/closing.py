@@ -10,6 +10,7 @@ from webide.agent.run import Run
 from webide.agent.verify.functions import WRONG_RESULT
 from webide.agent.verify.judging import judge
 from webide.agent.verify.pages import NO_EFFECT
+from webide.agent.verify.tests import known_failures
 from webide.agent.verify.verdict import Change, Level, Verdict
 from webide.checks.tests.bench import is_test_file
 from webide.core import events
@@ -56,6 +57,12 @@ def check_work(run: Run) -> events.WorkChecked | None:
     run.checked_change = change
     run.commit(checked)
     return checked
+
+
+def note_failing_tests(run: Run) -> None:
+    """A run that has changed nothing is done, but its report does not hide what it found."""
+    if not run.journal.state.tally.checked and (tried := known_failures(run)):
+        run.commit(events.WorkChecked(verified=False, tried=tried, problems=(), paths=()))
 
 
 def _whole_change(run: Run) -> Change:

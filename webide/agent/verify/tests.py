@@ -1,20 +1,25 @@
 """Runs the project's tests on a change, and compares them with the run before it."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from webide.agent.run import Doing, Run
 from webide.agent.verify.examples import changed_functions
 from webide.agent.verify.literals import examples_in
 from webide.agent.verify.verdict import Change, Level, Verdict, fault
-from webide.checks.tests.bench import has_tests, is_test_file
+from webide.checks.tests.bench import has_tests, holds_tests, is_test_file
 from webide.checks.tests.results import TestResult, TestRun
+from webide.core.history import Step
+from webide.tools.failures import failing_lines
 from webide.tools.phrases import counted
 from webide.workspace.pieces import is_program, is_prose, language, pieces_of
 
 QUICK_SECONDS = 2.0  # A slower suite is not run whole for every candidate.
 FEW_TESTS = 30  # Starting these takes longer than running them.
 FAILING_TEST, BROKEN_TEST = "failing_test", "broken_test"
+_UNMENDED = "The agent saw tests fail before its first edit, and has mended none of them."
 _CONFIGURATION = ("package.json", "pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")
 
 
@@ -41,7 +46,7 @@ def _traced(run: Run, overlay: Mapping[str, str | None], doctests: Sequence[str]
 
 def check(run: Run, change: Change) -> Verdict:
     if all(is_prose(path) or language(path) == "css" for path in change.before):
-        return Verdict()
+        return Verdict(known_failures(run) if change.is_final else ())
     doctests = [path for path in change.after if _has_doctests(change, path)]
     runs_code = any(map(is_program, change.before)) or change.removed or run.may_check
     if not (runs_code and (doctests or has_tests(run.workspace.root)) and run.may_run_checks()):
@@ -52,7 +57,10 @@ def check(run: Run, change: Change) -> Verdict:
     run.show(Doing("checking", "Running the tests"))
     if change.is_final:
         after = run.bench.run({}, doctests=doctests, trace=True)
-        return _compared(run, change, before, after, meant, None)
+        unmended = _unmended(run, change, before, after)
+        meant += [test for test in unmended if test not in meant]
+        verdict = _compared(run, change, before, after, meant, None)
+        return verdict + Verdict((_UNMENDED,) if unmended and verdict.faults else ())
     only = None
     if before.seconds > QUICK_SECONDS and reached and len(before.results) > FEW_TESTS:
         # Most candidates fail the tests that they were meant to mend, and those are few.
@@ -63,6 +71,44 @@ def check(run: Run, change: Change) -> Verdict:
     else:
         after = run.bench.run(change.after, doctests=doctests)
     return _compared(run, change, before, after, meant, only)
+
+
+def known_failures(run: Run) -> tuple[str, ...]:
+    """For a turn that changed no code: that the tests fail, if the model has run them."""
+    report = _failure_report(each for each in run.history.turn if isinstance(each, Step))
+    names_tests = any(PurePosixPath(p).stem in report for p in run.paths if holds_tests(p))
+    if not (names_tests and (now := tests_now(run)) and (failing := _named_in(report, now))):
+        return ()
+    others = " and others" * (len(failing) > 1)
+    return (*_told(now, 0, set()), f"Still failing: {failing[0].id}{others}.")
+
+
+def _unmended(run: Run, change: Change, before: TestRun, after: TestRun) -> list[TestResult]:
+    """The failures that the model saw and then set to work on, if its work has mended no test."""
+    failed = (test for test in before.results.values() if test.status == "failed")
+    if not any(map(is_program, change.before)) or any(_passes(test, after) for test in failed):
+        return []
+    steps = (each for each in run.history.turn if isinstance(each, Step))
+    unchanged = takewhile(lambda step: not any(is_program(e.path) for e in step.revisions), steps)
+    return _named_in(_failure_report(unchanged), before)
+
+
+def _failure_report(steps: Iterable[Step]) -> str:
+    """What those that ran something said had failed. A pipe hides a command's exit code."""
+    said = []
+    for step in steps:
+        if step.outcome and step.call.tool in ("run_tests", "run_command", "read_job"):
+            lines = step.outcome.detail.splitlines()
+            has_failed = step.outcome.status == "failed"
+            said += lines if has_failed else [lines[number] for number in failing_lines(lines)]
+    return "\n".join(said)
+
+
+def _named_in(report: str, tests: TestRun) -> list[TestResult]:
+    def is_named(test: TestResult) -> bool:
+        return bool(re.search(rf"(?<!\w){re.escape(test.id.rpartition('::')[2])}(?!\w)", report))
+
+    return [test for test in tests.results.values() if test.status == "failed" and is_named(test)]
 
 
 def _has_doctests(change: Change, path: str) -> bool:
