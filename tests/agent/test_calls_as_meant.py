@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.agent import Script
 from tests.support.forms import NATIVE
-from tests.support.replies import command, edit, read, say, write
+from tests.support.replies import call, command, edit, read, say, write
 from webide.core.call_syntax import hermes_call
 from webide.engine.profiled import ProfiledBackend
 from webide.models.profiles import Profile
@@ -80,6 +80,7 @@ def test_native_calls_run(play, form):
         '{"name": "write_file", "parameters": {"file": "a", "content": "\\ud800"}}',
         "<tool_call>read_file\n<arg_key>path</arg_key>",
         "Action: write_file a.txt\nno fence\n",
+        "Action: readFile a.txt",
         "Action: run_command cat > a <<EOF\nno end\n",
         "Action: run_command touch a\nThis makes `a`.",
     ],
@@ -118,6 +119,33 @@ def test_a_broken_write_is_made_good_only_by_writing_its_file(play, start, statu
     broken = f'<tool_call>{{"name": "write_file", "arguments": {{{start} "content'
     report = play(broken, write("a", "a\n")).report
     assert (report.status, bool(report.failures)) == (status, status != "done")
+
+
+@pytest.mark.parametrize(
+    ("refused", "then", "status"),
+    [
+        ("Action: edit_file ./a.txt\nno block\n", edit("./a.txt", "a a", "b"), "done"),
+        (edit("/home/me/app/a.txt", "a a", "b"), edit("a.txt", "a a", "b"), "done"),
+        (edit("a.txt", "a", "b"), call("replace_in_files a b"), "done"),
+        (edit("sub/a.txt", "a a", "b"), edit("a.txt", "a a", "b"), "incomplete"),
+    ],
+)
+def test_a_refused_edit_is_made_good_in_any_spelling(play, agent, refused, then, status):
+    agent.plant("a.txt", "a a\n")
+    assert play(refused, then).report.status == status
+
+
+@posix
+def test_what_follows_a_command_and_a_blank_line_is_not_dropped_in_silence(play):
+    run = play(command("touch a\n\ntouch b"))
+    assert files(run.root) == {"a": ""} and "was not run" in run.prompts[-1]
+
+
+def test_a_run_whose_tests_may_not_run_is_still_done(agent):
+    agent.plant("test_a.py", "def test_a():\n    pass\n")
+    run = agent(write("a.txt", "a\n"), call("run_tests"), say("Not tested."))
+    run.runner.may_run_checks = lambda: False
+    assert (run.ask().status, run.outcomes[-1].status) == ("done", "denied")
 
 
 def test_a_call_in_the_middle_of_a_line_is_pointed_out(play):
@@ -266,8 +294,7 @@ def test_quotes_are_no_part_of_a_path(play, head):
     "chatter",
     [
         "I hope that helps!",
-        "Run it with:\n```\nnpm start\n```",
-        "\nRun it like this.\n```\nnpm start\n```\nEnjoy!",
+        "\nRun it with:\n\n```\nnpm start\n```\nEnjoy!",
         "Run it:\n```sh\nnpm start\n```\n",
     ],
 )
@@ -276,6 +303,13 @@ def test_chatter_after_a_readme_is_not_saved(play, chatter):
     run = play(f"{write('README.md', text)}\n{chatter}")
     assert (run.report.status, run.text("README.md")) == ("done", text)
     assert ("neither written nor run" in run.prompts[-1]) == ("```" in chatter)
+
+
+@pytest.mark.parametrize("between", ["volumes:\n  data:\n", "npm ci\n\n", "\nRun it like this.\n"])
+def test_a_file_whose_end_is_in_doubt_is_neither_cut_short_nor_saved_with_chatter(play, between):
+    run = play(write("README.md", f"## Usage\n```\n{between}```\nMore.\n"))
+    assert (run.report.status, files(run.root)) == ("incomplete", {})
+    assert "more backticks" in run.outcomes[0].summary
 
 
 def test_a_call_that_may_be_a_quote_in_a_file_is_neither_run_nor_saved(play):

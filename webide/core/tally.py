@@ -1,5 +1,6 @@
 """What one run did, counted from its events."""
 
+import posixpath
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -12,6 +13,7 @@ from webide.core.report import Failure, RunStatus
 
 # These are found only as the text is written, and not by a check of the finished files.
 OF_WRITING = ("missing_part", "wrong_behaviour", "dropped", "lacks")
+_OPTIONAL = ("propose_decision", "run_tests")  # The work can be finished without them.
 
 
 @dataclass
@@ -50,6 +52,8 @@ class Tally:
                 self.problems[event.path] = event.problems
             case events.WorkChecked():
                 self.checked = event
+                if event.verified:  # The tests have been run again since.
+                    self.failures = {k: v for k, v in self.failures.items() if k[0] != "run_tests"}
                 for path in event.paths:
                     had = self.problems.get(path, ())
                     self.problems[path] = tuple(p for p in had if p.kind in OF_WRITING)
@@ -85,14 +89,26 @@ class Tally:
             self.failures[key] = Failure(
                 tool=call.tool, subject=call.subject, message=outcome.summary
             )
-            if writes or (outcome.status == "denied" and call.tool != "propose_decision"):
+            if writes or (outcome.status == "denied" and call.tool not in _OPTIONAL):
                 self.unmet.add(key)
         elif outcome.status == "ok":
-            for mended in (key, (key[0], "")):  # A call that could not be read may lack a subject.
-                self.failures.pop(mended, None)
-                self.unmet.discard(mended)
+            self._make_good(key)
+            if writes:
+                self._make_good(("write", ""))  # A call that could not be read may lack a path.
+                self._make_writes_good(call.subject)
         if outcome.change and outcome.change.hash != outcome.change.previous_hash:
             self._count_change(outcome.change, step)
+
+    def _make_good(self, key: tuple[str, str]) -> None:
+        self.failures.pop(key, None)
+        self.unmet.discard(key)
+
+    def _make_writes_good(self, path: str) -> None:
+        """A refused call has the model's own spelling, which may be an absolute path."""
+        for spelled in [subject for kind, subject in self.failures if kind == "write"]:
+            is_absolute = spelled.startswith("/") and spelled.endswith(f"/{path}")
+            if is_absolute or posixpath.normpath(spelled) == path:
+                self._make_good(("write", spelled))
 
     def _count_command(self, event: CommandChangedFiles) -> None:
         self.checked = None
@@ -116,6 +132,9 @@ class Tally:
         for path, before, after in changes:
             self.first_hashes.setdefault(path, before)
             self.last_hashes[path] = after
+        for revision in event.revisions:
+            if revision.previous_hash and revision.hash:  # A replacement, in place of an edit.
+                self._make_writes_good(revision.path)
         for revision in (each for each in event.revisions if each.moved_from):
             self.characters[revision.path] = self.characters.pop(revision.moved_from, 0)
             found = self.problems.get(revision.moved_from, ())

@@ -160,7 +160,8 @@ class FileReader(CallReader):
     def _judge_fences(self) -> None:
         """Two bare fences enclose a block of the file's own, or else the first closes the file.
 
-        Markdown's layout tells: code does not start with a blank line, nor end by announcing more.
+        Markdown's layout tells: code seldom starts with a blank line, or ends by announcing more.
+        Only both together are trusted, as a wrong guess would cut the file short.
         """
         while not self._doubt and len(pair := self._reader.closings[2 * self._pairs :][:2]) == 2:
             self._pairs += 1
@@ -170,8 +171,10 @@ class FileReader(CallReader):
             if any(map(_starts_call, between)):
                 is_turn = is_prose or _ends_inside_a_call("".join(between))
                 self._doubt = pair[0], is_turn and not above.rstrip().endswith(":")
+            elif not between[0].strip() and "".join(between).rstrip().endswith(":"):
+                self._doubt = pair[0], not _leads_to_a_block(above)
             elif is_prose and not _leads_to_a_block(above):
-                self._doubt = pair[0], True
+                self._doubt = pair[0], False
 
 
 def _ends_inside_a_call(text: str) -> bool:

@@ -46,7 +46,7 @@ def head_in(line: str) -> tuple[str, str] | None:
     for mark in ("**", "`"):  # Markdown that opens before the name may close after the argument.
         if line.count(mark, 0, found.start("argument")) % 2:
             argument = argument.rstrip().removesuffix(mark) + "\n"
-    is_a_name = name.islower() or "_" in name
+    is_a_name = name.islower() or bool(re.search("_|[a-z][A-Z]", name))
     if name.lower() in (*TOOLS, REPLY) and (is_a_name or not found["marks"]):
         return name.lower(), argument
     return (name, argument) if is_a_name and not found["marks"] else None

@@ -29,6 +29,9 @@ NO_CALL = (
 _MISPLACED = (
     "A call runs only at the start of a line, outside any code fence. One of yours did not."
 )
+_NOT_ITS_LINES = (
+    "The text after the blank line was not taken as part of your call, and was not run."
+)
 _OWN_RESULT = f"You wrote a result yourself. Only this one is real. {NOTHING_AFTER}"
 _RESULT = re.compile(r"(?:Result|Observation):|<tool_response>|\[TOOL_RESULTS\]")
 _FRAME = re.compile(r"\s*</think>|(?:<\|start\|>assistant)?<\|channel\|>final<\|message\|>")
@@ -64,6 +67,7 @@ class TurnReader:
         self._at = self._prose_from = 0
         self._ended = self._has_code = self._has_misplaced_call = False
         self._fence = ""
+        self._may_go_on = False  # Only a blank line keeps the prose out of the last call.
         self._open_at = -1  # The end of a line that cannot be its call's last.
         self._reply_from: int | None = None
         self._reading = self._read()
@@ -156,6 +160,9 @@ class TurnReader:
 
     def _take_prose(self, line: str) -> None:
         self._fence = fence_after(line, self._fence)
+        if self._may_go_on and line.strip():
+            last, self._may_go_on = self.calls[-1], False
+            self.calls[-1] = replace(last, notice=f"{last.notice} {_NOT_ITS_LINES}".strip())
         self._has_code |= bool(self._fence) or Markers().opens(line)
         self._has_misplaced_call |= bool(_LIKE_A_CALL.search(_INLINE_CODE.sub("", line)))
         self._has_misplaced_call |= Markers().opens(line) and not self._fence
@@ -236,6 +243,7 @@ class TurnReader:
         if is_open:
             call = replace(call, fault=f"{name} was not run, as it is unfinished. {syntax.advice}")
         self._add([call], start + len(head))
+        self._may_go_on = syntax.takes(text, "word\n")
 
     def _read_native(self, line: str) -> Reading[None]:
         is_bare = native.starts_json(line)
@@ -259,7 +267,7 @@ class TurnReader:
             self.calls.append(replace(call, lead=lead, follows=follows, notice=notice))
             lead = notice = ""
         self._at = self._prose_from = end
-        self._has_code = self._has_misplaced_call = False
+        self._has_code = self._has_misplaced_call = self._may_go_on = False
         if any(call.fault for call in calls):  # There is no telling where it was meant to end.
             self.calls[-1] = replace(self.calls[-1], notice=NOTHING_AFTER)
             self.is_done = True
