@@ -217,3 +217,10 @@ def test_a_stopped_command_is_covered_and_one_cut_by_a_crash_is_said_not_to_be(a
     run.runner.send("Again.")
     run.runner.wait()
     assert (turn(again := agent()).paths, turn(again).commands_complete) == ([], False)
+
+
+def test_undo_leaves_the_only_copy_of_a_folder_whose_name_is_now_a_link(agent):
+    agent.plant("src/a.txt", "a\n")
+    run = ran(agent, command("mv src lib; ln -s lib src"))
+    review(run).set_undone(turn(run).id, True)
+    assert run.text("src/a.txt") == "a\n" and "lib/a.txt" in turn(run).uncovered

@@ -104,3 +104,19 @@ def test_a_line_is_read_as_meant_or_refused(line, values):
     else:
         with pytest.raises(WebideError):
             TOOLS[name].syntax.parse(text)
+
+
+@pytest.mark.parametrize(("path", "to"), [(".env", ".aws"), (".docker", "d"), (".ssh", "a.key")])
+def test_no_move_takes_the_guard_off_a_file_of_secrets(call, root, path, to):
+    (root / ".gitignore").write_text(".docker/\n.ssh/\n")
+    for folder in (".docker", ".ssh"):
+        (root / folder).mkdir()
+        (root / folder / "config.json").write_text("hunter2")
+    assert "would not be guarded" in call("move_file", path=path, to=to).summary
+
+
+def test_brackets_in_a_name_and_empty_lines_are_found(call, root):
+    (root / "src/[id]").mkdir()
+    (root / "src/[id]/page.tsx").write_text("a\n\nb\n")
+    assert call("find_files", glob="src/[id]/*").detail == "src/[id]/page.tsx"
+    assert call("grep", pattern="^$", files="src/[id]/page.tsx").detail == "src/[id]/page.tsx:2: "

@@ -118,7 +118,9 @@ class CommandEffects:
         copy, found = self.before.copies.get(path), snapshot.read(self._root / path)
         saves, existed = list(self.saves.get(path, ())), path in self.before.stamps
         was = copy.hash if copy else saves[0].previous_hash if existed and saves else None
-        if (existed and not was) or (not found and os.path.lexists(self._root / path)):
+        is_there = path in after.stamps or os.path.lexists(self._root / path)
+        is_behind_a_link = found and not after.stamps.keys().isdisjoint(snapshot.folders_of(path))
+        if (existed and not was) or (is_there and not found) or is_behind_a_link:
             raise _Uncovered
         now = sha256(found[0]).hexdigest() if found else None
         if not (steps := _between_saves(was, saves, now)):

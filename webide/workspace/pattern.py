@@ -43,13 +43,13 @@ class Pattern:
     def covers(self, path: str) -> bool:
         return self._included(path) and not self._excluded(path)
 
-    def matches(self, path: str, text: str) -> Iterator[Match]:
-        """Those that hold some text."""
+    def matches(self, path: str, text: str, *, empty: bool = False) -> Iterator[Match]:
+        """Those that hold some text, and with `empty` the others too."""
         seconds = SECONDS_A_FILE * (1 + len(text) / 2_000_000)
         try:
             # Releasing the GIL costs more than a small file's search, and a literal cannot stall.
             found = self._compiled.finditer(text, timeout=seconds, concurrent=self._query.regex)
-            yield from (match for match in found if match.end() > match.start())
+            yield from (match for match in found if empty or match.end() > match.start())
         except (TimeoutError, MemoryError):
             raise WebideError(
                 f"The regular expression took too long on {path}. "
@@ -117,6 +117,8 @@ def _globs(text: str) -> Callable[[str], bool]:
             waiting[:0] = [before + choice + after for choice in braces[1].split(",")]
         else:
             globs.append(re.sub(r"^\./", "/", glob).replace("#", r"\#"))
+            if "[" in glob and "\\" not in glob:  # It may be a name, such as `[id]`.
+                globs.append(globs[-1].replace("[", r"\["))
         if len(globs) + len(waiting) > _MAX_GLOBS:
             raise WebideError(f"A file filter may hold {_MAX_GLOBS} globs at most.")
     if (parsed := Globs(globs)).malformed:

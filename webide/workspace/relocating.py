@@ -4,6 +4,7 @@ A text file is told as revisions, as if it had been deleted and made again. Anyt
 relocation, which goes back as it is: a picture, a link, a file of secrets, an ignored folder.
 """
 
+import os
 import posixpath
 import stat
 from collections.abc import Iterator
@@ -41,8 +42,9 @@ def move(workspace: Workspace, path: str, to: str) -> FilesRevised:
     root, leaves = workspace.root, _leaves(workspace, path)
     targets = {leaf: to + leaf.path.removeprefix(path) for leaf in leaves}
     for leaf, target in targets.items():
-        if _holds_secrets(root, leaf.path) and not _holds_secrets(root, target):
-            raise Refused(f"{leaf.path} holds secrets, and as {target} it would not be guarded.")
+        for rest in _files_within(root, leaf.path):
+            if is_secret(old := leaf.path + rest) and not is_secret(new := target + rest):
+                raise Refused(f"{old} holds secrets, and as {new} it would not be guarded.")
     above = PurePosixPath(to).parents
     missing = sum(1 for _ in takewhile(lambda folder: not (root / folder).exists(), above))
     entries.move(root, path, to)
@@ -109,9 +111,13 @@ def _relocation(leaf: _Leaf, depth: int, item: str = "") -> Relocation:
     return Relocation(path=leaf.path, item=item, old_folders=depth, ignored=leaf.ignored)
 
 
-def _holds_secrets(root: Path, path: str) -> bool:
-    """A folder can mark what is in it, as `.aws` does."""
-    return is_secret(path) or is_secret(f"{path}/data")
+def _files_within(root: Path, path: str) -> Iterator[str]:
+    """What each adds to `path`. An ignored folder is one leaf, and its name may mark them."""
+    if not tree.is_plain_folder(place := paths.locate(root, path)):
+        yield ""
+        return
+    for folder, _, names in os.walk(place):
+        yield from (f"{folder.removeprefix(str(place))}/{name}" for name in names)
 
 
 def _leaves(workspace: Workspace, path: str) -> list[_Leaf]:

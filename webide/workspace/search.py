@@ -89,8 +89,8 @@ class Sweep:
         """One for each line on which a match starts."""
         for path, text in self.texts():
             line, start, end = 1, 0, -1
-            for at in (match.start() for match in self._pattern.matches(path, text)):
-                if at > end:
+            for at in (match.start() for match in self._pattern.matches(path, text, empty=True)):
+                if at > end and (at < len(text) or text[-1:] not in "\n"):
                     line += text.count("\n", start, at)
                     start = text.rfind("\n", 0, at) + 1
                     end = len(text) if (found := text.find("\n", at)) < 0 else found

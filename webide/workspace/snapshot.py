@@ -83,13 +83,13 @@ class Snapshot:
 
     def lacks(self, path: str) -> bool:
         """Whether it is certain that there was no such file."""
-        return path not in self.stamps and self.passed_over.isdisjoint([path, *_folders(path)])
+        return path not in self.stamps and self.passed_over.isdisjoint([path, *folders_of(path)])
 
     def in_store(self, path: str) -> bool:
-        return not self.stores.isdisjoint(_folders(path))
+        return not self.stores.isdisjoint(folders_of(path))
 
     def missing_folders(self, path: str) -> int:
-        return sum(folder not in self.folders for folder in _folders(path))
+        return sum(folder not in self.folders for folder in folders_of(path))
 
     def _list(self, folder: Folder) -> list[Folder]:
         try:
@@ -145,6 +145,6 @@ def _stamp(status: os.stat_result) -> Stamp:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def _folders(path: str) -> Iterator[str]:
+def folders_of(path: str) -> Iterator[str]:
     while path:
         yield (path := path.rpartition("/")[0])
