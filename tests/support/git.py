@@ -26,3 +26,22 @@ def merge_conflict(root):
     (root / "clash.txt").write_text("ours\n")
     git(root, "commit", "-qam", "Ours")
     assert subprocess.run(["git", "merge", "theirs"], cwd=root, capture_output=True).returncode
+
+
+def with_remote(root):
+    """Commits, and pushes to a bare repository beside `root`. Returns someone else's clone."""
+    bare, other = root.with_name("remote.git"), root.with_name("other")
+    commit_all(root)
+    git(root, "init", "-q", "--bare", "-b", "main", bare)
+    git(root, "remote", "add", "origin", bare)
+    git(root, "push", "-qu", "origin", "main")
+    git(root, "clone", "-q", "-c", "user.name=Ann", "-c", "user.email=ann@example.com", bare, other)
+    return other
+
+
+def commit_file(root, name, text, *, push=False):
+    (root / name).write_text(text)
+    git(root, "add", "-f", name)
+    git(root, "commit", "-qm", f"Change {name}")
+    if push:
+        git(root, "push", "-q")

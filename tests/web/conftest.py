@@ -75,9 +75,9 @@ def fetch():
 
 @pytest.fixture
 def api(server, fetch):
-    def api(path, save=None):
+    def api(path, save=None, method="PUT"):
         headers = {"Authorization": f"Bearer {server.token}", "Origin": server.origin}
-        method, body = ("GET", None) if save is None else ("PUT", json.dumps(save))
+        method, body = ("GET", None) if save is None else (method, json.dumps(save))
         response = fetch(f"{server.origin}/api/{path}", method, headers, body)
         return response.status, json.loads(response.body)
 

@@ -1,17 +1,19 @@
 /** @import { Change, Status } from "./status.js" */
 import { signal } from "@preact/signals";
 import { get, hasStatus, post } from "../core/api.js";
-import { baseName, messageOf, plural } from "../core/format.js";
+import { messageOf, plural } from "../core/format.js";
 import { projectKey, remembered } from "../core/storage.js";
 import { requireTrust, restricted } from "../core/trust.js";
-import { buffers, openPane, requireSaved } from "../editor/tabs.js";
+import { buffers, requireSaved } from "../editor/tabs.js";
 import { attempt } from "../ui/attempt.js";
 import { Icon, IconButton } from "../ui/controls.js";
-import { Diff } from "../ui/diff.js";
 import { Problem, askToConfirm, bound } from "../ui/forms.js";
 import { html } from "../ui/html.js";
 import { fuzzy, openPicker } from "../ui/picker.js";
 import { announce } from "../ui/toasts.js";
+import { showDiff } from "./diffs.js";
+import { showHistory } from "./history.js";
+import { Exchange } from "./remotes.js";
 import { GitMark, git } from "./status.js";
 
 const MAX_LISTED = 500;
@@ -58,18 +60,6 @@ export async function chooseBranch() {
       ...(await known(query)),
       ...(isNew ? [{ label: `Create ${query.trim()}`, run: to(query.trim(), true) }] : []),
     ];
-  });
-}
-
-/** @param {Change} change */
-async function showDiff({ path, staged }) {
-  const { before, after } = await get("git/diff", { path, staged: String(staged) });
-  const title = `${baseName(path)} (${staged ? "staged" : "changes"})`;
-  openPane({
-    id: "git-diff",
-    title,
-    icon: "file-diff",
-    Content: () => html`<${Diff} ...${{ path, before, after }} />`,
   });
 }
 
@@ -125,7 +115,7 @@ function Group({ changes, staged }) {
     <ul class="items" aria-label=${title}>
       ${changes.slice(0, MAX_LISTED).map(
         (each) => html`<li class="item-row" key=${each.path}>
-          <button title=${each.path} onClick=${() => attempt(showDiff(each))}><span class="truncate">${each.path}</span></button>
+          <button title=${each.path} onClick=${() => showDiff(each)}><span class="truncate">${each.path}</span></button>
           ${!staged && html`<${IconButton} icon="undo-2" class="tool-button on-hover" label="Discard ${each.path}" onClick=${() => discard(each.path)} />`}
           <${IconButton} icon=${icon} class="tool-button on-hover" label="${verb} ${each.path}" onClick=${toggle([each.path])} />
           <${GitMark} kind=${each.kind} />
@@ -135,14 +125,15 @@ function Group({ changes, staged }) {
 }
 
 /** @param {Status} props */
-function Repository({ branch, ahead, behind, changes, total, staged_outside: outside }) {
+function Repository({ branch, upstream, ahead, behind, changes, total, staged_outside: outside }) {
   const staged = changes.filter((each) => each.staged);
   const hasConflict = changes.some((each) => each.kind === "conflicted");
   const all = total > 0 && !staged.length && !outside && !hasConflict;
   return html`<div class="field side-form">
       <button class="quiet branch" aria-label="Branch: ${branch}" onClick=${() => attempt(chooseBranch())}>
-        <${Icon} name="git-branch" /><span class="truncate">${branch}</span>${ahead > 0 && ` ↑${ahead}`}${behind > 0 && ` ↓${behind}`}
+        <${Icon} name="git-branch" /><span class="truncate">${branch}</span>
       </button>
+      <${Exchange} ...${{ upstream, ahead, behind }} />
       <textarea aria-label="Commit message" placeholder="Commit message" rows="3" ...${bound(message)}></textarea>
       <div class="actions">
         <button class="button small primary" disabled=${!message.value.trim()} onClick=${() => attempt(commit(all))}>${all ? "Commit all" : "Commit"}</button>
@@ -160,7 +151,11 @@ function Repository({ branch, ahead, behind, changes, total, staged_outside: out
 export function GitPanel() {
   const status = git.value.value;
   return html`<section class="side-view" aria-label="Git">
-    <header class="panel-header"><h2>Git</h2><${IconButton} icon="rotate-cw" label="Refresh" onClick=${git.refresh} /></header>
+    <header class="panel-header">
+      <h2>Git</h2>
+      ${status?.state === "ready" && html`<${IconButton} icon="clock" label="History" onClick=${() => showHistory()} />`}
+      <${IconButton} icon="rotate-cw" label="Refresh" onClick=${git.refresh} />
+    </header>
     <${Problem} text=${git.problem.value} />
     ${restricted.value && status?.state === "ready" && html`<p class="hint">This folder is restricted, so git only reads. A change asks for your trust first.</p>`}
     ${status?.state === "ready" ? html`<${Repository} ...${status} />` : html`<p class="hint">${status?.message}</p>`}

@@ -1,8 +1,12 @@
 import { computed } from "@preact/signals";
 import { actions, sideViews } from "../core/registry.js";
+import { activeBuffer } from "../editor/tabs.js";
+import { showSideView } from "../shell/layout.js";
 import { attempt } from "../ui/attempt.js";
 import { GitPanel, chooseBranch } from "./git-panel.js";
-import { git } from "./status.js";
+import { showHistory } from "./history.js";
+import { exchange } from "./remotes.js";
+import { git, hasRepository } from "./status.js";
 
 sideViews.push({
   id: "git",
@@ -13,8 +17,18 @@ sideViews.push({
   Panel: GitPanel,
   badge: computed(() => git.value.value?.total ?? 0),
 });
-actions.push({
-  label: "Switch branch",
-  run: () => attempt(chooseBranch()),
-  when: () => git.value.value?.state === "ready",
-});
+
+/** @param {"pull" | "push"} name */
+const inThePanel = (name) => () => (showSideView("git"), exchange(name));
+
+actions.push(
+  { label: "Switch branch", run: () => attempt(chooseBranch()), when: hasRepository },
+  { label: "Pull", run: inThePanel("pull"), when: hasRepository },
+  { label: "Push", run: inThePanel("push"), when: hasRepository },
+  { label: "Show the project's history", run: () => showHistory(), when: hasRepository },
+  {
+    label: "Show the file's history",
+    run: () => showHistory(activeBuffer.value?.path),
+    when: () => hasRepository() && Boolean(activeBuffer.value),
+  },
+);

@@ -8,7 +8,8 @@ import { html } from "../ui/html.js";
 
 /**
  * @typedef {{path: string, kind: string, staged: boolean}} Change
- * @typedef {{state: string, message: string, branch: string, ahead: number, behind: number,
+ * @typedef {{state: string, message: string, branch: string, head: string, upstream: string,
+ *   ahead: number, behind: number,
  *   staged_outside: number, changes: Change[], total: number}} Status
  */
 
@@ -26,6 +27,8 @@ const MARKS = {
 };
 
 export const git = remote(async () => /** @type {Status} */ (await get("git")));
+
+export const hasRepository = () => git.value.value?.state === "ready";
 
 /** What has happened to each changed path, and to the folders above it. */
 export const gitKinds = computed(() => {

@@ -7,6 +7,8 @@ import { baseName, joinPath, parentOf } from "../core/format.js";
 import { askToCreateFile } from "../editor/create-file.js";
 import { openToTheSide } from "../editor/sides.js";
 import { followDelete, followRename } from "../editor/tabs.js";
+import { showHistory } from "../git/history.js";
+import { hasRepository } from "../git/status.js";
 import { attempt } from "../ui/attempt.js";
 import { download } from "../ui/download.js";
 import { askForText } from "../ui/forms.js";
@@ -71,13 +73,16 @@ export function menuFor(entry) {
     { label: "Rename or move", icon: "pencil", run: () => rename(path) },
     { label: "Delete", icon: "trash-2", run: () => attempt(remove(path)) },
   ];
-  const beside = { label: "Open to the side", icon: "columns-2", run: () => openToTheSide(path) };
+  const forFiles = [
+    { label: "Open to the side", icon: "columns-2", run: () => openToTheSide(path) },
+    ...(hasRepository() ? [{ label: "History", icon: "clock", run: () => showHistory(path) }] : []),
+  ];
   return [
     { label: "New file", icon: "file-plus", run: () => newFile(folder) },
     { label: "New folder", icon: "folder-plus", run: () => newFolder(folder) },
     { label: "Upload files", icon: "upload", run: () => chooseUploads(folder) },
     { label: "Download", icon: "download", run: () => attempt(save(path, entry?.kind !== "file")) },
-    ...(entry?.kind === "file" ? [beside] : []),
+    ...(entry?.kind === "file" ? forFiles : []),
     ...(entry ? own : [{ label: "Deleted items", icon: "trash-2", run: openTrash }]),
   ];
 }

@@ -36,6 +36,7 @@ const extensionsFor = ({ path, before, firstLine = 1 }) => [
  */
 export function Diff({ path, before, after, firstLine }) {
   const ref = useRef(/** @type {Element | null} */ (null));
+  const scrolled = useRef({ path, top: 0 }); // So a diff that follows its file keeps its place.
   useLayoutEffect(() => {
     const language = languageOfFile(path);
     const view = new EditorView({
@@ -45,7 +46,11 @@ export function Diff({ path, before, after, firstLine }) {
     });
     if (language && !language.support)
       language.load().then((it) => view.dispatch({ effects: StateEffect.appendConfig.of(it) }));
-    return () => view.destroy();
+    if (scrolled.current.path === path) view.scrollDOM.scrollTop = scrolled.current.top;
+    return () => {
+      scrolled.current = { path, top: view.scrollDOM.scrollTop };
+      view.destroy();
+    };
   }, [path, before, after, firstLine]);
   return html`<div class="editor-host diff-view" ref=${ref}></div>`;
 }

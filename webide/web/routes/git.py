@@ -14,7 +14,8 @@ from webide.conversation.project import Project
 from webide.core.errors import Busy
 from webide.web.access import Access
 from webide.web.routes import body
-from webide.workspace.git import branches
+from webide.workspace.git import branches, history, remotes
+from webide.workspace.git.command import Git
 from webide.workspace.git.repository import Repository
 from webide.workspace.git.watching import GitWatcher
 from webide.workspace.trash import Trash
@@ -38,6 +39,11 @@ class Switch(BaseModel):
     create: bool = False
 
 
+class Log(BaseModel):
+    path: str = ""
+    limit: int = Field(default=100, ge=1, le=10_000)
+
+
 def register(api: Blueprint, project: Project, access: Access) -> None:
     trash = Trash(project.workspace.root, project.state_folder)
     repository = Repository(project.workspace, trash, project.trust.is_trusted)
@@ -55,8 +61,21 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     @api.get("/git/diff")
     def diff() -> Any:
         path, staged = request.args.get("path", ""), request.args.get("staged") == "true"
-        before, after = repository.compare(path, staged=staged)
+        if commit := request.args.get("commit"):
+            before, after = repository.compare_commit(commit, path)
+        else:
+            before, after = repository.compare(path, staged=staged)
         return {"before": before, "after": after}
+
+    @api.get("/git/log")
+    def log() -> Any:
+        asked = Log.model_validate(request.args.to_dict())
+        path = asked.path and project.workspace.relative(asked.path)
+        return {"commits": to_jsonable_python(history.commits(repository.git, asked.limit, path))}
+
+    @api.get("/git/log/<id>")
+    def details(id: str) -> Any:
+        return to_jsonable_python(history.details(repository.git, id))
 
     @api.get("/git/branches")
     def list_branches() -> Any:
@@ -67,15 +86,50 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
         backend = ready_backend(project.backends)
         return {"message": suggest_message(backend, project.settings, repository, closed)}
 
-    _register_changes(api, project, repository)
-
-
-def _register_changes(api: Blueprint, project: Project, repository: Repository) -> None:
     one_at_a_time = Lock()  # Git fails, and does not wait, while another holds the index.
+    _register_changes(api, project, repository, one_at_a_time)
+    _register_remotes(api, project, repository.git, one_at_a_time)
 
+
+def _require_agent_at_rest(project: Project) -> None:
+    if project.busy:
+        raise Busy("The agent is working on these files. Stop it or let it finish first.")
+
+
+def _register_remotes(api: Blueprint, project: Project, git: Git, one_at_a_time: Lock) -> None:
+    """The network is waited for outside the lock, so that staging and committing go on."""
+    stops: set[Event] = set()
+
+    @api.post("/git/<any(pull, push):name>")
+    def exchange(name: str) -> Any:
+        project.trust.require("reach its remote")
+        stops.add(stop := Event())
+        try:
+            if name == "push":
+                return {"message": remotes.push(git, stop)}
+            remotes.fetch(git, stop)
+            with one_at_a_time:
+                _require_agent_at_rest(project)
+                return {"message": remotes.take_in(git)}
+        finally:
+            stops.remove(stop)
+            project.announce("git")
+
+    @api.post("/git/stop")
+    def stop_all() -> Any:
+        for stop in list(stops):
+            stop.set()
+        return {}
+
+    project.closing.callback(stop_all)
+
+
+def _register_changes(
+    api: Blueprint, project: Project, repository: Repository, one_at_a_time: Lock
+) -> None:
     def switch(asked: Switch) -> None:
-        if project.busy and not asked.create:
-            raise Busy("The agent is working on these files. Stop it or let it finish first.")
+        if not asked.create:
+            _require_agent_at_rest(project)
         (branches.create if asked.create else branches.switch)(repository.git, asked.name)
 
     def discard(paths: list[str]) -> object:

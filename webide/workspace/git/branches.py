@@ -54,11 +54,20 @@ def switch(git: Git, name: str) -> None:
         # By default git overwrites ignored files, such as `.env`, without a word.
         git.change("switch", "--no-overwrite-ignore", *track, "--end-of-options", name)
     except GitFailed as error:
-        files = [line.strip() for line in str(error).splitlines() if line.startswith("\t")]
-        if not (files and "would be overwritten" in str(error)):
-            raise
-        more = f" and {len(files) - _SHOWN_FILES} more" if len(files) > _SHOWN_FILES else ""
-        raise Conflict(
-            f"Switching to `{name}` would overwrite your changes to "
-            f"{', '.join(files[:_SHOWN_FILES])}{more}. Commit, move or discard them first."
-        ) from None
+        if files := overwritten(error):
+            raise in_the_way(f"Switching to `{name}`", files) from None
+        raise
+
+
+def overwritten(error: GitFailed) -> list[str]:
+    """The files that git refused to overwrite, if that is why it failed."""
+    lines = str(error).splitlines() if "would be overwritten" in str(error) else []
+    return [line.strip() for line in lines if line.startswith(("\t", "  "))]
+
+
+def in_the_way(doing: str, files: list[str]) -> Conflict:
+    more = f" and {len(files) - _SHOWN_FILES} more" if len(files) > _SHOWN_FILES else ""
+    return Conflict(
+        f"{doing} would overwrite your changes to "
+        f"{', '.join(files[:_SHOWN_FILES])}{more}. Commit, move or discard them first."
+    )

@@ -10,8 +10,10 @@ import shutil
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
+from threading import Event
 
 from webide.core.errors import WebideError
+from webide.workspace.git.unattended import run_unattended
 
 LOOK_SECONDS = 30
 CHANGE_SECONDS = 600  # A commit hook may run a test suite.
@@ -54,8 +56,8 @@ class Git:
             filters = {}
         return self._run(arguments, self._guarded(filters), LOOK_SECONDS)
 
-    def change(self, *arguments: str, given: bytes = b"") -> None:
-        self._run(arguments, {}, CHANGE_SECONDS, given)
+    def change(self, *arguments: str, given: bytes = b"", stop: Event | None = None) -> None:
+        self._run(arguments, {}, CHANGE_SECONDS, given, stop or Event())
 
     def change_paths(self, *arguments: str, paths: list[str]) -> None:
         """Paths travel on standard input, where none can be an option or a glob."""
@@ -77,22 +79,28 @@ class Git:
         return os.pathsep.join(safe if safe == entries or not self._is_trusted() else entries)
 
     def _run(
-        self, arguments: tuple[str, ...], extra: dict[str, str], seconds: int, given: bytes = b""
+        self,
+        arguments: tuple[str, ...],
+        extra: dict[str, str],
+        seconds: int,
+        given: bytes = b"",
+        stop: Event | None = None,
     ) -> bytes:
+        """Only a change has a `stop`."""
         program = shutil.which("git", path=(path := self._search_path()))
         # Windows also looks in the current folder, which may be the project.
         if program is None or not Path(program).is_absolute():
             raise GitMissing("Git is not installed, or is not on the PATH.")
         own = {name: value for name, value in os.environ.items() if name not in _OTHER_REPOSITORY}
+        env = own | {"PATH": path, "LANGUAGE": "en", "GIT_TERMINAL_PROMPT": "0"} | extra
+        command, folder = [program, *arguments], self._folder
         try:
-            done = subprocess.run(
-                [program, *arguments],
-                cwd=self._folder,
-                env=own | {"PATH": path, "LANGUAGE": "en", "GIT_TERMINAL_PROMPT": "0"} | extra,
-                input=given,
-                capture_output=True,
-                timeout=seconds,
-            )
+            if stop:
+                done = run_unattended(command, folder, env, given, seconds, stop)
+            else:
+                done = subprocess.run(
+                    command, cwd=folder, env=env, input=given, capture_output=True, timeout=seconds
+                )
         except subprocess.TimeoutExpired:
             raise WebideError(f"Git did not finish within {seconds} seconds.") from None
         except OSError as error:

@@ -9,6 +9,7 @@ from pathlib import Path
 from webide.core.errors import NotFound, WebideError
 from webide.workspace import entries, paths, tree
 from webide.workspace.files import MAX_FILE_BYTES, Workspace
+from webide.workspace.git import history
 from webide.workspace.git.command import Git, GitFailed, GitMissing
 from webide.workspace.git.status import Change, Status, parse
 from webide.workspace.text import decode
@@ -122,6 +123,14 @@ class Repository:
         if place.is_symlink():
             return before, paths.shown_name(str(place.readlink()))
         return before, self._workspace.peek(path)
+
+    def compare_commit(self, id: str, path: str) -> tuple[str, str]:
+        """The text before and after a commit."""
+        change = history.change_in(self.git, id, path)
+        if change.submodule:
+            raise WebideError(f"{path} is a submodule that points to another commit.")
+        before = "" if change.kind == "added" else self._stored(f"{id}^", change.names[-1])
+        return before, "" if change.kind == "deleted" else self._stored(id, change.names[0])
 
     def staged(self) -> list[Change]:
         return self._chosen(None, staged=True)

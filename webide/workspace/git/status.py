@@ -11,7 +11,7 @@ from webide.workspace.paths import shown_name
 
 Kind = Literal["modified", "added", "deleted", "renamed", "untracked", "conflicted"]
 
-_KINDS: dict[str, Kind] = {"A": "added", "C": "added", "D": "deleted", "R": "renamed"}
+KINDS: dict[str, Kind] = {"A": "added", "C": "added", "D": "deleted", "R": "renamed"}
 _FIELDS_BEFORE_PATH = {"1": 8, "2": 9, "u": 10, "?": 1}
 
 
@@ -29,6 +29,8 @@ class Status(Record):
     message: str = ""
     branch: str = ""
     detached: bool = False  # `branch` is then the commit.
+    head: str = ""  # The commit.
+    upstream: str = ""
     ahead: int = 0
     behind: int = 0
     top: str = ""  # The repository's folder, when that is above the project's.
@@ -55,6 +57,8 @@ def parse(output: bytes, prefix: str) -> Status:
         state="ready",
         branch=headers["branch.oid"][:7] if detached else headers["branch.head"],
         detached=detached,
+        head=headers["branch.oid"],
+        upstream=headers.get("branch.upstream", ""),
         ahead=ahead,
         behind=behind,
         changes=changes,
@@ -71,7 +75,7 @@ def _changes(fields: list[str], names: tuple[str, ...]) -> Iterator[Change]:
         if letter != ".":
             yield Change(
                 path=path,
-                kind=_KINDS.get(letter, "modified"),
+                kind=KINDS.get(letter, "modified"),
                 staged=staged,
                 submodule=fields[2].startswith("S"),
                 names=names if letter == "R" else names[:1],

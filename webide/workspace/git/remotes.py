@@ -1,0 +1,126 @@
+"""Pulling and pushing the current branch, with whatever credentials the user's git has."""
+
+import os
+import re
+from pathlib import Path
+from threading import Event
+
+from webide.core.errors import Conflict, WebideError
+from webide.workspace.git.branches import in_the_way, overwritten
+from webide.workspace.git.command import Git, GitFailed
+from webide.workspace.paths import shown_name
+
+_NEEDS_CREDENTIALS = re.compile(
+    r"terminal prompts disabled|Authentication failed|Permission denied \(|Host key verification"
+)
+_SIGN_IN = (
+    "Git needs you to sign in, and webide cannot ask. In a terminal, run `git fetch` once with a "
+    "credential helper set up, or add your key with `ssh-add`. Git said:"
+)
+
+
+def fetch(git: Git, stop: Event) -> None:
+    if not _branch_setting(git, "merge"):
+        raise WebideError(f"This branch follows none on {_first_remote(git)}. Push it first.")
+    _reach(git, stop, "fetch")
+
+
+def take_in(git: Git) -> str:
+    """The second half of a pull: merges or rebases, as git is set to. Says what happened."""
+    if not (upstream := _optional(git, "rev-parse", "--abbrev-ref", "@{upstream}")):
+        raise WebideError("The remote does not have this branch. Push it first.")
+    has_commits = bool(_optional(git, "rev-parse", "--verify", "HEAD"))
+    count = int(git.look("rev-list", "--count", "@{upstream}", *["^HEAD"] * has_commits, "--"))
+    if not count:
+        return "Already up to date."
+    if files := _untracked_in_the_way(git, has_commits):
+        raise in_the_way("Pulling", files)
+    command = _way_to_join(git, upstream) if has_commits else ["merge", "--", upstream]
+    try:
+        git.change(*command)
+    except GitFailed as error:
+        if files := overwritten(error):
+            raise in_the_way("Pulling", files) from None
+        if not git.look("ls-files", "--unmerged", "--", ":/"):
+            raise
+        finish = "commit" if command[0] == "merge" else "run `git rebase --continue` in a terminal"
+        raise Conflict(f"The pull has conflicts. Settle and stage them, then {finish}.") from None
+    return f"Pulled {count} commit{'s' * (count > 1)} from {upstream}."
+
+
+def push(git: Git, stop: Event) -> str:
+    """Never by force. A new branch is published under its own name."""
+    if not _optional(git, "rev-parse", "--verify", "HEAD"):
+        raise WebideError("There is nothing to push. Commit first.")
+    is_new = not _branch_setting(git, "merge")
+    where = ["--set-upstream", "--", _first_remote(git), "HEAD"] if is_new else []
+    try:
+        _reach(git, stop, "push", *where)
+    except GitFailed as error:
+        if re.search(r"\[rejected\].*\((fetch first|non-fast-forward)\)", str(error)):
+            raise Conflict("The remote has commits that you lack. Pull, then push.") from None
+        raise
+    return "Pushed."
+
+
+def _reach(git: Git, stop: Event, *arguments: str) -> None:
+    try:
+        git.change(*arguments, stop=stop)
+    except GitFailed as error:
+        if _NEEDS_CREDENTIALS.search(str(error)):
+            raise WebideError(f"{_SIGN_IN} {error}") from None
+        raise
+
+
+def _optional(git: Git, *arguments: str) -> str:
+    try:
+        return os.fsdecode(git.look(*arguments)).strip()
+    except GitFailed:
+        return ""
+
+
+def _branch_ref(git: Git) -> str:
+    if ref := _optional(git, "symbolic-ref", "HEAD"):
+        return ref
+    raise WebideError("You are not on a branch. Switch to one, or finish the rebase, first.")
+
+
+def _branch_setting(git: Git, name: str) -> str:
+    return _optional(git, "config", f"branch.{_branch_ref(git).removeprefix('refs/heads/')}.{name}")
+
+
+def _first_remote(git: Git) -> str:
+    remotes = _optional(git, "remote").split()
+    if not remotes:
+        raise WebideError("There is no remote. In a terminal, run `git remote add origin ADDRESS`.")
+    chosen = _branch_setting(git, "pushRemote") or _optional(git, "config", "remote.pushDefault")
+    if chosen or "origin" in remotes or not remotes[1:]:
+        return chosen or ("origin" if "origin" in remotes else remotes[0])
+    raise WebideError("There are several remotes. In a terminal, run `git push -u REMOTE HEAD`.")
+
+
+def _way_to_join(git: Git, upstream: str) -> list[str]:
+    fast_forward = _optional(git, "config", "pull.ff")
+    rebase = _branch_setting(git, "rebase") or _optional(git, "config", "pull.rebase")
+    if fast_forward == "only":
+        return ["merge", "--ff-only", "--", upstream]
+    if rebase.lower() in ("", "false", "no", "off", "0"):
+        return [
+            "merge",
+            "--no-edit",
+            "--no-ff" if fast_forward == "false" else "--ff",
+            "--",
+            upstream,
+        ]
+    return ["rebase", "--rebase-merges"] if rebase in ("merges", "m") else ["rebase"]
+
+
+def _untracked_in_the_way(git: Git, has_commits: bool) -> list[str]:
+    """Git itself would overwrite an ignored one, such as `.env`, without a word."""
+    added = ("diff", "--no-renames", "--no-relative", "--diff-filter=A", "HEAD...@{upstream}")
+    listing = added if has_commits else ("ls-tree", "-r", "--full-tree", "@{upstream}")
+    names = os.fsdecode(git.look(listing[0], "--name-only", "-z", *listing[1:])).split("\0")[:-1]
+    top = Path(_optional(git, "rev-parse", "--show-toplevel"))
+    present = {name for name in names if (top / name).is_file() or (top / name).is_symlink()}
+    tracked = os.fsdecode(git.look("ls-files", "-z", "--full-name", "--", ":/")).split("\0")
+    return sorted(map(shown_name, present - set(tracked)))
