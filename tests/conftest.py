@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+# Starting them for every test would take minutes. Those that need them ask for them.
+os.environ["WEBIDE_LANGUAGE_SERVERS"] = "false"
+
 
 @pytest.fixture(scope="session")
 def real_model():

@@ -19,6 +19,7 @@ from webide.agent.silence import Silence
 from webide.agent.verify.verdict import Change
 from webide.checks.tests.bench import TestBench
 from webide.checks.tests.results import TestRun
+from webide.code.servers import LanguageServers
 from webide.context.budget import Budget
 from webide.core import events
 from webide.core.backend import (
@@ -88,6 +89,7 @@ class Run:
     pages: PageChecks
     memory: Memory
     mcp: McpTools
+    language_servers: LanguageServers
     guidance: str = field(init=False, default="")  # For the file being written: see `recalling`.
     answers: dict[object, str] = field(init=False, default_factory=dict)  # To questions asked once.
     thought: str = field(init=False, default="")  # Of the turn in progress. History never has it.

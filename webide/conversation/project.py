@@ -8,6 +8,8 @@ from pathlib import Path
 from threading import Lock, RLock
 from weakref import WeakValueDictionary
 
+from webide.code.catalog import kinds
+from webide.code.servers import LanguageServers
 from webide.conversation.client import Client
 from webide.conversation.command_effects import CommandWatch
 from webide.conversation.conversation import Conversation
@@ -80,6 +82,13 @@ class Project:
             self._permissions_changed,
             self._trust_granted,
         )
+        self.language_servers = LanguageServers(
+            self.workspace,
+            lambda: self.settings,
+            self.trust.is_trusted,
+            lambda: self.announce("language_servers"),
+        )
+        self.closing.callback(self.language_servers.close)
         self._services = Services(
             settings,
             self._log,
@@ -93,6 +102,7 @@ class Project:
             Trash(self.workspace.root, self.state_folder),
             CommandWatch(self.workspace, self.versions, self.jobs),
             locks,
+            self.language_servers,
         )
         self._runners: WeakValueDictionary[str, Runner] = WeakValueDictionary()
         self._recent: deque[Runner] = deque(maxlen=KEPT_CONVERSATIONS)
@@ -110,7 +120,9 @@ class Project:
 
     @settings.setter
     def settings(self, settings: Settings) -> None:
-        self._services.settings = settings
+        had, self._services.settings = self.settings, settings
+        if kinds(had) != kinds(settings):
+            self.language_servers.restart()
         self.announce("settings")
 
     @property
@@ -204,6 +216,8 @@ class Project:
             lambda asked: asked.from_project if key is None else asked.standing_key == key
         )
         self.trust.take_back(key)
+        if key is None:
+            self.language_servers.restart()
 
     def running_servers(self) -> dict[str, StandingApproval]:
         return {
@@ -323,6 +337,8 @@ class Project:
             runner.commit(WriteOverlapped(versions=versions))
 
     def _broadcast(self, notice: Notice) -> None:
+        if isinstance(notice, FilesChanged):
+            self.language_servers.disk_changed(notice.paths)
         with self._publishing:
             for listener in self._listeners:
                 listener(notice)

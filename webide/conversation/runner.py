@@ -309,7 +309,8 @@ class Runner:
             )
             with closing(pages):
                 surroundings = workspace, services.jobs, settings, self._cancel, pages
-                work(Run(self, backend, *surroundings, services.memory, services.mcp))
+                helpers = services.memory, services.mcp, services.language_servers
+                work(Run(self, backend, *surroundings, *helpers))
         except Cancelled:
             return "stopped", "Stopped." if self._cancel.is_set() else "The model was unloaded."
         except Unfinishable as error:

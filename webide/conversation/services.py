@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from webide.code.servers import LanguageServers
 from webide.conversation.command_effects import CommandWatch
 from webide.conversation.trust import Trust
 from webide.core.setup import BackendSource
@@ -30,6 +31,7 @@ class Services:
     trash: Trash
     commands: CommandWatch
     locks: Path  # A folder of lock files, one for each conversation.
+    language_servers: LanguageServers
 
     def own_ports(self) -> dict[int, str]:
         return self.terminals.loopback_ports() | self.jobs.loopback_ports()

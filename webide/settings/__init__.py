@@ -11,6 +11,7 @@ from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from webide.settings.agent import AgentSettings, Effort, Strategy
+from webide.settings.code import CodeSettings
 from webide.settings.editor import EditorSettings
 from webide.settings.engine import SMALLEST_WINDOW, EngineSettings
 from webide.settings.followups import FollowupSettings
@@ -22,6 +23,7 @@ __all__ = ["GROUPS", "SMALLEST_WINDOW", "Effort", "Settings", "Strategy"]
 
 GROUPS = (
     EditorSettings,
+    CodeSettings,
     AgentSettings,
     ModelSettings,
     ThinkingSettings,
@@ -33,6 +35,7 @@ GROUPS = (
 
 class Settings(
     EditorSettings,
+    CodeSettings,
     AgentSettings,
     ModelSettings,
     ThinkingSettings,

@@ -39,5 +39,7 @@ export const editorExtensions = [];
 export const editorBanners = [];
 /** Shown in the editor while no file is open. @type {ComponentType[]} */
 export const welcomeParts = [];
+/** Run when the user saves a file by hand. None may throw. @type {((buffer: import("../editor/buffer.js").Buffer) => Promise<void>)[]} */
+export const beforeSaving = [];
 /** Shown above the composer. @type {ComponentType[]} */
 export const chatTrays = [];

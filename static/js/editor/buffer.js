@@ -9,6 +9,7 @@ import { EditorView } from "@codemirror/view";
 import { batch, computed, signal } from "@preact/signals";
 import { hasStatus, post } from "../core/api.js";
 import { messageOf } from "../core/format.js";
+import { beforeSaving } from "../core/registry.js";
 import { backUp } from "./backups.js";
 import { changedLines, markChangedLines } from "./changed-lines.js";
 import {
@@ -112,6 +113,12 @@ export class Buffer {
     if (this.dirty.value && !this.conflict.value) this.style.tidy();
     await this.#takeTurn(() => this.#write(conversion));
     return !this.conflict.value && !this.error.value;
+  }
+
+  /** As `save`, after what the user wants done to a file first, such as formatting it. */
+  async saveByHand() {
+    for (const step of beforeSaving) await step(this);
+    return this.save();
   }
 
   /** Decides the first clash, and saves after the last. Undo brings the user's lines back. @param {Side} side */

@@ -2,7 +2,6 @@
 import { foldAll, unfoldAll } from "@codemirror/language";
 import { attach } from "../chat/outbox.js";
 import { actions, editorExtensions, sideViews } from "../core/registry.js";
-import { diagnostics } from "./diagnostics.js";
 import { canRender, toggleRendered } from "./displays.js";
 import { reopenWith, saveWith } from "./encodings.js";
 import { ghostText } from "./ghost-text.js";
@@ -41,9 +40,9 @@ sideViews.push({
   order: 2.5,
   Panel: OutlinePanel,
 });
-editorExtensions.push(diagnostics, ghostText);
+editorExtensions.push(ghostText);
 actions.push(
-  { label: "Save the file", keys: "Mod-s", run: () => activeBuffer.value?.save() },
+  { label: "Save the file", keys: "Mod-s", run: () => activeBuffer.value?.saveByHand() },
   onFile("Edit the selection with the model", "Mod-i", editInline),
   onFile("Add the selection to the chat", "Alt-l", addToChat),
   { label: "Save all files", keys: "Mod-Alt-s", run: saveAll },

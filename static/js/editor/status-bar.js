@@ -60,7 +60,7 @@ export const StatusBar = ({ buffer }) =>
     <span class="truncate">${buffer.path}</span>
     ${
       buffer.dirty.value &&
-      html`<button class="link" title="${MODIFIER} S" onClick=${() => buffer.save()}>Save changes</button>`
+      html`<button class="link" title="${MODIFIER} S" onClick=${() => buffer.saveByHand()}>Save changes</button>`
     }
     ${
       buffer.loaded.value &&

@@ -1,6 +1,7 @@
 // Each feature adds its panels and actions to core/registry.js.
 import "./palette.js";
 import "../editor/index.js";
+import "../code/index.js";
 import "../chat/index.js";
 import "../tree/index.js";
 import "../search/index.js";

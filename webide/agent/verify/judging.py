@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from webide.agent.run import Run
-from webide.agent.verify import dependants, functions, pages, syntax, tests
+from webide.agent.verify import dependants, diagnostics, functions, pages, syntax, tests
 from webide.agent.verify.verdict import Change, Level, Verdict
 from webide.core.errors import Cancelled
 
@@ -13,6 +13,7 @@ CHECKS: tuple[Callable[[Run, Change], Verdict], ...] = (
     dependants.check,
     pages.check,
     tests.check,
+    diagnostics.check,
 )
 
 

@@ -1,4 +1,4 @@
-"""What the editor asks about text that may not be saved: faults, symbols, merges and help."""
+"""What the editor asks about text that may not be saved: symbols, merges and help."""
 
 from threading import Event
 from typing import Annotated, Any
@@ -9,7 +9,6 @@ from pydantic_core import to_jsonable_python
 
 from webide.agent.aside import ready_backend
 from webide.agent.assisting import ghost_text, rewrite
-from webide.checks.syntax import check_syntax
 from webide.conversation.project import Project
 from webide.web.access import Access
 from webide.web.routes import body
@@ -54,11 +53,6 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
         return latest[kind]
 
     project.closing.callback(lambda: list(map(supersede, latest)))
-
-    @api.post("/editor/check")
-    def check() -> Any:
-        asked = body(Text)
-        return {"problems": to_jsonable_python(check_syntax(asked.path, asked.text))}
 
     @api.post("/editor/symbols")
     def symbols() -> Any:

@@ -1,0 +1,1 @@
+"""What language servers and formatters know of the project's code."""
