@@ -193,7 +193,9 @@ def test_with_a_call_damaged_nothing_else_runs_and_the_model_is_told_what_did_no
         at = rng.randrange(len(texts))
         texts[at] = damaged(rng, texts[at])
         ran, run = play(turn := "".join(texts), rng)
-        assert ran[:at] == meant[:at], (seed, turn)
+        # A call that has lost its head leaves fences, which may belong to the file before it.
+        is_in_doubt = any("which fence closes it" in each.summary for each in run.outcomes)
+        assert ran[:at] == meant[:at] or (is_in_doubt and ran == meant[: at - 1]), (seed, turn)
         for _, arguments in ran:
             strings = strings_in(arguments.model_dump())
             assert all(is_written_in(turn, each) for each in strings), (seed, turn, arguments)
