@@ -79,7 +79,7 @@ def entry_messages(entries: Sequence[Entry], reply_head: str = REPLY_HEAD) -> It
                 if known is not None:
                     known.add(call.subject)
             case WorkChecked():
-                yield Message("user", _verdict(entry, has_replied=isinstance(last, Reply)))
+                yield Message("user", _verdict(entry, last))
             case Resumption():
                 yield Message("user", f"The work is not finished. {entry.reason} Go on with it.")
             case TodoEdit():
@@ -94,12 +94,19 @@ def _listing(ask: Ask, reply_head: str) -> Iterator[Message]:
     yield Message("assistant", reply_head + (names or "None yet."))
 
 
-def _verdict(checked: WorkChecked, has_replied: bool) -> str:
+def _verdict(checked: WorkChecked, last: Entry | None) -> str:
     found = result_text(" ".join(checked.tried) or "The files were checked.")
+    if checked.failure and isinstance(last, Step) and last.call.aside:
+        # Its attempts are spent. Told to mend, a small model says that it has.
+        return f"{found}\n{checked.failure}\nTell me what still does not work."
     if checked.failure:
         return f"{found}\n{checked.failure}\nMend that, or say plainly that it is not done."
     paths = ", ".join(checked.paths[:PROBLEMS_SHOWN])
-    return found if has_replied or not paths else f"{found}\nWhat did you change in {paths}?"
+    return (
+        found
+        if isinstance(last, Reply) or not paths
+        else f"{found}\nWhat did you change in {paths}?"
+    )
 
 
 def result_text(result: str, problems: Sequence[Problem] = ()) -> str:
