@@ -353,4 +353,4 @@ def test_a_page_that_does_not_work_gets_another_script(play, script, status):
     bodies = [page.format(""), *[f"function more() {{ {script} }}\n"] * 3, *[page.format("")] * 9]
     run, report = play({}, "A counter", choose("write_file", "a.html"), bodies, render_pages=True)
     assert (report.status, run.text("a.html")) == (status, page.format(script.strip("0")))
-    assert "function more" not in run.backend.briefs[1] and "does nothing" in run.backend.briefs[1]
+    assert "function more" in run.backend.briefs[1] and "does nothing" in run.backend.briefs[1]

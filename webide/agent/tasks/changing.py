@@ -162,7 +162,9 @@ def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> I
     yield writing.rewrite(brief, writing.region(brief, first), 0.0)
     is_pointed_at = bool(locate.pointed_at(brief.run))
     wider = None if is_pointed_at or is_program(first.path) else locate.widened(first)
-    others = [each for each in [*places[1:2], wider, *places[2:]] if each and _fits(brief)(each.text)]
+    others = [
+        each for each in [*places[1:2], wider, *places[2:]] if each and _fits(brief)(each.text)
+    ]
     if not is_pointed_at and brief.run.budget.within(SMALL_FILE)(first.source.text):
         others.append(whole_file(first.source))
     for turn in count():

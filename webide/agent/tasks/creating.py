@@ -18,7 +18,7 @@ from webide.workspace.secrets import is_secret
 
 MOST_NEIGHBOURS = 8
 TEMPERATURE = 0.7
-SCRIPTS_FOR_A_PAGE = 3
+OTHER_SCRIPTS = ((False, 0.0), (True, 0.0), (False, TEMPERATURE))  # Afresh? And how freely.
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,12 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
 def _with_other_scripts(brief: Brief, source: Source, page: Candidate) -> Iterator[Candidate]:
     if not (page.is_complete and page.verdict.has(Level.INERT)):
         return
-    for turn in range(SCRIPTS_FOR_A_PAGE):
-        advice = page.verdict.advice if turn != 1 else ""
-        if other := rescript(brief, source, page, TEMPERATURE if turn else 0.0, advice):
+    for is_afresh, temperature in OTHER_SCRIPTS:
+        if other := rescript(brief, source, page, temperature, is_afresh):
             yield other
+            # One that repeats an earlier attempt is not judged again, and has no number.
+            if other.number and other.is_complete and other.verdict.rank <= page.verdict.rank:
+                page = other
 
 
 def _neighbours(run: Run, path: str, words: str) -> list[Neighbour]:

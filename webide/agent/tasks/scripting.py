@@ -1,6 +1,6 @@
 """A page that does not work keeps its markup, and gets another script. That is a third the cost."""
 
-from textwrap import indent
+from textwrap import dedent, indent
 
 from webide.agent.tasks.task import Candidate, Source
 from webide.agent.tasks.writing import Brief
@@ -11,9 +11,9 @@ SCRIPT_SHARE = 3  # Of the most for one attempt.
 
 
 def rescript(
-    brief: Brief, source: Source, page: Candidate, temperature: float, advice: str
+    brief: Brief, source: Source, page: Candidate, temperature: float, is_afresh: bool
 ) -> Candidate | None:
-    """None where the page has no body, or too large a one."""
+    """It corrects the old script, unless `is_afresh`. None without a body that fits."""
     run, text = brief.run, _without_scripts(page.text, brief.run.paths)
     body = next((each for each in find_elements(text) if each.tag == "body"), None)
     if not body:
@@ -22,7 +22,10 @@ def rescript(
     markup = "\n".join(filter(None, map(str.strip, lines)))
     if not run.budget.within(run.budget.window // 3)(markup):
         return None
-    values, fence = {"markup": markup, "advice": advice}, fenced(markup).partition("\n")[0]
+    old = "" if is_afresh else _script_of(page.text)
+    old = old if run.budget.within(run.budget.window // 6)(old) else ""
+    values = {"markup": markup, "script": old, "advice": page.verdict.advice}
+    fence = fenced(markup + old).partition("\n")[0]
     prompt = brief.prompt("script", source.path, values, fence=fence, written_in="javascript")
     above = text[: body.content_end].rstrip() + "\n  <script>\n"
     tokens = run.settings.part_tokens // SCRIPT_SHARE
@@ -30,6 +33,11 @@ def rescript(
     whole = f"{above}{indent(script, '    ')}  </script>\n{text[body.content_end :]}"
     answer = page.written + script, is_complete
     return brief.candidate(source, whole, "Wrote the page's script again", answer)
+
+
+def _script_of(page: str) -> str:
+    text, scripts = source_of(page), (each for each in find_elements(page) if each.tag == "script")
+    return "\n".join(dedent(text[s.content_start : s.content_end]) for s in scripts).strip()
 
 
 def _without_scripts(page: str, paths: list[str]) -> str:
