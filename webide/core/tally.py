@@ -11,8 +11,9 @@ from webide.core.outcome import FileChange, Problem
 from webide.core.project_events import CommandChangedFiles, FilesRevised
 from webide.core.report import Failure, RunStatus
 
+DISPUTED = "disputed"
 # These are found only as the text is written, and not by a check of the finished files.
-OF_WRITING = ("missing_part", "wrong_behaviour", "dropped", "lacks")
+OF_WRITING = ("missing_part", "wrong_behaviour", "dropped", "lacks", DISPUTED)
 _OPTIONAL = ("propose_decision", "run_tests")  # The work can be finished without them.
 
 

@@ -20,6 +20,10 @@ STUB = {"a.py": HEAD + "    raise NotImplementedError\n"}
         ("f(2) # => 4  # not 5", [("f(2)", "4")]),
         ("f(2) = 1 + 3", []),
         ("f(n) = 2", []),
+        (
+            "f(a) => 1\nf(ab) => 2\nf(b_c) => 3",
+            [("f('a')", "1"), ("f('ab')", "2"), ("f('b_c')", "3")],
+        ),
         (">>> len(f(2))\n4", []),
         ("f(2) != 3", []),
         ("off(2) = 3", []),
@@ -50,6 +54,13 @@ def test_after_a_failure_the_candidate_that_another_agrees_with_wins(play):
     run, report = play(STUB, "Fill it in", do("a.py"), [f"{HEAD}    {end}\n" for end in ends])
     assert "never ends" in run.logged(events.CandidateJudged)[0].failure
     assert report.verified and run.text("a.py").endswith("int(n ** 0.5)\n")
+
+
+def test_attempts_that_meet_the_examples_and_differ_verify_nothing(play):
+    ends = ["return 0", "return n // 3", "return n - 7", "return 3"]
+    _, report = play(STUB, "Fill it in", do("a.py"), [f"{HEAD}    {end}\n" for end in ends])
+    assert (report.status, report.verified) == ("done", False)
+    assert "Check that root(1" in report.problems[0].message
 
 
 def test_an_example_that_every_attempt_fails_is_said_to_be_doubtful(play):

@@ -14,6 +14,7 @@ from webide.core import events
 from webide.core.call_syntax import Head, head_for
 from webide.core.candidates import Splice
 from webide.core.errors import WebideError
+from webide.core.tally import DISPUTED
 from webide.tools.phrases import one_line
 from webide.workspace.lines import diff, split_lines
 from webide.workspace.merge import merge
@@ -44,7 +45,22 @@ def carry_out(run: Run, task: Task) -> Candidate | None:
     if is_pointless or (best.verdict.has(Level.BREAKS) and not is_new):
         _keep_none(run, task.head, best, len(tried))
         return None
+    best.verdict += _dispute(best, tried)
     return best if keep(run, task.head, best) else None
+
+
+def _dispute(best: Candidate, tried: Sequence[Candidate]) -> Verdict:
+    """Examples prove little where as many attempts meet them and behave otherwise."""
+    own = best.verdict
+    equals = [each for each in tried if each.verdict.rank == own.rank and each.verdict.behaviour]
+    rivals = [each for each in equals if not own.agrees_with(each.verdict)]
+    is_outvoted = sum(each.support for each in rivals) >= _agreement(best, tried)
+    if own.faults or own.mended or not (own.ran and is_outvoted):
+        return Verdict()
+    others = set(rivals[0].verdict.behaviour)
+    case = min((each for each in own.behaviour if each not in others), key=len)
+    message = f"Attempts that meet the examples differ elsewhere. Check that {case} is right."
+    return Verdict(faults=(fault(Level.DOUBTFUL, best.source.path, DISPUTED, message),))
 
 
 def best_of(tried: Sequence[Candidate]) -> Candidate | None:
@@ -77,7 +93,9 @@ def _is_settled(run: Run, task: Task, tried: list[Candidate]) -> bool:
     if not (best.verdict.behaviour and wants_second):
         return True
     passing = sum(each.support for each in tried if not each.verdict.faults)
-    return _agreement(best, tried) > 1 or passing >= MOST_TO_AGREE
+    first = next(each for each in tried if not each.verdict.faults)
+    is_rare = len(tried) - tried.index(first) > run.policy.candidates * 2 // 3
+    return _agreement(best, tried) > 1 or passing >= MOST_TO_AGREE or is_rare
 
 
 def _judge(run: Run, task: Task, candidate: Candidate, tried: list[Candidate]) -> None:

@@ -16,6 +16,7 @@ from webide.checks.tests.bench import is_test_file
 from webide.core import events
 from webide.core.errors import WebideError
 from webide.core.history import Ask, Step
+from webide.core.tally import DISPUTED
 from webide.workspace.pieces import is_program, is_prose
 from webide.workspace.secrets import is_secret
 
@@ -46,7 +47,9 @@ def check_work(run: Run) -> events.WorkChecked | None:
     if gone := [path for path in change.removed if not is_prose(path) and is_sound]:
         names = ", ".join(gone[:NAMED_FILES]) + " and the others" * (len(gone) > NAMED_FILES)
         caveats.append(f"Something that was not checked may still need {names}.")
-    is_proved = needs_proof and not (unproved or gone)
+    noted = run.journal.state.tally.problems.values()
+    is_disputed = any(each.kind == DISPUTED for problems in noted for each in problems)
+    is_proved = needs_proof and not (unproved or gone or is_disputed)
     checked = events.WorkChecked(
         verified=bool(is_proved) and is_sound and not verdict.is_partial,
         tried=(*verdict.tried, *caveats),

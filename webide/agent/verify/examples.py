@@ -84,13 +84,16 @@ def transcribed(
     source = both_ends(source, run.budget.within(run.budget.window // 3))
     values = [value for value in values_in(source) if value not in wrong]
     count = len(function.parameters)
-    if not count or len(values) <= count:
+    # A text is full of "true" and "none", and they are seldom what goes in.
+    inputs = [value for value in values if value not in ("True", "False", "None")]
+    if not (count and inputs) or len(values) <= count:
         return []
-    arguments = ' ", " '.join(["value"] * count)
+    arguments = ' ", " '.join(["input"] * count)
     grammar = "\n".join(
         [
             f'root ::= " none" | example{{1,{MOST_TRANSCRIBED}}}',
             f'example ::= "\\n" {literal(function.name + "(")} {arguments} ") == " value',
+            f"input ::= {one_of(list(dict.fromkeys(inputs))[-MOST_VALUES:])}",
             f"value ::= {one_of(list(dict.fromkeys(values))[-MOST_VALUES:])}",
         ]
     )

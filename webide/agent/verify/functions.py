@@ -73,7 +73,7 @@ def _check_module(run: Run, change: Change, path: str) -> Verdict:
         for each, facts in ([] if given else outcomes)
         if any(slip in facts.get("raised", "") for slip in _SLIPS)
     ]
-    behaviour = tuple(f"{each.call} {facts.get('gave')}" for each, facts in outcomes)
+    behaviour = tuple(f"{each.call} gives {facts.get('gave')}" for each, facts in outcomes)
     done = [f"Loaded {path}"]
     done += [f"asked for {counted(len(loading['routes']), 'route')}"] * bool(loading["routes"])
     tried = () if given else (" and ".join(done) + ".",)
