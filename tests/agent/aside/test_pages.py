@@ -54,7 +54,7 @@ def test_a_page_keeps_the_script_that_works_and_counts_only_the_models_text(guid
     run = guided(START, *plan, " other", *LOOK, *sections, *scripts, say("Ok."), render_pages=True)
     report = run.ask("p.html\n1. First\n2. Second\n3. Third\nIt must:\n- hide the button")
     text = run.text("p.html")
-    assert (report.status, report.parts) == ("done", 4)
+    assert (report.status, report.parts) == ("incomplete", 4)  # Two of its buttons are dead.
     assert [each.kind for each in report.problems] == ["dead_control"] * 2
     assert "b.nothing is not a function" in run.logged(events.NoteAdded)[0].text
     assert working in text and broken not in text
