@@ -177,8 +177,9 @@ class Terminals:
     def run(self, command: str) -> tuple[Terminal, bool]:
         """Types it at a prompt of Run's own. If it is still running: False, and no typing."""
         own = [(each, each.is_busy()) for each in self.all() if each.command]
-        if same := next((each for each, busy in own if busy and each.command == command), None):
-            return same, False
+        for each, busy in own:
+            if busy and each.command.endswith(command):  # It may have had to install first.
+                return each, False
         idle = next((each for each, busy in own if not busy and each.is_in(self._root)), None)
         terminal = idle or self.open()
         terminal.command = command
