@@ -14,6 +14,7 @@ USUAL = {
     "Asks for:": " a page\nPages: 1",
     "These are:": " rules for the whole",
     "Place:": "",
+    "Main file:": "",
     "Title:": " Notes",
 }
 

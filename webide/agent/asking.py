@@ -56,13 +56,18 @@ def last_answer(run: Run) -> str:
     return both_ends(said.strip(), run.budget.within(run.budget.window // 12))
 
 
-def background(run: Run) -> str:
+def background(run: Run, own: str = "") -> str:
     """What applies to every part. Shown the lists too, a model writes all of them into each."""
     prose = " ".join([*said_meanwhile(run), layout_of(request(run)).prose, *earlier_requests(run)])
-    sentences = re.split(r"(?<=[.!?])\s+", prose)
-    room = run.budget.window // 6
-    count = most(len(sentences), lambda n: run.budget.fits(" ".join(sentences[:n]), room))
-    return " ".join(sentences[:count]) or prose[: 2 * room]
+    said, room = sentences(prose), run.budget.window // 6
+    if any(each in own for each in said):  # The rest of the prose is about other parts.
+        return " ".join([*said_meanwhile(run), *(each for each in said[:1] if each not in own)])
+    count = most(len(said), lambda n: run.budget.fits(" ".join(said[:n]), room))
+    return " ".join(said[:count]) or prose[: 2 * room]
+
+
+def sentences(text: str) -> list[str]:
+    return [each for each in re.split(r"(?<=[.!?])\s+", text) if each]
 
 
 def heading(line: str) -> str:

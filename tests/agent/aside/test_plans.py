@@ -80,3 +80,13 @@ def test_a_requests_lists_are_found_by_layout_alone():
     )
     (listing,) = layout.lists
     assert (listing.title, listing.items) == ("Parts:", ["One; deep", "Two"])
+
+
+def test_a_module_is_written_from_its_own_sentence_and_the_main_file_imports_it(play):
+    request = "A clock. Run tick.py to print the hour. The zone is kept in zone.py."
+    plan = {"Files to write:": "\n- tick.py\n- zone.py", "Main file:": " tick.py"}
+    bodies = ["ZONE = 1\n", "from zone import ZONE\n"]
+    run, report = play({}, request, choose("write_file", "tick.py"), bodies, plan)
+    assert (report.status, report.files) == ("done", ("zone.py", "tick.py"))
+    assert "A clock." in run.backend.briefs[0] and "the hour" not in run.backend.briefs[0]
+    assert run.text("tick.py") == bodies[1] and "from zone.py" in run.backend.briefs[1]

@@ -37,16 +37,21 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
 
     def propose(tried: list[Candidate]) -> Iterator[Candidate]:
         others = _neighbours(run, path, brief.words)
+        # The last module of a plan is its main one. Left to itself, it writes the others again.
+        imports = [each.path for each in others if each.path in coming and _is_sibling(each, path)]
+        is_main = imports and not any(e.endswith(".py") and e not in run.paths for e in coming)
+        imports = imports if is_main else []
+        start = f"from {PurePosixPath(imports[-1]).stem} import" if imports else ""
         for turn in count():
             best = best_of(tried)
             advice = best.verdict.advice if best and best.is_complete and turn % 2 else ""
-            values = {"others": others, "coming": coming, "advice": advice}
+            values = {"others": others, "coming": coming, "advice": advice, "imports": imports}
             answer = brief.write(
                 source,
                 brief.prompt("create", path, values),
                 tokens,
                 TEMPERATURE if turn else 0.0,
-                opening="" if turn else begun,
+                opening=start if turn else begun or start,
                 # After a code block of its own, a small model forgets the fence around the file.
                 ends_unfenced=language(path) == "markdown",
                 # What ran too long was most likely going round in circles.
@@ -57,6 +62,12 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
                 yield from _with_other_scripts(brief, source, whole)
 
     return Task(brief.head, brief.words, tokens, propose)
+
+
+def _is_sibling(other: Neighbour, path: str) -> bool:
+    own, its = PurePosixPath(path), PurePosixPath(other.path)
+    is_beside = own.parent == its.parent and own.suffix == its.suffix == ".py"
+    return is_beside and its.stem.isidentifier() and not its.stem.startswith(("_", "test"))
 
 
 def _with_other_scripts(brief: Brief, source: Source, page: Candidate) -> Iterator[Candidate]:

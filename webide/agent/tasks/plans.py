@@ -16,6 +16,7 @@ from webide.agent.tasks.attempts import carry_out
 from webide.agent.tasks.task import Source
 from webide.agent.tasks.writing import Brief
 from webide.agent.verify.verdict import Level
+from webide.checks.tests.bench import is_test_file
 from webide.context.request import layout_of
 from webide.core import events
 from webide.core.call_syntax import Head, head_for
@@ -67,7 +68,27 @@ def _files(run: Run, path: str) -> list[events.PlannedPart]:
             parts.append(
                 events.PlannedPart(path=run.workspace.relative(name), text=next(own, name))
             )
-    return pages.styles_first(run, parts) if len(parts) > 1 else []
+    if len(parts) < 2:
+        return []
+    return pages.styles_first(run, parts if items else _modules_first(run, parts))
+
+
+def _modules_first(run: Run, parts: list[events.PlannedPart]) -> list[events.PlannedPart]:
+    """A module gets only the sentences that name it, or the whole program is written into each."""
+    modules = [each for each in parts if _is_module(each.path)]
+    if len(modules) < 2:
+        return parts
+    names, task = [each.path for each in modules], asking.short_request(run)
+    main = asking.choose(run, "plan_main", names, "Main file:", task=task)
+    first = []
+    for part in (each for each in modules if each.path != main):
+        own = [each for each in asking.sentences(asking.request(run)) if part.text in each]
+        first.append(part.model_copy(update={"text": f"{part.text}: {' '.join(own)}"}))
+    return first + [each for each in parts if each.path == main or each not in modules]
+
+
+def _is_module(path: str) -> bool:
+    return language(path) == "python" and not is_test_file(path)
 
 
 def _site(run: Run, path: str) -> list[events.PlannedPart]:

@@ -45,7 +45,9 @@ class Brief:
         """`written_in` is the answer's language, where that is not the file's."""
         run, written_in = self.run, written_in or language(path)
         run.guidance = recalling.guidance(run, path)
-        earlier = [asking.background(run)] if self.is_part else asking.earlier_requests(run)
+        earlier = asking.earlier_requests(run)
+        if self.is_part:
+            earlier = [*filter(None, [asking.background(run, self.words)])]
         shared = {"path": path, "language": written_in, "fence": fence, "task": self.words}
         about = {"guidance": run.guidance, "is_part": self.is_part, "earlier": earlier}
         about["answered"] = "" if self.is_part else asking.last_answer(run)
