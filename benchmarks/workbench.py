@@ -75,6 +75,7 @@ def typing(browser: Browser, root: Path) -> None:
     (root / "long.py").write_text(LONG_FILE)
     appended = f"Action: append_to_file long.py\n```\n{LONG_FILE}```"
     with serving(root, [appended], 1 / 30) as (project, url), browser.new_page() as page:
+        project.trust.grant_for_process()  # So that the language server runs.
         page.goto(url)
         page.get_by_role("treeitem").click()
         project.conversation().send("Add more")

@@ -105,7 +105,7 @@ def test_a_flask_project(root, start):
     expect(ide.transcript).to_contain_text("unopened.py")
 
 
-def test_a_typescript_project_from_restricted_to_formatted(root, start, tmp_path):
+def test_a_typescript_project_from_restricted_to_formatted(root, start, monkeypatch):
     plant(root, TYPESCRIPT_PROJECT)
     ide = start(language_servers=True, trusted=False).visit()
     ide.open_file("app.ts")
@@ -115,8 +115,8 @@ def test_a_typescript_project_from_restricted_to_formatted(root, start, tmp_path
     ide.button("Trust this folder").click()
     expect(ide.button("Install")).to_have_count(2)
     audit(ide, "offers")
-    install_node_servers(tmp_path / "home")
-    ide.pick("F1", "Restart the language", "Restart the language servers")
+    monkeypatch.setattr("webide.web.routes.code.install_node_servers", install_node_servers)
+    ide.button("Install").first.click()
     expect(ide.button("Install")).to_have_count(0)
     follow_rename_and_undo(ide, root, TYPESCRIPT_PROJECT, "app.ts", "prices.ts", back=6)
 

@@ -6,7 +6,7 @@
 /** @import { EditorView } from "@codemirror/view" */
 import { autocompletion, completeAnyWord } from "@codemirror/autocomplete";
 import { Compartment } from "@codemirror/state";
-import { ViewPlugin } from "@codemirror/view";
+import { ViewPlugin, tooltips } from "@codemirror/view";
 import { computed } from "@preact/signals";
 import DOMPurify from "dompurify";
 import { post } from "../core/api.js";
@@ -76,6 +76,7 @@ async function connected(view, path) {
     highlightLanguage: (name) => languageNamed(name ?? "")?.support?.language ?? null,
     extensions: [
       autocompletion({ override: [complete] }),
+      tooltips({ tooltipSpace: ({ dom }) => dom.getBoundingClientRect() }), // The pane clips them.
       lsp.hoverTooltips(),
       lsp.signatureHelp(),
     ],
