@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.records import FORMS, KEYS, name_of, rearranged, similar_records, with_value
 from webide.conversation.turn_diff import TurnDiff
+from webide.core.outcome import Revision
 from webide.core.project_events import FileReviewed
 from webide.workspace.merge import merge
 
@@ -46,9 +47,9 @@ def test_an_undo_restores_the_value_in_its_own_record_or_clashes(workspace, form
         old = dict(next(fields for fields in base if name_of(fields) == name))[key]
         first = workspace.write(f"{seed}", text(base), base=None, author="user")
         edited = text(with_value(base, name, key, 99))
-        turn = TurnDiff(
-            workspace, [workspace.write(f"{seed}", edited, base=first.hash, author="agent")]
-        )
+        change = workspace.write(f"{seed}", edited, base=first.hash, author="agent")
+        revision = Revision(path=change.path, hash=change.hash, previous_hash=change.previous_hash)
+        turn = TurnDiff(workspace, [revision])
         undone = turn.text(FileReviewed(turn=1, path=f"{seed}", undone=True))
         merged = merge(edited, undone, text(with_value(moved, name, key, 99)))
         if not merged.clashes:
