@@ -48,8 +48,7 @@ def test_an_undo_restores_the_value_in_its_own_record_or_clashes(workspace, form
         first = workspace.write(f"{seed}", text(base), base=None, author="user")
         edited = text(with_value(base, name, key, 99))
         change = workspace.write(f"{seed}", edited, base=first.hash, author="agent")
-        revision = Revision(path=change.path, hash=change.hash, previous_hash=change.previous_hash)
-        turn = TurnDiff(workspace, [revision])
+        turn = TurnDiff(workspace, [Revision.of(change)])
         undone = turn.text(FileReviewed(turn=1, path=f"{seed}", undone=True))
         merged = merge(edited, undone, text(with_value(moved, name, key, 99)))
         if not merged.clashes:
