@@ -105,7 +105,9 @@ def test_a_setting_applies_at_once_a_bad_one_is_refused_and_the_theme_is_kept(ro
     expect(ide.page.locator(".cm-lineWrapping")).to_have_count(0)
     ide.page.get_by_label("Window, in tokens").fill("12")
     ide.press("Tab")
-    expect(ide.dialog.get_by_role("alert")).to_contain_text("1024")
+    expect(ide.dialog.get_by_role("alert")).to_have_text(
+        "Not saved. Enter a whole number of at least 1024, or leave it empty."
+    )
     ide.press("Escape")
     ide.button("Use the dark theme").click()
     ide.reload()

@@ -27,6 +27,7 @@ class Conversation:
         self.deleted = False
         self._log = log
         self._progress: Progress | None = None
+        self._speed: float | None = None  # It stays up between passes, and is the same in each tab.
         self._viewers: list[Viewer] = []
         self._followers: list[Callable[[events.Event], None]] = []
         self.catch_up()
@@ -52,6 +53,8 @@ class Conversation:
     def show(self, progress: Progress | None) -> None:
         with self.lock:
             self._progress = progress
+            if progress and progress.tokens_per_second:
+                self._speed = progress.tokens_per_second
             self._publish(self._current_progress())
 
     def say(self, activity: Activity, text: str) -> None:
@@ -83,7 +86,8 @@ class Conversation:
             self._followers.append(follower)
 
     def _current_progress(self) -> Progress:
-        return self._progress or Progress(context_tokens=self.state.context_tokens)
+        progress = self._progress or Progress(context_tokens=self.state.context_tokens)
+        return progress.model_copy(update={"tokens_per_second": self._speed})
 
     def _fold(self, event: events.Event) -> None:
         self.turns.apply(event, self.state.seq + 1)

@@ -38,6 +38,7 @@ MIGRATIONS = (
         name, path, body, first UNINDEXED, last UNINDEXED, {TOKENIZER}
     );
     """,
+    "DELETE FROM files; DELETE FROM chunks",  # Version 1 held an unspaced sentence as one word.
 )
 _SOURCE = re.compile(
     r"\.(pyi?|[cm]?[jt]sx?|html?|s?css|vue|svelte|md|rst|go|rs|java|kt|swift|[ch](pp)?|cc|cs|rb|php"

@@ -9,7 +9,7 @@ from threading import Lock
 from typing import Any
 
 from webide.memory.decision_file import LINKS_PATH, PATH, Decision, DecisionFile, read_links
-from webide.memory.fulltext import TOKENIZER, any_of, terms
+from webide.memory.fulltext import TOKENIZER, any_of, spaced, terms
 from webide.workspace.files import Workspace
 from webide.workspace.globs import Globs
 
@@ -33,7 +33,10 @@ class DecisionIndex:
         self._words.execute(f"CREATE VIRTUAL TABLE d USING fts5(q, a, tags, {TOKENIZER})")
         self._words.executemany(
             "INSERT INTO d (rowid, q, a, tags) VALUES (?, ?, ?, ?)",
-            ((n, d.question, d.answer, " ".join(d.tags)) for n, d in enumerate(self.decisions)),
+            (
+                (n, *map(spaced, (d.question, d.answer, " ".join(d.tags))))
+                for n, d in enumerate(self.decisions)
+            ),
         )
 
     def current(self, id: str) -> Decision | None:

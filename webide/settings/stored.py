@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from webide.core.errors import WebideError
 from webide.settings import GROUPS, Settings, side_files
+from webide.settings.advice import advice
 
 FILE_NAME = "settings.json"
 EDITABLE = {name for g in GROUPS for name, field in g.model_fields.items() if field.title}
@@ -21,6 +22,10 @@ _VERSION = 1
 
 class _Damaged(WebideError):
     pass
+
+
+class _BadValue(WebideError):
+    """It does not name the setting, since the page shows it beside the field."""
 
 
 def load_settings(**flags: Any) -> Settings:
@@ -38,7 +43,8 @@ def load_settings(**flags: Any) -> Settings:
             _checked({name: value} | wins)
             usable[name] = value
         except WebideError as error:
-            side_files.report(path, f"{path}: {str(error).rstrip('.')}. It was passed over.")
+            cause = f"{name}: {error}" if isinstance(error, _BadValue) else str(error)
+            side_files.report(path, f"{path}: {cause.rstrip('.')}. It was passed over.")
     return _checked(usable | wins)
 
 
@@ -99,5 +105,4 @@ def _checked(values: dict[str, Any]) -> Settings:
     try:
         return Settings(**values)
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise WebideError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}") from error
+        raise _BadValue(advice(error)) from error

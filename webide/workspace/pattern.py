@@ -1,6 +1,7 @@
 """What a search asks for, as something that matches text and paths in bounded time."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,10 +15,13 @@ from webide.workspace.globs import Globs
 MAX_QUERY_CHARACTERS = 5_000
 MAX_REPEATS = 10_000
 SECONDS_A_FILE = 1.0
+_SECONDS_A_LINE = 0.000_02
 _MAX_GLOBS = 500
 
 _SYNTAX = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(\d+),?\d*\}|.", re.DOTALL)
 _PLACEHOLDER = re.compile(r"\$(\d\d?|[&$])|\\([nt\\])")
+_SPELLS_NEWLINE = re.compile(r"\n|(?<!\\)(?:\\\\)*\\n")
+_LINE = re.compile(r"^.*", re.MULTILINE)
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
 Match = Any  # `regex.Match`, which has no types.
@@ -37,6 +41,7 @@ class Pattern:
     def __init__(self, query: Query) -> None:
         self._query = query
         self._compiled = _compile(query)
+        self._by_line = query.regex and not _SPELLS_NEWLINE.search(query.text)
         self._included = _globs(query.include) if query.include.strip(", ") else lambda path: True
         self._excluded = _globs(query.exclude)
 
@@ -44,17 +49,35 @@ class Pattern:
         return self._included(path) and not self._excluded(path)
 
     def matches(self, path: str, text: str, *, empty: bool = False) -> Iterator[Match]:
-        """Those that hold some text, and with `empty` the others too."""
+        """Those that hold some text, and with `empty` the others too.
+
+        They stay within a line, unless the query spells `\\n`.
+        """
         seconds = SECONDS_A_FILE * (1 + len(text) / 2_000_000)
         try:
-            # Releasing the GIL costs more than a small file's search, and a literal cannot stall.
-            found = self._compiled.finditer(text, timeout=seconds, concurrent=self._query.regex)
+            found = (self._in_lines if self._by_line else self._in_whole)(text, seconds)
             yield from (match for match in found if empty or match.end() > match.start())
         except (TimeoutError, MemoryError):
             raise WebideError(
                 f"The regular expression took too long on {path}. "
                 "Look for a repeat inside a repeat, such as `(a+)+`."
             ) from None
+
+    def _in_whole(self, text: str, seconds: float) -> Iterator[Match]:
+        # Releasing the GIL costs more than a small file's search, and a literal cannot stall.
+        yield from self._compiled.finditer(text, timeout=seconds, concurrent=self._query.regex)
+
+    def _in_lines(self, text: str, seconds: float) -> Iterator[Match]:
+        # This thread's own time: neither a busy machine nor a slow reader is the pattern's fault.
+        left = seconds + text.count("\n") * _SECONDS_A_LINE
+        for line in _LINE.finditer(text):
+            started = time.thread_time()
+            found = list(
+                self._compiled.finditer(text, *line.span(), timeout=left, concurrent=False)
+            )
+            if (left := left - (time.thread_time() - started)) <= 0:
+                raise TimeoutError
+            yield from found
 
     def replaced(self, path: str, text: str) -> tuple[str, int]:
         """The text with every match replaced, and their number."""

@@ -1,6 +1,5 @@
 // The line that always says what is happening now.
 import { computed } from "@preact/signals";
-import { useRef } from "preact/hooks";
 import { progress, running } from "../core/conversation.js";
 import { setup } from "../core/project.js";
 import { connection } from "../core/socket.js";
@@ -18,9 +17,7 @@ const activity = computed(() => {
 export function ActivityLine() {
   const { tone, text } = activity.value;
   const fraction = running.value ? (progress.value?.fraction ?? null) : null;
-  // The last rate stays up between passes and after the run, where it would otherwise blink.
-  const lastSpeed = useRef(0);
-  const speed = (lastSpeed.current = progress.value?.tokens_per_second ?? lastSpeed.current);
+  const speed = progress.value?.tokens_per_second;
   return html`<div class="activity" data-activity=${progress.value?.activity}>
     <span class="dot ${tone}"></span>
     <span class="truncate" role="status" title=${text}>${text}</span>

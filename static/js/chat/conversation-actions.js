@@ -1,5 +1,6 @@
 // Starting, renaming, exporting and deleting a conversation.
 
+import { effect } from "@preact/signals";
 import { get, post } from "../core/api.js";
 import { cards, conversationId, openConversation } from "../core/conversation.js";
 import { conversations } from "../core/project.js";
@@ -12,9 +13,18 @@ import { focusComposer } from "./outbox.js";
 
 const title = () => conversations.value.find(({ id }) => id === conversationId.value)?.title ?? "";
 
+/** @returns {Promise<void>} kept once an empty conversation is open, and never if none opens */
 export function startConversation() {
-  if (cards.value?.length) send({ type: "new_conversation" });
   focusComposer();
+  if (!cards.value?.length) return Promise.resolve();
+  const left = conversationId.value;
+  return new Promise((opened) => {
+    if (!send({ type: "new_conversation" })) return;
+    const stop = effect(() => {
+      if (conversationId.value === left) return;
+      queueMicrotask(() => (stop(), opened()));
+    });
+  });
 }
 
 const rename = () =>

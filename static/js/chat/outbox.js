@@ -1,12 +1,13 @@
 // The message being written. It leaves the composer only when the server has logged it.
 /** @import { Mode, Reference } from "../core/protocol.js" */
 import { effect, signal } from "@preact/signals";
-import { cards, run } from "../core/conversation.js";
+import { cards, run, running } from "../core/conversation.js";
 import { messageOf } from "../core/format.js";
 import { actions, slashCommands } from "../core/registry.js";
 import { connection, onNotice, send } from "../core/socket.js";
 import { projectKey, remembered } from "../core/storage.js";
 import { requireSaved } from "../editor/tabs.js";
+import { withMentions } from "./mentions.js";
 
 export const COMPOSER_ID = "composer";
 
@@ -57,14 +58,15 @@ export async function submit() {
   if (command) {
     try {
       await command.run(rest ?? "");
-      typed.value = "";
+      typed.value = command.takesText ? "" : (rest ?? "");
+      await submit();
     } catch (error) {
       refusal.value = messageOf(error);
     }
     return;
   }
   pending.value = { text, before: sentAs(text) };
-  const references = attached.value;
+  const references = await withMentions(text, attached.value);
   if (!(await saveFirst()) || !send({ type: "send_message", text, references, mode: mode.value }))
     pending.value = null;
 }
@@ -101,6 +103,8 @@ effect(() => {
   }
 });
 
+// A refusal during a run is about that run, which another tab may end.
+running.subscribe((isRunning) => isRunning || (refusal.value = ""));
 onNotice("snapshot", () => (pending.value = null));
 onNotice("command_failed", ({ command, message }) => {
   if (command !== "send_message") return;

@@ -22,6 +22,7 @@
  * @typedef {object} SlashCommand
  * @property {string} name without its slash
  * @property {string} description
+ * @property {boolean} [takesText] otherwise, what follows it is then sent as a message
  * @property {(rest: string) => unknown} run throws to refuse, and the text stays in the composer
  */
 

@@ -49,6 +49,7 @@ sideViews.push({
 chatTrays.push(JustNoted, DroppedReminders);
 slashCommands.push({
   name: "remind",
+  takesText: true,
   description: "As in: check the build in 10 minutes",
   run: (text) => post("followups", { text, conversation: conversationId.value ?? "" }),
 });

@@ -46,9 +46,10 @@ function Setting({ field }) {
   }
   return html`<div class="setting">
     <label for=${id}>${field.title}</label>
-    <${Control} field=${field} save=${save} id=${id} aria-describedby="${id}-about" />
+    <${Control} field=${field} save=${save} id=${id} aria-describedby="${id}-about ${id}-refusal"
+      aria-invalid=${Boolean(refusal.value)} />
     <p id="${id}-about">${field.description}</p>
-    ${refusal.value && html`<p role="alert">${refusal.value}</p>`}
+    ${refusal.value && html`<p id="${id}-refusal" role="alert">${refusal.value}</p>`}
   </div>`;
 }
 

@@ -2,10 +2,10 @@
 import { globalKey, remembered } from "../core/storage.js";
 
 export const treeShown = remembered(globalKey("tree-shown"), true);
-export const treeSize = remembered(globalKey("tree-size"), 17);
+export const treeSize = remembered(globalKey("side-pane-size"), 25);
 export const sideView = remembered(globalKey("side-view"), "files");
 export const bottomShown = remembered(globalKey("bottom-shown"), false);
-export const bottomSize = remembered(globalKey("bottom-size"), 30);
+export const bottomSize = remembered(globalKey("bottom-panel-size"), 42);
 export const bottomView = remembered(globalKey("bottom-view"), "terminal");
 export const chatSize = remembered(globalKey("chat-size"), 29);
 export const editorSize = remembered(globalKey("editor-size"), 48);

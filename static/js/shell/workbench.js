@@ -67,12 +67,14 @@ function Panes() {
   };
   return html`<div class="panes" style=${sizes}>
     <${Rail} />
-    ${
-      treeShown.value &&
-      html`<${SidePane} /><${Splitter} label="Side panel width" size=${treeSize} min=${10} max=${35} />`
-    }
     <div class="centre">
-      <${Stage} />
+      <div class="upper">
+        ${
+          treeShown.value &&
+          html`<${SidePane} /><${Splitter} label="Side panel width" size=${treeSize} min=${15} max=${50} />`
+        }
+        <${Stage} />
+      </div>
       ${
         bottomShown.value &&
         html`<${Splitter} label="Bottom panel height" size=${bottomSize} min=${15} max=${70} stacked fromEnd /><${BottomPanel} />`
