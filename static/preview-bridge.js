@@ -1,6 +1,6 @@
 // Runs first in every previewed page, and tells the IDE around it about its console and scrolling.
 // It is a classic script, because a module would run after the page's own scripts.
-/* global watchMarkers, pickElements, inspectSheets, labelOf */
+/* global watchMarkers, pickElements, inspectSheets, labelOf, cluesOf, shareAddress */
 (() => {
   const SCROLL_INTERVAL_MS = 100;
   const STORAGE_MARK = "webide-storage:";
@@ -14,7 +14,10 @@
   const ide = script.dataset.ide ?? "";
   const version = script.dataset.version ?? "";
   const bridgeUrl = script.src;
-  const projectUrl = new URL("..", bridgeUrl).href;
+  const siteUrl = `${location.origin}/`;
+  const root = script.dataset.root ? `${script.dataset.root}/` : "";
+  const page = script.dataset.path ?? projectPath(location.href);
+  const firstUrl = location.href.replace(/#.*/, "");
   script.remove(); // The page sees the document that its author wrote.
 
   const top = window.top;
@@ -34,16 +37,18 @@
    * @param {string} url
    */
   function projectPath(url) {
-    const base = [projectUrl, `${location.origin}/`].find((start) => url.startsWith(start));
-    if (!base) return url;
-    const path = url.slice(base.length).replace(/[?#].*/, "");
+    if (!url.startsWith(siteUrl)) return url;
+    const path = url.slice(siteUrl.length).replace(/[?#].*/, "");
     const file = path === "" || path.endsWith("/") ? `${path}index.html` : path;
     try {
-      return decodeURIComponent(file);
+      return root + decodeURIComponent(file);
     } catch {
-      return file; // A bare "%" in the name.
+      return root + file; // A bare "%" in the name.
     }
   }
+
+  /** A router's address names no file. @param {string} url */
+  const fileOf = (url) => ([firstUrl, location.href].includes(url) ? page : projectPath(url));
 
   let entries = 0;
 
@@ -58,14 +63,16 @@
    */
   function report(level, message, { url, line, stack = [] }) {
     if (waiting.errors.length + waiting.logs.length === 0) setTimeout(flush, LOG_INTERVAL_MS);
-    const text = message.replaceAll(projectUrl, "").slice(0, MAX_MESSAGE_LENGTH);
-    const entry = { number: ++entries, level, message: text, file: projectPath(url), line, stack };
+    const text = message.replaceAll(siteUrl, "/").slice(0, MAX_MESSAGE_LENGTH);
+    const entry = { number: ++entries, level, message: text, file: fileOf(url), line, stack };
     if (level !== "error") {
       if (waiting.logs.push(entry) > MAX_WAITING_ENTRIES) waiting.logs.shift();
     } else if (waiting.errors.length < MAX_WAITING_ENTRIES) {
       waiting.errors.push(entry);
     }
   }
+
+  const isLibrary = (/** @type {string} */ url) => Number(url.includes("/node_modules/"));
 
   /**
    * The innermost frame of an error's stack that is in the project's own code, and its callers.
@@ -75,8 +82,9 @@
     const stack = error instanceof Error ? String(error.stack) : "";
     const frames = [...stack.matchAll(/(http:\/\/\S+):(\d+):\d+/g)]
       .map(([, url, line]) => ({ url, line: Number(line) }))
-      .filter(({ url }) => url.startsWith(`${location.origin}/`) && url !== bridgeUrl);
-    const places = frames.map(({ url, line }) => `${projectPath(url)}:${line}`);
+      .filter(({ url }) => url.startsWith(siteUrl) && url !== bridgeUrl)
+      .sort((a, b) => isLibrary(a.url) - isLibrary(b.url));
+    const places = frames.map(({ url, line }) => `${fileOf(url)}:${line}`);
     return frames[0] && { ...frames[0], stack: places };
   }
 
@@ -148,7 +156,8 @@
       let known = element;
       while (known && !placeOfElement(known)) known = known.parentElement;
       return {
-        path: projectPath(location.href),
+        path: page,
+        clues: cluesOf(element),
         version,
         place: known ? placeOfElement(known) : "",
         in_source: known === element,
@@ -244,11 +253,11 @@
   denyFocusWhileLoading();
   watchConsole();
   if (isOutermost) {
-    post({ type: "started" });
+    shareAddress(post, page, projectPath);
     shareScrolling();
     answerTheIde();
     addEventListener("load", () => {
-      post({ type: "loaded", path: projectPath(location.href), title: document.title });
+      post({ type: "loaded", path: page, title: document.title });
     });
   }
 })();

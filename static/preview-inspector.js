@@ -1,6 +1,6 @@
 // The half of the preview's bridge that knows elements: their places in the source, their
 // stylesheets, and which one the user points at. It is served in one scope with preview-bridge.js.
-/* exported watchMarkers, pickElements, inspectSheets */
+/* exported watchMarkers, pickElements, inspectSheets, cluesOf */
 
 /**
  * Takes the server's marker off each element. Observers run before the parser's next script does,
@@ -47,8 +47,10 @@ function inspectSheets(placeOf, projectPath) {
     }
   }
   /** @param {CSSStyleSheet} sheet */
-  const nameOf = ({ href, ownerNode }) =>
-    href ? { path: projectPath(href) } : { place: placeOf(ownerNode) ?? "" };
+  function nameOf({ href, ownerNode }) {
+    const path = href ? projectPath(href) : ownerNode?.dataset?.viteDevId; // Vite inlines a file.
+    return path ? { path } : { place: placeOf(ownerNode) ?? "" };
+  }
   /** @param {CSSStyleSheet} sheet */
   const isInForce = (sheet) => !sheet.disabled && matchMedia(sheet.media.mediaText).matches;
 
@@ -90,6 +92,24 @@ function labelOf(element) {
   const id = element.getAttribute("id");
   const classes = [...element.classList].slice(0, 2).map((name) => `.${name}`);
   return (element.localName + (id ? `#${id}` : classes.join(""))).slice(0, 80);
+}
+
+/** For a dev server's page, which has no markers: the element's, then each ancestor's. @param {Element} element */
+function cluesOf(element) {
+  const short = (text) => text.trim().replace(/\s+/g, " ").slice(0, 60).toWellFormed();
+  const clues = [];
+  for (let at = element; at && clues.length < 12; at = at.parentElement) {
+    const values = [...at.attributes].flatMap(({ name, value }) =>
+      name === "class" ? [...at.classList] : [short(value)],
+    );
+    const text = [...at.childNodes].find((node) => node.nodeType === 3 && node.data.trim());
+    clues.push({
+      tag: at.localName,
+      values: values.slice(0, 30).map(short),
+      text: short(text?.data ?? ""),
+    });
+  }
+  return clues;
 }
 
 /** @param {Element | null} from @param {"next" | "previous" | "parent" | "past"} way */

@@ -5,10 +5,12 @@ test also fails on an uncaught error in the IDE, and on any request that leaves 
 """
 
 import os
+import re
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from threading import Event
+from urllib.parse import urlsplit
 
 import pytest
 from flask import send_from_directory
@@ -125,15 +127,16 @@ def start(browser, root, tmp_path):
 
 
 def _note_faults(context, server, faults):
-    own = (f"{server.origin}/", server.preview_url.rsplit("/", 2)[0] + "/", "data:", "blob:")
-    context.own = list(own)  # A test that starts a dev server adds its address.
+    previewed = re.compile(rf"http://\w+\.localhost:{urlsplit(server.preview_url).port}/")
+    # A test that shows a server which the project did not start adds its address.
+    context.own = [f"{server.origin}/", "data:", "blob:"]
 
     def on_request(request):
-        if not request.url.startswith(tuple(context.own)):
+        if not (request.url.startswith(tuple(context.own)) or previewed.match(request.url)):
             faults.append(f"outside request: {request.url}")
 
     def on_error(failure):
-        if server.preview_url not in (failure.error.stack or ""):  # A previewed page may throw.
+        if not previewed.search(failure.error.stack or ""):  # A previewed page may throw.
             faults.append(failure.error.stack)
 
     context.on("request", on_request)

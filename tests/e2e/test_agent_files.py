@@ -147,16 +147,17 @@ def test_a_half_written_script_reports_no_error_and_a_stopped_draft_resumes(root
     ide = running.visit()
     ide.send("Make a.html")
     expect(ide.preview.locator("title")).to_have_js_property("text", "ran")
+    expect(ide.page.locator(".page-errors")).to_have_count(0)
     ide.button("Stop").click()
 
     expect(ide.file_card("a.html")).to_have_attribute("data-state", "unfinished")
     expect(ide.page.get_by_text("Unfinished draft")).to_be_visible()
-    expect(ide.page.locator(".page-errors")).to_have_count(0)
     ide.button("Resume").click()
 
+    expect(ide.closing).to_have_count(2)
     expect(ide.page.locator(".page-errors")).to_contain_text("missing is not defined")
     assert (root / "a.html").read_text() == page
-    expect(ide.button("Resume")).to_have_count(0)
+    expect(ide.closing.first.get_by_role("button", name="Resume")).to_have_count(0)
 
 
 def test_a_rewrite_that_would_wipe_a_file_is_asked_about_every_time(root, start):

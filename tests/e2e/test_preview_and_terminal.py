@@ -92,7 +92,6 @@ def test_the_agents_dev_server_is_a_job_that_can_be_previewed_and_stopped(root, 
     port = free_port()
     serve = f"{sys.executable} -u -m http.server {port} --bind 127.0.0.1 --directory site"
     running = start(command(serve), say("Up."))
-    running.context.own += [f"http://{host}:{port}/" for host in ("localhost", "127.0.0.1")]
     ide = running.visit()
     ide.send("Serve it")
     ide.button("Run once").click()

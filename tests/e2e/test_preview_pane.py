@@ -51,7 +51,7 @@ def test_the_preview_follows_links_changes_width_and_opens_in_a_tab(root, start)
     ide = start().visit()
 
     ide.preview.get_by_role("link", name="About").click()
-    expect(ide.page.locator(".address")).to_have_text("about.html")
+    expect(ide.field("Address")).to_have_value("/about.html")
     expect(ide.page.locator(".page-errors")).to_have_count(0)
     (root / "about.html").write_text("<!doctype html><h1>About them</h1>")
     expect(ide.preview.locator("h1")).to_have_text("About them")

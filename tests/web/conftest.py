@@ -64,8 +64,9 @@ def fetch():
     def fetch(url, method="GET", headers=None, body=None):
         """Sends the path as written, and follows no redirect."""
         host, _, path = url.removeprefix("http://").partition("/")
-        with closing(http.client.HTTPConnection(host, timeout=10)) as connection:
-            connection.request(method, f"/{path}", body, headers or {})
+        port = int(host.rpartition(":")[2])  # Only browsers are sure to resolve `*.localhost`.
+        with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
+            connection.request(method, f"/{path}", body, {"Host": host} | (headers or {}))
             response = connection.getresponse()
             response.body = b"" if response.status == 101 else response.read()
             return response

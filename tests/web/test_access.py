@@ -31,7 +31,7 @@ def test_the_ides_own_page_is_let_in(server, fetch):
 
 
 def test_nothing_runs_without_the_token(server, fetch, stand_in, site):
-    preview_key = server.preview_url.split("/")[3]
+    preview_key = server.preview_url.removeprefix("http://").split(".")[0]
     for token in (None, "wrong", "é", "webide", server.token[:-1], preview_key):
         assert set(knock(server, fetch, token, {"Origin": server.origin})) == {401}
     assert stand_in.senders.empty()
@@ -67,7 +67,8 @@ def test_paths_that_leave_the_project_are_refused(server, api, fetch, site, path
     assert api(f"file?path={quote(path)}")[0] == 403
     assert api(f"tree?path={quote(path.removesuffix('/a.txt'))}")[0] == 403
     assert api("file", {"path": f"{path}.new", "text": "x", "base": None})[0] == 403
-    assert fetch(server.preview_url + quote(path, safe="")).status == 403
+    previewed = fetch(server.preview_url + quote(path, safe=""))  # A URL's `/` is the site's root.
+    assert previewed.status == (404 if path.startswith("/") else 403)
     assert [file.name for file in outside.iterdir()] == ["a.txt"]
 
 

@@ -1,5 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -7,36 +8,58 @@ from playwright.sync_api import sync_playwright
 from webide.checks.browser import find_browser
 
 BRIDGE = re.compile(r'<script src="[^"]*bridge\.js"[^>]*></script>')
-
-
-def origin_of(server):
-    return "/".join(server.preview_url.split("/")[:3])
+FRAMED = {"Sec-Fetch-Dest": "iframe"}
 
 
 def test_the_preview_needs_its_key_and_its_own_origin(server, site, fetch):
     (site / "a.css").write_text("private")
-    origin, url = origin_of(server), f"{server.preview_url}a.css"
+    url, port = f"{server.preview_url}a.css", urlsplit(server.preview_url).port
     assert fetch(url).body == b"private"
+    assert fetch(url).headers["Cross-Origin-Resource-Policy"] == "same-origin"
     for refused in (
-        fetch(f"{origin}/a.css"),
-        fetch(f"{origin}/{'0' * 32}/a.css"),
-        fetch(f"{origin}/a.css", headers={"Referer": f"{origin}/"}),
+        fetch(f"http://localhost:{port}/a.css"),
+        fetch(f"http://{'0' * 32}.localhost:{port}/a.css"),
         fetch(url, headers={"Host": "other.example"}),
         fetch(url, headers={"Origin": "http://other.example"}),
     ):
         assert refused.status == 403
-    assert server.preview_url.encode() not in fetch(f"{origin}/a.css").body
+        assert urlsplit(url).hostname.encode() not in refused.body
     assert fetch(url, "PUT", body="x").status == 405
 
 
-def test_root_paths_and_folders_are_redirected(server, site, fetch):
+def test_a_folder_is_redirected_to_its_index(server, site, fetch):
     (site / "my docs").mkdir()
     (site / "my docs/index.html").write_text("Docs")
-    base = server.preview_url
-    moved = fetch(f"{origin_of(server)}/my%20docs?v=1", headers={"Referer": f"{base}a.html"})
-    assert moved.headers["Location"] == f"{base}my%20docs?v=1"
-    assert fetch(moved.headers["Location"]).headers["Location"].endswith("/my%20docs/?v=1")
-    assert fetch(f"{base}my%20docs/").body.endswith(b"Docs")
+    assert fetch(f"{server.preview_url}my%20docs?v=1").headers["Location"] == "/my%20docs/?v=1"
+    assert fetch(f"{server.preview_url}my%20docs/").body == b"Docs"
+
+
+def test_each_root_has_its_own_origin_which_serves_nothing_outside_it(site, api, fetch):
+    for path in ("public/index.html", "web/a b.html", "web/.env", "web/tls.key", "notes.txt"):
+        (site / path).parent.mkdir(exist_ok=True)
+        (site / path).write_text(path)
+    (site / "web/out.txt").symlink_to("../notes.txt")
+
+    def opened(path, **more):
+        found = api("preview/page", method="POST", save={"path": path, **more})[1]
+        return found["origin"], found["root"], found["at"]
+
+    whole, *place = opened("web/a b.html")
+    assert place == ["", "/web/a%20b.html"]
+    assert opened("public/index.html")[1:] == ("public", "/")
+    for root, status in (("nowhere", 404), ("notes.txt", 404), ("..", 403), (".git", 403)):
+        assert api("preview/root", method="POST", save={"root": root})[0] == status
+    assert api("preview/root", method="POST", save={"root": "/web/"}) == (200, {"root": "web"})
+    origin, *place = opened("web/a b.html", root="", at="/web/a%20b.html")
+    assert place == ["web", "/a%20b.html"] and origin != whole
+    assert fetch(f"{origin}/a%20b.html").body == b"web/a b.html"
+    for path in ("../notes.txt", "%2E%2E/notes.txt", "out.txt", ".env", "tls.key"):
+        assert fetch(f"{origin}/{path}").status == 403
+    assert fetch(f"{origin}/notes.txt").status == 404
+    opened("notes.txt", root="web", at="/route")  # As a page that lies about its file would.
+    assert fetch(f"{origin}/route", headers=FRAMED).status == 403
+    api("preview/root", method="POST", save={"root": "."})
+    assert opened("public/index.html") == (whole, "", "/public/")
 
 
 def test_hidden_files_are_refused_under_any_name(server, site, fetch):
@@ -82,7 +105,10 @@ def test_files_have_the_right_type(server, site, fetch, name, saved, kind, serve
 )
 def test_the_bridge_comes_straight_after_the_doctype(server, stand_in, fetch, before, after):
     stand_in.drafts["index.html"] = before + after
-    assert BRIDGE.split(fetch(server.preview_url).body.decode()) == [before, after]
+    page = re.sub(
+        r' data-webide-at="[^"]*"', "", fetch(server.preview_url, headers=FRAMED).body.decode()
+    )
+    assert BRIDGE.split(page) == [before, after]
     as_data = fetch(server.preview_url, headers={"Sec-Fetch-Dest": "empty"})
     assert as_data.body.decode() == before + after
 

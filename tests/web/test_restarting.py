@@ -50,7 +50,7 @@ def test_one_projects_preview_key_does_not_open_another(server, stand_in, web_se
     project = type(stand_in)(tmp_path, web_settings, tmp_path / "other")
     with closing(project), closing(Server(project, web_settings, 0)) as other:
         assert other.token == server.token
-        assert other.preview_url.split("/")[3] != server.preview_url.split("/")[3]
+        assert other.preview_url.split(".")[0] != server.preview_url.split(".")[0]
 
 
 def test_a_newer_identity_is_explained_and_kept(stand_in, web_settings):

@@ -28,6 +28,7 @@ class PageChecks:
         tell: Callable[[NoteAdded], None],
         cancel: Event,
         own_ports: Callable[[], Mapping[int, str]],
+        site_root: str | None = None,
     ) -> None:
         self._root = root
         self._settings = settings
@@ -35,6 +36,7 @@ class PageChecks:
         self._cancel = cancel
         self._checker: PageChecker | None = None
         self._own_ports = own_ports
+        self._site_root = site_root
         self._available = settings.render_pages
 
     def check(self, path: str, text: str) -> list[Problem]:
@@ -81,7 +83,7 @@ class PageChecks:
     def _browser(self) -> "PageChecker":
         from webide.checks.page import PageChecker
 
-        self._checker = self._checker or PageChecker(self._settings)
+        self._checker = self._checker or PageChecker(self._settings, site_root=self._site_root)
         return self._checker
 
     def close(self) -> None:

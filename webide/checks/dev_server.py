@@ -10,7 +10,7 @@ from playwright.async_api import BrowserContext, Request, Response, Route
 
 from webide.checks.site import IN_PAGE_URL, Site, leaves_page
 from webide.core.errors import Refused
-from webide.workspace.secrets import is_secret
+from webide.workspace.secrets import is_served_secret
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 _SLOWEST_ANSWER_SECONDS = 3.0
@@ -101,8 +101,4 @@ class DevServer(Site):
             self.failed.append(f"{request.method} {urlsplit(request.url).path}: {request.failure}")
 
     def _names_a_secret(self, url: str) -> bool:
-        """`/api/token` is a route, unless the project has such a file."""
-        path = unquote(urlsplit(url).path).strip("/")
-        with suppress(OSError, ValueError):
-            return is_secret(path, self._root) and ("." in path or (self._root / path).is_file())
-        return False
+        return is_served_secret(unquote(urlsplit(url).path), self._root)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from webide.checks.fault import shorten
-from webide.checks.site import Site, project_path
+from webide.checks.site import Site
 from webide.checks.visit import DESKTOP, PHONE, Frozen, Visit
 from webide.core.outcome import Problem
 from webide.core.record import Record
@@ -186,13 +186,13 @@ def _dead_links(site: Site, links: list[dict[str, Any]]) -> Iterator[Problem]:
         if link["missingId"]:
             message = f'{start}: no element has id="{shorten(link["missingId"])}".'
             yield _at(site, link, "dead_anchor", message)
-        elif (path := project_path(link["url"])) and site.lacks(path):
+        elif (path := site.project_path(link["url"])) and site.lacks(path):
             yield _at(site, link, "dead_anchor", f"{start}: there is no such file.")
 
 
 def _broken_images(site: Site, images: list[dict[str, Any]]) -> Iterator[Problem]:
     for image in images:
-        if image["url"] not in site.outside and project_path(image["url"]) not in site.missing:
+        if image["url"] not in site.outside and site.project_path(image["url"]) not in site.missing:
             message = f'src="{shorten(image["src"], 40)}" is not an image.'
             yield _at(site, image, "missing_asset", message)
 
@@ -232,7 +232,7 @@ def _empty_selectors(site: Site, found: dict[str, Any]) -> Iterator[Problem]:
     files = (text for path, text in site.sources.items() if path.endswith((".js", ".mjs")))
     scripts = "\n".join((*found["inlineScripts"], *files))
     for miss in found["misses"]:
-        path = project_path(miss["url"]) or site.path
+        path = site.project_path(miss["url"]) or site.path
         # A script that several pages share rightly looks for what only some of them have.
         if path != site.path and (path.endswith(".min.js") or site.has_other_pages()):
             continue

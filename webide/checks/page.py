@@ -48,9 +48,14 @@ class PageChecker:
     """
 
     def __init__(
-        self, settings: Settings, patience: float = 10.0, ports: Ports | None = None
+        self,
+        settings: Settings,
+        patience: float = 10.0,
+        ports: Ports | None = None,
+        site_root: str | None = None,
     ) -> None:
         self.ports = ports or {}  # The only ones that the browser can reach.
+        self._site = partial(Site, chosen_root=site_root)
         self._settings = settings
         self._patience = patience
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -73,7 +78,7 @@ class PageChecker:
         cancel: threading.Event | None = None,
     ) -> list[Problem]:
         """What is wrong with the page. `text` stands in for the file."""
-        site = Site(root, path, _instead(path, text))
+        site = self._site(root, path, _instead(path, text))
         if is_template(site.text):
             return []
         return self._run(self._visit(site, find_problems), cancel)
@@ -89,7 +94,7 @@ class PageChecker:
         """Fills the page's fields and presses its controls. `overlay` stands in for any files."""
 
         def attempt(numeric: list[str] | None) -> PageUse:
-            site = Site(root, path, overlay)
+            site = self._site(root, path, overlay)
             if is_template(site.text):
                 return PageUse(not_checked="It is a template, which only its server can render.")
             return self._run(
@@ -113,13 +118,13 @@ class PageChecker:
     ) -> str | None:
         """What goes wrong when a behaviour of in_page/behaviours.js is used."""
         work = partial(try_behaviour, kind=kind, selectors=selectors)
-        return self._run(self._visit(Site(root, path, {path: text}), work), cancel)
+        return self._run(self._visit(self._site(root, path, {path: text}), work), cancel)
 
     def measure(
         self, root: Path, path: str, text: str | None = None, *, screenshots: Path | None = None
     ) -> Measurement:
         """`screenshots` is a folder, which gets desktop.png and phone.png."""
-        site = Site(root, path, _instead(path, text))
+        site = self._site(root, path, _instead(path, text))
         return self._run(self._visit(site, lambda visit: measure_page(visit, screenshots)))
 
     def drive(
@@ -147,7 +152,7 @@ class PageChecker:
         cancel: threading.Event | None = None,
     ) -> T:
         """Runs `work` on the browser's loop, with a fresh tab that has not loaded the page yet."""
-        return self._run(self._visit(Site(root, path, {}), work), cancel)
+        return self._run(self._visit(self._site(root, path, {}), work), cancel)
 
     def close(self) -> None:
         if self._loop and self._thread:

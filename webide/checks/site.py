@@ -15,6 +15,7 @@ from webide.checks.media import media_type
 from webide.core.errors import NotFound, WebideError
 from webide.workspace import paths
 from webide.workspace.secrets import is_secret
+from webide.workspace.site_root import address_of, file_at, root_of
 from webide.workspace.text import decode
 
 ORIGIN = "http://project.localhost"  # A secure context, as the preview is.
@@ -26,21 +27,16 @@ _SERVER_FILES = ("app.py", "main.py", "manage.py", "server.js", "server.py", "pa
 _SERVER_FOLDERS = {"public", "static", "templates", "views"}
 
 
-def project_path(url: str) -> str | None:
-    """The file that a URL names, or None for a URL outside the project."""
-    if not url.startswith(f"{ORIGIN}/"):
-        return None
-    path = unquote(urlsplit(url).path)
-    return (f"{path}index.html" if path.endswith("/") else path).lstrip("/")
-
-
 class Site:
     """`overlay` has texts by path, which stand in for the files. They need not exist."""
 
-    def __init__(self, root: Path, path: str, overlay: Mapping[str, str]) -> None:
+    def __init__(
+        self, root: Path, path: str, overlay: Mapping[str, str], chosen_root: str | None = None
+    ) -> None:
         self._root = root.resolve()
         self.path = paths.normalise(path)
-        self.url = f"{ORIGIN}/{quote(self.path)}"
+        self._site_root = root_of(self.path, chosen_root)
+        self.url = ORIGIN + quote(address_of(self.path, self._site_root))
         laid = {paths.normalise(name): text for name, text in overlay.items()}
         self._overlay = {name: text for name, text in laid.items() if not _is_private(name)}
         if (text := laid.get(self.path)) is None:
@@ -60,6 +56,12 @@ class Site:
             (self._root / name).is_file() for name in _SERVER_FILES
         )
 
+    def project_path(self, url: str) -> str | None:
+        """The file that a URL names, or None for a URL outside the project."""
+        if not url.startswith(f"{ORIGIN}/"):
+            return None
+        return file_at(unquote(urlsplit(url).path), self._site_root)
+
     def lacks(self, path: str) -> bool:
         if path == self.path or self._is_route(path):
             return False
@@ -77,7 +79,7 @@ class Site:
 
     def source_of(self, url: str) -> str | None:
         """What an error's place is called, if that is in the project's own code."""
-        return path if (path := project_path(url)) in self.sources else None
+        return path if (path := self.project_path(url)) in self.sources else None
 
     async def serve(self, context: BrowserContext) -> None:
         def on_socket(socket: WebSocketRoute) -> None:
@@ -96,7 +98,7 @@ class Site:
             await self._answer(route, route.request)
 
     async def _answer(self, route: Route, request: Request) -> None:
-        path = project_path(request.url)
+        path = self.project_path(request.url)
         if request.url.startswith(IN_PAGE_URL):
             await route.fulfill(path=IN_PAGE / PurePosixPath(request.url).name)
         elif self._opened and leaves_page(request) and not (path and self.may_navigate):
@@ -138,11 +140,14 @@ class Site:
         return mark_lines(self.sources[path]) if path == self.path else self.sources[path]
 
     def _locate(self, path: str) -> Path | None:
-        """Confined like the preview: nothing outside the project, hidden or secret."""
+        """Confined like the preview: nothing outside the site's root, hidden or secret."""
         try:
             file = paths.resolve(self._root, path)
             names = (path, file.relative_to(self._root).as_posix())  # They differ for a link.
-            return file if file.is_file() and not any(map(_is_private, names)) else None
+            is_inside = file.is_relative_to(paths.resolve(self._root, self._site_root))
+            return (
+                file if is_inside and file.is_file() and not any(map(_is_private, names)) else None
+            )
         except (OSError, WebideError):
             return None
 

@@ -60,7 +60,14 @@ def _context(project: "Project") -> Iterator["ToolContext"]:
     from webide.workspace.trash import Trash
 
     root, jobs = project.workspace.root, project.jobs
-    pages = PageChecks(root, project.settings, lambda note: None, Event(), jobs.loopback_ports)
+    pages = PageChecks(
+        root,
+        project.settings,
+        lambda note: None,
+        Event(),
+        jobs.loopback_ports,
+        project.site_root.get(),
+    )
     with closing(pages), TestBench(root, Event()) as bench:
         yield ToolContext(
             project.workspace,

@@ -1,7 +1,7 @@
 """A project folder with its conversations: the object that the CLI and the browser drive."""
 
 import secrets
-from collections import deque
+from collections import ChainMap, deque
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from webide.code.catalog import kinds
 from webide.code.servers import LanguageServers
+from webide.conversation import drafts
 from webide.conversation.client import Client
 from webide.conversation.command_effects import CommandWatch
 from webide.conversation.conversation import Conversation
@@ -45,10 +46,10 @@ from webide.store.database import Database
 from webide.store.log import PROJECT_STREAM, EventLog
 from webide.store.permissions import StandingApproval
 from webide.store.versions import VersionStore
-from webide.tools.append_to_file import appended
 from webide.tools.mcp.servers import McpTools
 from webide.workspace.files import Author, Witness, Workspace
 from webide.workspace.paths import normalise
+from webide.workspace.site_root import ChosenRoot
 from webide.workspace.trash import Trash
 from webide.workspace.watcher import Watcher
 
@@ -75,6 +76,7 @@ class Project:
         self._log = EventLog(database)
         locks = database.path.with_name("locks")
         self.memory = Memory(self.workspace, self.state_folder)
+        self.site_root = ChosenRoot(self.state_folder)
         self.trust = Trust(
             self.workspace.root,
             self.state_folder,
@@ -103,6 +105,7 @@ class Project:
             CommandWatch(self.workspace, self.versions, self.jobs),
             locks,
             self.language_servers,
+            self.site_root,
         )
         self._runners: WeakValueDictionary[str, Runner] = WeakValueDictionary()
         self._recent: deque[Runner] = deque(maxlen=KEPT_CONVERSATIONS)
@@ -199,16 +202,19 @@ class Project:
         self.announce_status()
 
     def draft(self, path: str) -> str | None:
-        """The whole file so far, while the agent is writing it."""
+        """The whole file so far, while the agent is writing it or has left it unfinished."""
         for runner in self._loaded():
-            step = runner.state.history.open_step
-            if runner.running and step and step.call.subject == path:
-                if step.call.replaces_file:
-                    return step.body
-                if step.call.tool == "append_to_file":
-                    base = self.workspace.version_text(step.call.base) if step.call.base else ""
-                    return appended(base, step.body)
-        return None
+            if (text := drafts.growing(runner, self.workspace, path)) is not None:
+                return text
+        return self.unfinished_drafts().get(path)
+
+    def unfinished_drafts(self) -> dict[str, str]:
+        """Those of the conversations that a tab shows."""
+        shown = (each for each in self._loaded() if each.conversation.is_watched)
+        return dict(ChainMap(*(drafts.unfinished(each, self.workspace) for each in shown)))
+
+    def own_ports(self) -> dict[int, str]:
+        return self._services.own_ports()
 
     def take_back(self, key: str | None) -> None:
         """A standing approval, or with None the folder's trust. A server that had it is stopped."""

@@ -305,7 +305,12 @@ class Runner:
             backend = services.backends.wait(self._cancel)
             workspace, settings = services.workspace, services.settings
             pages = PageChecks(
-                workspace.root, settings, self.commit, self._cancel, services.own_ports
+                workspace.root,
+                settings,
+                self.commit,
+                self._cancel,
+                services.own_ports,
+                services.site_root.get(),
             )
             with closing(pages):
                 surroundings = workspace, services.jobs, settings, self._cancel, pages

@@ -14,6 +14,7 @@ from webide.settings import Settings
 from webide.store.log import EventLog
 from webide.tools.mcp.servers import McpTools
 from webide.workspace.files import Workspace
+from webide.workspace.site_root import ChosenRoot
 from webide.workspace.trash import Trash
 
 
@@ -32,6 +33,7 @@ class Services:
     commands: CommandWatch
     locks: Path  # A folder of lock files, one for each conversation.
     language_servers: LanguageServers
+    site_root: ChosenRoot
 
     def own_ports(self) -> dict[int, str]:
         return self.terminals.loopback_ports() | self.jobs.loopback_ports()

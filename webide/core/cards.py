@@ -48,7 +48,9 @@ class FileCard(Record):
     kind: Literal["file"] = "file"
     id: str
     path: str
-    state: Literal["writing", "editing", "written", "unchanged", "unfinished", "failed"]
+    state: Literal[
+        "writing", "editing", "written", "unchanged", "unfinished", "discarded", "failed"
+    ]
     base: str | None = None
     text: str = ""
     hash: str | None = None

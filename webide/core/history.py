@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from webide.core import events
 from webide.core.message import Mode, Reference
 from webide.core.outcome import Outcome, Part, Problem, Relocation, Revision, Todo
-from webide.core.project_events import CommandChangedFiles, FilesRevised
+from webide.core.project_events import CommandChangedFiles, DraftSettled, FilesRevised
 
 FILE_TOOLS = ("write_file", "append_to_file", "edit_file")
 
@@ -101,6 +101,10 @@ class Step:
                 self.unfinished = event.unfinished
                 if event.outcome.change:
                     self.revisions += (Revision.of(event.outcome.change),)
+            case DraftSettled() if self.unfinished and event.path == self.call.subject:
+                self.unfinished = False  # So Resume does not take it up again.
+                if event.change:
+                    self.revisions += (Revision.of(event.change),)
             case events.QuestionAsked():
                 self.has_asked = True
             case FilesRevised():

@@ -55,6 +55,15 @@ class OverlapSettled(Record):
     change: FileChange | None  # None leaves the file as it is.
 
 
+class DraftSettled(Record):
+    """The user has saved an unfinished draft as it stood, or thrown it away."""
+
+    type: Literal["draft_settled"] = "draft_settled"
+    card: str  # The number of the event that began it.
+    path: str
+    change: FileChange | None  # None throws it away.
+
+
 class CommandChangedFiles(Record):
     type: Literal["command_changed_files"] = "command_changed_files"
     paths: tuple[str, ...]  # Those whose change cannot be undone.
@@ -117,6 +126,7 @@ class ConversationReplaced(Record):
 ReviewEvent = (
     WriteOverlapped
     | OverlapSettled
+    | DraftSettled
     | CommandChangedFiles
     | DoubtsIncluded
     | FilesRevised

@@ -21,6 +21,8 @@ from webide.core.cards import (
     UserCard,
 )
 from webide.core.history import FILE_TOOLS, Step
+from webide.core.outcome import FileChange
+from webide.core.project_events import DraftSettled
 from webide.core.report import Report
 
 
@@ -91,6 +93,8 @@ class Transcript:
                 self._update(c.id, attempts=_with(c.attempts, Attempt(**event.model_dump())))
             case events.CandidateKept():
                 self._keep(event.number)
+            case DraftSettled() if isinstance(c := self.cards[event.card], FileCard):
+                self._settle(c, event.change)
             case events.ApprovalRequested():
                 self.open_approval = id
                 self._put(ApprovalCard(id=id, approval=event.approval))
@@ -130,18 +134,7 @@ class Transcript:
         if not isinstance(card, FileCard):
             self._update(card.id, **result)
         elif change := outcome.change:
-            added, removed = card.added + change.added, card.removed + change.removed
-            self._update(
-                card.id,
-                state="written" if added or removed or not change.previous_hash else "unchanged",
-                base=None,
-                text="",
-                hash=change.hash,
-                lines=change.lines,
-                added=added,
-                removed=removed,
-                changed_ranges=change.changed_ranges,
-            )
+            self._show_saved(card, change)
         elif card.state == "writing" and (event.unfinished or not (card.added or card.removed)):
             self._update(card.id, state="unfinished" if event.unfinished else "failed")
         else:
@@ -150,6 +143,27 @@ class Transcript:
             self._update(card.id, state=state if card.hash else "failed", base=None, text="")
         if isinstance(card, FileCard) and outcome.status in ("failed", "denied"):
             self._put(ToolCard(id=id, tool=step.call.tool, subject=card.path, **result))
+
+    def _show_saved(self, card: FileCard, change: FileChange) -> None:
+        added, removed = card.added + change.added, card.removed + change.removed
+        self._update(
+            card.id,
+            state="written" if added or removed or not change.previous_hash else "unchanged",
+            base=None,
+            text="",
+            hash=change.hash,
+            lines=change.lines,
+            added=added,
+            removed=removed,
+            changed_ranges=change.changed_ranges,
+        )
+
+    def _settle(self, card: FileCard, change: FileChange | None) -> None:
+        if change:
+            self._show_saved(card, change)
+        else:
+            state = "written" if card.added or card.removed else "discarded"
+            self._update(card.id, state=state, base=None, text="")
 
     def _keep(self, number: int) -> None:
         """It takes the place of its task's other attempts, in whichever card they are."""

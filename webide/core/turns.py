@@ -105,6 +105,9 @@ class Turns:
                 overlap.settled = event
                 if event.change:
                     self.by_id[overlap.turn].add(Revision.of(event.change))
+            case project_events.DraftSettled() if event.change:
+                began = max(id for id in self.by_id if id < int(event.card))
+                self.by_id[began].add(Revision.of(event.change))
             case project_events.CommandChangedFiles():
                 turn.uncovered = tuple(sorted({*turn.uncovered, *event.paths}))
                 turn.commands_complete &= event.complete

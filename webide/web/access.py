@@ -11,7 +11,7 @@ SUBPROTOCOL = "webide"
 
 @dataclass(frozen=True)
 class Access:
-    """The IDE and the preview differ in host name, so a browser treats them as two sites."""
+    """The IDE and each previewed site differ in host name, so a browser keeps them apart."""
 
     token: str
     port: int
@@ -27,12 +27,15 @@ class Access:
         return _origin("localhost", self.port)
 
     @property
-    def preview_origin(self) -> str:
-        return _origin("localhost", self.preview_port)
-
-    @property
     def preview_url(self) -> str:
-        return f"{self.preview_origin}/{self.preview_key}/"
+        """Of the project's whole folder."""
+        return f"{self.site_origin('')}/"
+
+    def site_origin(self, name: str) -> str:
+        """A page can read its own host name, which gives away neither the token nor another's."""
+        message = f"{self.preview_key}:{name}".encode(errors="replace")
+        key = hmac.new(self.token.encode(), message, "sha256").hexdigest()[:32]
+        return _origin(f"{key}.localhost", self.preview_port)
 
 
 def _origin(host: str, port: int) -> str:

@@ -78,7 +78,7 @@ def create_ide_app(
 
 def _admit(access: Access) -> Response | None:
     if request.endpoint == "page" and addressed_to(access.localhost_origin):
-        # `localhost` is the preview's site. The browser carries `#token=` across the redirect.
+        # Dev servers share `localhost`. The browser carries `#token=` across the redirect.
         require_origin(access.localhost_origin)
         return redirect(f"{access.origin}/")
     require_origin(access.origin)
@@ -102,7 +102,7 @@ def _harden(response: Response, access: Access) -> Response:
         "img-src 'self' data: blob:",  # An outside image in a reply could carry data away.
         "font-src 'self'",
         f"connect-src 'self' {access.origin.replace('http', 'ws')}",
-        f"frame-src {LOOPBACK}",  # The preview, and dev servers.
+        f"frame-src http://*.localhost:{access.preview_port} {LOOPBACK}",  # And dev servers.
         "frame-ancestors 'none'",
         "base-uri 'none'",
         "form-action 'none'",

@@ -24,7 +24,7 @@ class Identity(Record):
     preview_port: int = Field(default=7440, ge=1, le=65535)
 
     def preview_key(self, root: Path) -> str:
-        """Previewed pages can read this key, so it opens one project and hides the token."""
+        """The preview's host names are made from it, so that each opens one project only."""
         message = b"preview:" + os.fsencode(root)
         return hmac.new(self.token.encode(), message, "sha256").hexdigest()[:32]
 

@@ -14,7 +14,9 @@ from webide.web.folders import remember_folder
 from webide.web.ide import create_ide_app
 from webide.web.identity import load_identity, save_identity
 from webide.web.listener import Listener
-from webide.web.preview import create_preview_app
+from webide.web.preview.app import create_preview_app
+from webide.web.preview.routes import preview_routes
+from webide.web.preview.sites import Sites
 from webide.web.ticket import Ticket
 from webide.wiring import open_project
 
@@ -73,8 +75,10 @@ class Server:
 
     def _build_apps(self) -> None:
         project, access = self.project, self._access()
-        self._ide_app = create_ide_app(project, access, self._open_folder, self._ticket)
-        self._preview_app = create_preview_app(project, access)
+        sites = Sites(project, access)
+        ide_app = create_ide_app(project, access, self._open_folder, self._ticket)
+        ide_app.register_blueprint(preview_routes(project, sites))
+        self._ide_app, self._preview_app = ide_app, create_preview_app(project, access, sites)
         remember_folder(project.settings.home, project.workspace.root)
 
     def _open_folder(self, folder: Path, reattach: str = "") -> None:

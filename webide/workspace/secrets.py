@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from webide.workspace.paths import shown_name
@@ -48,6 +49,14 @@ def is_secret(path: str, root: Path | None = None) -> bool:
     except ValueError:  # No file has such a name, or it is on another drive.
         return False
     return real != path and _named_as_secret(shown_name(real))
+
+
+def is_served_secret(address: str, root: Path) -> bool:
+    """For the unquoted path of a URL. `/api/token` is a route, unless there is such a file."""
+    path = address.strip("/")
+    with suppress(OSError, ValueError):
+        return is_secret(path, root) and ("." in path or (root / path).is_file())
+    return False
 
 
 def _named_as_secret(path: str) -> bool:

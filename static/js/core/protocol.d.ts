@@ -89,7 +89,7 @@ export interface FileCard {
   kind: "file";
   id: string;
   path: string;
-  state: "writing" | "editing" | "written" | "unchanged" | "unfinished" | "failed";
+  state: "writing" | "editing" | "written" | "unchanged" | "unfinished" | "discarded" | "failed";
   base: string | null;
   text: string;
   hash: string | null;

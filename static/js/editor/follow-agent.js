@@ -6,7 +6,7 @@ import { effect, untracked } from "@preact/signals";
 import { fileCards, onAgentFile } from "../core/conversation.js";
 import { fileSoFar, isDraft } from "../core/file-text.js";
 import { markChangedLines } from "./changed-lines.js";
-import { activeBuffer, activePath, addTab, buffers } from "./tabs.js";
+import { activeBuffer, activePath, addTab, buffers, removeTab } from "./tabs.js";
 
 /** The last finished card that each buffer caught up with. @type {WeakMap<Buffer, FileCard>} */
 const caughtUp = new WeakMap();
@@ -27,7 +27,7 @@ const isInUse = (buffer) => Boolean(buffer?.view.dom.contains(document.activeEle
 
 /** @param {FileCard} card */
 function showFile(card) {
-  if (card.state === "failed" || card.state === "unchanged") return;
+  if (["failed", "unchanged", "discarded"].includes(card.state)) return;
   const buffer = addTab(card.path);
   if (card.state === "writing") buffer.showsDraft.value = !buffer.dirty.value && !isInUse(buffer);
   if (card.state === "unfinished") buffer.showsDraft.value &&= buffer.base.value.hash === null;
@@ -53,7 +53,9 @@ async function catchUp(buffer, card) {
   caughtUp.set(buffer, card);
   await buffer.refresh(); // The draft stays up until the real text is there, so nothing flashes.
   if (fileCards.value.get(buffer.path) !== card) return;
+  const wasOnlyDraft = buffer.draft.value && !buffer.dirty.value && !buffer.base.value.hash;
   buffer.draft.value = null;
+  if (card.state === "discarded") return void (wasOnlyDraft && removeTab(buffer));
   if (buffer.dirty.value || buffer.base.value.hash !== card.hash) return;
 
   const { view } = buffer;

@@ -6,7 +6,7 @@ import { useFollowEnd } from "../ui/follow-end.js";
 import { html } from "../ui/html.js";
 import { isError, isProjectPath } from "./entries.js";
 import { FixThis, PlaceLink } from "./fix-this.js";
-import { clearConsole } from "./frames.js";
+import { clearConsole, frames } from "./frames.js";
 
 const MAX_EVIDENCE_LENGTH = 400; // It shares a small window with the code.
 
@@ -14,7 +14,9 @@ const MAX_EVIDENCE_LENGTH = 400; // It shares a small window with the code.
 function Place({ entry }) {
   const { file: path, line, message, stack } = entry;
   if (!isProjectPath(path)) return html`<span class="place truncate" title=${path}>${path}</span>`;
-  if (!isError(entry)) return html`<${PlaceLink} path=${path} line=${line} />`;
+  // Fix this reads the disk, where a draft is not.
+  if (!isError(entry) || frames.value[0]?.drafts.includes(path))
+    return html`<${PlaceLink} path=${path} line=${line} />`;
   const places = stack.length > 0 || !line ? stack : [`${path}:${line}`];
   const evidence = [
     [...message].slice(0, MAX_EVIDENCE_LENGTH).join(""),

@@ -41,14 +41,18 @@ function checked(data) {
   return { key, level, message, file, line, stack, count: 1 };
 }
 
+/** @param {unknown} batch */
+export const checkedEntries = (batch) =>
+  Array.isArray(batch) ? batch.slice(0, MAX_BATCH).map(checked) : [];
+
 /**
  * Keeps the first errors, which cause the later ones, and the last logs.
- * @param {Entry[]} entries @param {unknown} batch
+ * @param {Entry[]} entries @param {Entry[]} batch
  */
 export function withEntries(entries, batch) {
   const all = entries.map((entry) => ({ ...entry }));
   const errors = new Map(all.filter(isError).map((entry) => [entry.key, entry]));
-  for (const entry of Array.isArray(batch) ? batch.slice(0, MAX_BATCH).map(checked) : []) {
+  for (const entry of batch) {
     const earlier = errors.get(entry.key) ?? all.at(-1);
     if (earlier?.key === entry.key) earlier.count += 1;
     else if (!isError(entry)) all.push(entry);

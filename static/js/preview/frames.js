@@ -1,23 +1,30 @@
 // Which page the preview shows, and when it loads again. A new load happens in a frame behind the
 // visible one and takes its place when ready, so nothing flickers.
 import { computed, effect, signal } from "@preact/signals";
-import { session } from "../core/api.js";
 import { fileCards, onAgentFile } from "../core/conversation.js";
-import { onConnected, onNotice } from "../core/socket.js";
-import { projectKey, remembered } from "../core/storage.js";
+import { messageOf } from "../core/format.js";
+import { connection, onConnected, onNotice } from "../core/socket.js";
 import { throttle } from "../core/timing.js";
 import { activePath } from "../editor/tabs.js";
 import { view } from "../shell/layout.js";
 import { rootEntries } from "../tree/folders.js";
-import { isProjectPath, withEntries } from "./entries.js";
-import { serverAddress } from "./servers.js";
+import { toast } from "../ui/toasts.js";
+import { checkedEntries, isProjectPath, withEntries } from "./entries.js";
+import { arrive, canGo, go, here, isServer, page, placeOf, push, replace } from "./history.js";
+import { inSources, openSite } from "./sites.js";
 
 /**
  * @typedef {object} Frame
  * @property {number} id
- * @property {string} path a file of the project, or a dev server's address
- * @property {string} url
- * @property {boolean} halfWritten
+ * @property {string} path a file of the project, or a dev server's origin
+ * @property {number} visit its place in the history
+ * @property {string} origin
+ * @property {string} url at which it began
+ * @property {boolean} bridged
+ * @property {boolean} halfWritten by an agent that is still writing, so its errors mean nothing
+ * @property {string[]} drafts the unfinished ones that it shows
+ * @property {number} starts how many documents have begun in it
+ * @property {unknown} [leaving] what it said of the document that is to come
  * @property {import("./entries.js").Entry[]} entries its console
  */
 
@@ -27,7 +34,6 @@ const SETTLE_MS = 120; // For the new frame to scroll and paint before it is unc
 const PATIENCE_MS = 4_000; // A page that waits on something slow is shown as far as it got.
 const ANSWER_MS = 4_000;
 
-export const page = remembered(projectKey("preview-page"), /** @type {string | null} */ (null));
 /** The visible frame, then the one that is loading, if any. */
 export const frames = signal(/** @type {Frame[]} */ ([]));
 
@@ -35,44 +41,58 @@ export const frames = signal(/** @type {Frame[]} */ ([]));
 export const windows = new Map();
 
 let lastId = 0;
-let scroll = { x: 0, y: 0 };
+let isOpening = false;
 /** Something changed while a load was under way, or while nobody was looking. */
 let outdated = false;
 /** Stylesheets that changed, and wait to be swapped. @type {Set<string>} */
 const changedSheets = new Set();
 
-/** No project path holds `//`. @param {string | null} source */
-export const isServer = (source) => /^https?:\/\//.test(source ?? "");
-
 /** @param {string | null} path @returns {path is string} */
 export const isPage = (path) => /\.html?$/i.test(path ?? "");
 
-/** @param {string} source */
-export const urlOf = (source) =>
-  isServer(source)
-    ? source
-    : session.preview_url + source.split("/").map(encodeURIComponent).join("/");
+/** @param {string} path */
+const shapesPage = (path) =>
+  !isServer(page.value) && (path === page.value || /\.(css|m?js)$/i.test(path));
 
-/** The drafts that change what the page looks like. */
-const drafts = computed(() =>
+const growing = computed(() =>
   [...fileCards.value.values()].filter(
-    ({ path, state }) =>
-      (state === "writing" || state === "unfinished") &&
-      !isServer(page.value) &&
-      (path === page.value || /\.(css|m?js)$/i.test(path)),
+    ({ path, state }) => state === "writing" && shapesPage(path),
   ),
 );
-export const isGrowing = computed(() => drafts.value.some(({ state }) => state === "writing"));
+export const isGrowing = computed(() => growing.value.length > 0);
 
-export function reload() {
-  const path = page.peek();
+/** @param {Frame} frame */
+const showsDraft = (frame) => frame.halfWritten || frame.drafts.length > 0;
+
+export async function reload() {
+  const visit = here.peek();
   const shown = view.peek() !== "code" && !document.hidden;
-  outdated = !shown || frames.peek().length > 1;
-  if (!path || outdated) return;
-  const id = (lastId += 1);
-  const halfWritten = drafts.peek().length > 0;
-  frames.value = [...frames.peek(), { id, path, url: urlOf(path), halfWritten, entries: [] }];
-  setTimeout(() => uncover(id), PATIENCE_MS);
+  outdated = !shown || isOpening || frames.peek().length > 1;
+  if (!visit || outdated) return;
+  isOpening = true;
+  const halfWritten = isGrowing.peek();
+  const site = await openSite(visit).catch((error) => {
+    if (connection.peek() === "open") toast(messageOf(error)); // A new connection loads it again.
+  });
+  isOpening = false;
+  if (site && here.peek() === visit && view.peek() !== "code") {
+    const { origin, at, root, bridged } = site;
+    const [id, path, drafts] = [(lastId += 1), visit.page, site.drafts.filter(shapesPage)];
+    replace({ page: path, at, root });
+    const frame = {
+      id,
+      path,
+      visit: visit.id,
+      origin,
+      url: origin + at,
+      bridged,
+      halfWritten,
+      drafts,
+    };
+    frames.value = [...frames.peek(), { ...frame, starts: 0, entries: [] }];
+    setTimeout(() => uncover(id), PATIENCE_MS);
+  } else outdated ||= Boolean(site);
+  if (outdated && frames.peek().length < 2) reloadForChange();
 }
 
 const reloadForDraft = throttle(
@@ -88,8 +108,8 @@ const reloadForChange = throttle(reload, CHANGE_INTERVAL_MS);
  */
 export function tellPage(message) {
   const { port1, port2 } = new MessageChannel();
-  const origin = new URL(session.preview_url).origin;
-  windows.get(frames.peek()[0]?.id)?.postMessage(message, origin, [port2]);
+  const [frame] = frames.peek();
+  if (frame?.bridged) windows.get(frame.id)?.postMessage(message, frame.origin, [port2]);
   return new Promise((resolve) => {
     port1.onmessage = ({ data }) => resolve(data);
     setTimeout(resolve, ANSWER_MS);
@@ -105,7 +125,7 @@ async function swapSheets() {
   const [frame, loading] = frames.peek();
   // An error may be about the old sheet, and only a new load can tell.
   const stale = frame?.entries.some(({ message }) => message.startsWith("Could not load"));
-  const settled = frame && !loading && !frame.halfWritten && !stale;
+  const settled = frame && !loading && !showsDraft(frame) && !stale;
   if (!settled || (await tellPage({ type: "swap", paths })) !== true) reloadForChange();
 }
 
@@ -121,15 +141,26 @@ function onFilesChanged({ paths }) {
 function uncover(id) {
   if (frames.value[1]?.id !== id) return;
   frames.value = frames.value.slice(1);
+  outdated ||= !isCurrent(frames.value[0]);
   if (outdated) (isGrowing.value ? reloadForDraft : reloadForChange)();
 }
 
-/** @param {string} path a page, or an address from `serverAddress` */
-export function show(path) {
-  if (path === page.peek()) return;
-  page.value = path;
-  scroll = { x: 0, y: 0 };
+/** @param {import("./history.js").Place} place */
+export function navigate(place) {
+  push(place);
   reloadForChange();
+}
+
+/** @param {number} step */
+export function travel(step) {
+  if (!canGo(step)) return;
+  go(step);
+  reloadForChange();
+}
+
+/** @param {string} source a page, or an address from `serverAddress` */
+export function show(source) {
+  if (source !== page.peek()) navigate(placeOf(source));
 }
 
 /** A dev server stays until the user chooses something else. @param {string} path */
@@ -142,10 +173,11 @@ function update(id, change) {
 
 /** @param {Frame} frame @param {HTMLIFrameElement} element */
 export function onFrameLoaded(frame, element) {
+  if (frame.leaving) onMoved(frame, frame.leaving, "push");
   if (element.dataset.loaded) return; // The user followed a link, which starts at its own place.
   element.dataset.loaded = "true";
-  if (!isServer(frame.path))
-    element.contentWindow?.postMessage({ type: "scroll_to", ...scroll }, new URL(frame.url).origin);
+  const scroll = isCurrent(frame) && frame.bridged && here.value?.scroll;
+  if (scroll) element.contentWindow?.postMessage({ type: "scroll_to", ...scroll }, frame.origin);
   setTimeout(() => uncover(frame.id), SETTLE_MS);
 }
 
@@ -154,39 +186,68 @@ export function onFrameLoaded(frame, element) {
  * @param {Frame} frame @param {any} data
  */
 export function onPageMessage(frame, data) {
-  if (data.type === "scroll" && isCurrent(frame)) {
-    scroll = { x: Number(data.x) || 0, y: Number(data.y) || 0 };
+  if (data.type === "scroll" && here.value && isCurrent(frame) && frame === frames.value[0]) {
+    here.value.scroll = { x: Number(data.x) || 0, y: Number(data.y) || 0 };
   } else if (data.type === "started") {
-    clearConsole(frame);
+    update(frame.id, { entries: [], starts: frame.starts + 1 });
+    onMoved(frame, data, frame.starts ? data.how : "replace");
+  } else if (data.type === "moved") {
+    onMoved(frame, data, data.how);
+  } else if (data.type === "leaving") {
+    update(frame.id, { leaving: data });
   } else if (data.type === "console" && !frame.halfWritten) {
-    update(frame.id, { entries: withEntries(frame.entries, data.entries) });
-  } else if (data.type === "loaded" && isProjectPath(data.path)) {
-    onPageLoaded(frame, data.path);
+    const batch = checkedEntries(data.entries);
+    logging = logging.then(() => log(frame, batch));
   }
+}
+
+let logging = Promise.resolve();
+
+/** @param {Frame} frame @param {import("./entries.js").Entry[]} batch */
+async function log({ id, path, starts }, batch) {
+  const find = () => frames.value.find((each) => each.id === id && each.starts === starts);
+  const placed = isServer(path) && find() ? await inSources(path, batch) : batch;
+  const frame = find();
+  if (frame) update(id, { entries: withEntries(frame.entries, placed) });
 }
 
 /** @param {Frame} frame */
 export const clearConsole = (frame) => update(frame.id, { entries: [] });
 
 /** @param {Frame} frame */
-const isCurrent = (frame) => frame.id === frames.value[0].id && frame.path === page.value;
+export const isCurrent = (frame) => frame.visit === here.value?.id;
 
-/** Also called when the user has followed a link. @param {Frame} frame @param {string} path */
-function onPageLoaded(frame, path) {
-  if (path !== frame.path && isCurrent(frame)) {
-    page.value = path;
-    scroll = { x: 0, y: 0 };
-  }
-  update(frame.id, { path });
+/** By a link, a redirect or a router. @param {Frame} frame @param {any} data @param {unknown} how */
+function onMoved(frame, { path: named, at }, how) {
+  update(frame.id, { leaving: undefined });
+  const path = isServer(frame.path) ? frame.path : named;
+  if (!isServer(frame.path) && !isProjectPath(path)) return;
+  if (!isCurrent(frame) || typeof at !== "string" || !/^\/.{0,19000}$/.test(at)) return;
+  arrive({ page: path, at, root: here.value?.root }, how);
+  update(frame.id, { path, visit: here.value?.id });
 }
 
-// The IDE may have moved to the port of a server that is remembered.
-if (isServer(page.value) && !serverAddress(page.value ?? "")) page.value = null;
 activePath.subscribe((path) => isPage(path) && follow(path));
 onAgentFile(({ path, state }) => {
   if (isPage(path) && (state === "writing" || state === "written")) follow(path);
-  // A draft that was dropped, or equalled the file, changes the page but nothing on disk.
-  if (state !== "writing" && frames.value.some((frame) => frame.halfWritten)) reloadForChange();
+  // A draft that was stopped, dropped or equalled the file changes the page but nothing on disk.
+  const wasDraft = state === "unfinished" ? shapesPage(path) : frames.value.some(showsDraft);
+  // Not every dev server reloads its pages, and the user is waiting to see this change.
+  const isServed = state === "written" && isServer(page.value) && frames.value[0]?.bridged;
+  if ((state !== "writing" && wasDraft) || isServed) reloadForChange();
+});
+onNotice("snapshot", ({ cards }) => {
+  const left = cards.flatMap((card) =>
+    card.kind === "file" && card.state === "unfinished" ? card.path : [],
+  );
+  const draft = left.findLast(isPage);
+  if (draft && !page.value) show(draft);
+  else if (left.some(shapesPage) || frames.value.some(showsDraft)) reloadForChange();
+});
+onNotice("topic_changed", ({ topic }) => {
+  if (topic !== "site" || !page.value || isServer(page.value)) return;
+  replace({ page: page.value });
+  reloadForChange();
 });
 effect(() => {
   if (!page.value && rootEntries.value?.some(({ path }) => path === "index.html"))
@@ -194,13 +255,12 @@ effect(() => {
 });
 effect(() => {
   // Half a script cannot run, so only markup and styles are worth loading as they grow.
-  if (drafts.value.some(({ path, state }) => state === "writing" && !/js$/i.test(path)))
-    reloadForDraft();
+  if (growing.value.some(({ path }) => !/js$/i.test(path))) reloadForDraft();
 });
 view.subscribe((shown) => {
   if (shown === "code") frames.value = [];
   else if (frames.peek().length === 0) reloadForChange();
 });
 document.addEventListener("visibilitychange", () => outdated && reloadForChange());
-onConnected(() => frames.value.length > 0 && !isServer(page.value) && reloadForChange());
+onConnected(() => (frames.value.length === 0 || !isServer(page.value)) && reloadForChange());
 onNotice("files_changed", onFilesChanged);

@@ -5,7 +5,8 @@ import { post } from "../core/api.js";
 import { messageOf } from "../core/format.js";
 import { toast } from "../ui/toasts.js";
 import { isProjectPath } from "./entries.js";
-import { frames, isServer, page, tellPage } from "./frames.js";
+import { frames, tellPage } from "./frames.js";
+import { isServer } from "./history.js";
 
 /**
  * @typedef {{path: string, lines: [number, number], label: string, media: string[],
@@ -21,7 +22,7 @@ export const outline = signal(/** @type {Outline | null} */ (null));
 export const picked = signal(
   /** @type {{inSource: boolean, references: Reference[]} | null} */ (null),
 );
-export const canPick = computed(() => frames.value.length > 0 && !isServer(page.value));
+export const canPick = computed(() => Boolean(frames.value[0]?.bridged));
 
 const shownFrame = computed(() => frames.value[0]?.id);
 let latestPick = 0;
@@ -56,16 +57,23 @@ async function stylingRules(rules) {
   return [...references.values()].slice(0, MAX_RULES);
 }
 
-/** @param {any} pick */
-async function lookUp(pick) {
+/** @param {import("./frames.js").Frame} frame @param {any} pick */
+async function lookUp({ path, drafts }, pick) {
   const id = (latestPick += 1);
   try {
     const sheets = pick.sheets.filter(
       (/** @type {any} */ sheet) => sheet.path === undefined || isProjectPath(sheet.path),
     );
-    const { reference, rules } = await post("places/element", { ...pick, sheets });
+    if (drafts.includes(path)) throw new Error("Keep this draft first, to pick from it.");
+    const {
+      reference,
+      rules,
+      in_source = pick.in_source,
+    } = await (isServer(path)
+      ? post("preview/element", { address: path, pick })
+      : post("places/element", { ...pick, sheets }));
     const references = [reference, ...(await stylingRules(rules))];
-    if (id === latestPick) picked.value = { inSource: pick.in_source === true, references };
+    if (id === latestPick) picked.value = { inSource: in_source === true, references };
   } catch (error) {
     if (id === latestPick) toast(messageOf(error));
   }
@@ -77,8 +85,8 @@ export function onPickMessage(frame, data) {
   if (data.type === "outline") {
     const [x, y, width, height] = [data.x, data.y, data.width, data.height].map(Number);
     outline.value = { label: String(data.label).slice(0, 80), x, y, width, height };
-  } else if (data.type === "picked" && data.path === frame.path) {
-    lookUp(data);
+  } else if (data.type === "picked" && (isServer(frame.path) || data.path === frame.path)) {
+    lookUp(frame, data);
   } else if (data.type === "loaded") {
     tellPage({ type: "pick", on: true });
   }

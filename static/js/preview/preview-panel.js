@@ -4,23 +4,17 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { globalKey, remembered } from "../core/storage.js";
 import { Icon, IconButton, Segmented } from "../ui/controls.js";
 import { html } from "../ui/html.js";
+import { openMenu } from "../ui/menu.js";
+import { AddressBar } from "./address-bar.js";
 import { Console } from "./console.js";
-import {
-  frames,
-  isGrowing,
-  isServer,
-  onFrameLoaded,
-  onPageMessage,
-  page,
-  reload,
-  urlOf,
-  windows,
-} from "./frames.js";
+import { frames, isCurrent, onFrameLoaded, onPageMessage, windows } from "./frames.js";
+import { here, page } from "./history.js";
 import { PICK_BUTTON_ID, PickBar, PickOutline } from "./pick-bar.js";
 import { canPick, onPickMessage, picking } from "./picking.js";
 import { chooseSource } from "./source.js";
 
-const SANDBOX = "allow-scripts allow-same-origin allow-forms allow-modals";
+const SANDBOX =
+  "allow-scripts allow-same-origin allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox";
 const WIDTHS = [
   { value: "fit", icon: "chevrons-down-up", label: "Fit the pane", pixels: 0 },
   { value: "desktop", icon: "monitor", label: "Desktop width", pixels: 1280 },
@@ -30,9 +24,16 @@ const WIDTHS = [
 
 const width = remembered(globalKey("preview-width"), "fit");
 
+/** @param {Event} event */
+const chooseWidth = (event) =>
+  openMenu(
+    event,
+    WIDTHS.map(({ value, icon, label }) => ({ icon, label, run: () => (width.value = value) })),
+  );
+
 /**
  * A page that focuses its own field as it loads must not take the keys from someone typing.
- * The bridge prevents that, but a dev server's page has no bridge.
+ * The bridge prevents that, but a server that the project did not start has no bridge.
  * @param {FocusEvent} event @param {HTMLIFrameElement | null} element
  */
 function keepFocus({ target }, element) {
@@ -50,8 +51,9 @@ function PageFrame({ frame, behind }) {
       const own = ref.current?.contentWindow;
       const fromPage = source && (source === own || /** @type {Window} */ (source).parent === own);
       const current = frames.value.find(({ id }) => id === frame.id);
-      if (!current || !fromPage || origin !== new URL(frame.url).origin) return;
-      if (data?.source !== "webide-preview" || isServer(frame.path)) return;
+      if (!current || !fromPage || origin !== frame.origin) return;
+      if (data?.source !== "webide-preview" || !frame.bridged) return;
+      if (source !== own && data.type !== "console") return;
       onPageMessage(current, data);
       onPickMessage(current, data);
     }
@@ -67,6 +69,11 @@ function PageFrame({ frame, behind }) {
     };
   }, []);
 
+  function onLoad() {
+    const current = frames.value.find(({ id }) => id === frame.id);
+    if (current && ref.current) onFrameLoaded(current, ref.current);
+  }
+
   return html`<iframe
     ref=${ref}
     class=${behind ? "behind" : "shown"}
@@ -74,7 +81,7 @@ function PageFrame({ frame, behind }) {
     sandbox=${SANDBOX}
     src=${frame.url}
     tabindex=${behind ? -1 : 0}
-    onLoad=${() => ref.current && onFrameLoaded(frame, ref.current)}
+    onLoad=${onLoad}
   ></iframe>`;
 }
 
@@ -107,23 +114,17 @@ const NoPage = () =>
   </div>`;
 
 export function PreviewPanel() {
-  const path = page.value;
-  if (!path)
+  const frame = frames.value.findLast(isCurrent);
+  if (!page.value)
     return html`<section class="panel preview" aria-label="Preview"><${NoPage} /></section>`;
   return html`<section class="panel preview" aria-label="Preview">
     <header class="panel-header">
-      <${IconButton} icon="rotate-cw" label="Reload the preview" onClick=${reload} />
-      <button class="address" title="Choose a page or a dev server" aria-label="Preview source: ${path}" onClick=${chooseSource}>
-        <${Icon} name=${isServer(path) ? "server" : "globe"} /><span class="truncate">${path}</span>
-        ${isGrowing.value && html`<span class="badge busy">Live draft</span>`}
-      </button>
-      ${
-        !isServer(path) &&
-        html`<${IconButton} id=${PICK_BUTTON_ID} icon="crosshair" label="Pick an element" disabled=${!canPick.value}
-          aria-pressed=${picking.value} onClick=${() => (picking.value = !picking.value)} />`
-      }
+      <${AddressBar} />
+      <${IconButton} id=${PICK_BUTTON_ID} icon="crosshair" label="Pick an element" disabled=${!canPick.value}
+        aria-pressed=${picking.value} onClick=${() => (picking.value = !picking.value)} />
       <${Segmented} label="Preview width" choice=${width} options=${WIDTHS} iconsOnly />
-      <a class="tool-button" href=${urlOf(path)} target="_blank" rel="noopener noreferrer" title="Open in a new tab" aria-label="Open in a new tab">
+      <${IconButton} class="tool-button widths" icon="monitor" label="Choose a width" aria-haspopup="menu" onClick=${chooseWidth} />
+      <a class="tool-button" href=${frame && frame.origin + (here.value?.at ?? "/")} role="link" target="_blank" rel="noopener noreferrer" title="Open in a new tab" aria-label="Open in a new tab">
         <${Icon} name="external-link" />
       </a>
     </header>

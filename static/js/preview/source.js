@@ -6,7 +6,8 @@ import { Icon } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { html } from "../ui/html.js";
 import { isProjectPath } from "./entries.js";
-import { isPage, isServer, page, show } from "./frames.js";
+import { isPage, show } from "./frames.js";
+import { isServer, page } from "./history.js";
 import { lookForServers, serverAddress, servers } from "./servers.js";
 
 const REFUSAL =

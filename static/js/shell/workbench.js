@@ -8,7 +8,7 @@ import { EditorPanel } from "../editor/editor-panel.js";
 import { followAgent } from "../editor/follow-agent.js";
 import { restoreTabs } from "../editor/tabs.js";
 import { ReattachBanner } from "../permissions/reattach.js";
-import { page } from "../preview/frames.js";
+import { page } from "../preview/history.js";
 import { PreviewPanel } from "../preview/preview-panel.js";
 import { html } from "../ui/html.js";
 import { Splitter } from "../ui/splitter.js";

@@ -6,7 +6,7 @@ from flask import Blueprint
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from webide.conversation import overlaps
+from webide.conversation import drafts, overlaps
 from webide.conversation.project import Project
 from webide.conversation.review import Review, not_undone
 from webide.conversation.turn_diff import Verdict
@@ -25,6 +25,11 @@ class Judge(BaseModel):
 class Settle(BaseModel):
     choices: list[overlaps.Choice] | None
     version: str | None  # The one that was compared.
+
+
+class Draft(BaseModel):
+    path: str
+    keep: bool
 
 
 def register(api: Blueprint, project: Project, access: Access) -> None:
@@ -60,6 +65,12 @@ def register(api: Blueprint, project: Project, access: Access) -> None:
     def judge(id: str, turn: int) -> Any:
         asked = body(Judge)
         review(id).judge(turn, asked.path, asked.version, asked.hunks, asked.verdict)
+        return {}
+
+    @api.post("/conversations/<id>/draft")
+    def settle_draft(id: str) -> Any:
+        asked = body(Draft)
+        drafts.settle(project.existing(id), project.workspace, asked.path, asked.keep)
         return {}
 
     @api.get("/conversations/<id>/overlaps/<int:overlap>")

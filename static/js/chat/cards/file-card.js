@@ -2,6 +2,7 @@
 /** @import { FileCard as Card } from "../../core/protocol.js" */
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
+import { fileCards } from "../../core/conversation.js";
 import { fileSoFar, isDraft } from "../../core/file-text.js";
 import { countLines, number, plural } from "../../core/format.js";
 import { openFile } from "../../editor/tabs.js";
@@ -11,6 +12,7 @@ import { useFollowEnd } from "../../ui/follow-end.js";
 import { html } from "../../ui/html.js";
 import { languageOfFile } from "../../ui/languages.js";
 import { Attempts } from "./attempts.js";
+import { DraftActions } from "./draft-actions.js";
 import { Problems } from "./problems.js";
 
 const STATES = {
@@ -19,6 +21,7 @@ const STATES = {
   written: ["Saved", "good"],
   unchanged: ["Unchanged", ""],
   unfinished: ["Unfinished", "warn"],
+  discarded: ["Discarded", ""],
   failed: ["Failed", "bad"],
 };
 
@@ -86,6 +89,7 @@ export function FileCard({ card, live }) {
     ${open.value && lines > 0 && html`<${Body} card=${card} text=${text} lines=${lines} />`}
     ${card.state === "editing" && card.text && html`<${Edit} text=${card.text} />`}
     ${card.continuations > 0 && html`<footer>Written in ${card.continuations + 1} passes</footer>`}
+    ${card.state === "unfinished" && fileCards.value.get(card.path)?.id === card.id && html`<${DraftActions} path=${card.path} />`}
     <${Attempts} card=${card} live=${live} />
     <${Problems} problems=${card.problems} />
   </article>`;
