@@ -12,6 +12,8 @@ from webide.workspace.pattern import Pattern, Query
         (r"[^x]+", ["a ", "  b", "c\\n"]),
         (r"^\s*\w", ["a", "  b", "c"]),
         (r"[^x]+\\n", ["c\\n"]),
+        (r"b(?!\s)", ["b"]),
+        (r"a\s+b", []),
         (r"a\s*\n\s*b", ["a \n\n  b"]),
     ],
 )

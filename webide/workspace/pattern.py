@@ -16,11 +16,14 @@ MAX_QUERY_CHARACTERS = 5_000
 MAX_REPEATS = 10_000
 SECONDS_A_FILE = 1.0
 _SECONDS_A_LINE = 0.000_02
+_GLANCE_SECONDS = 0.05
 _MAX_GLOBS = 500
 
 _SYNTAX = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(\d+),?\d*\}|.", re.DOTALL)
 _PLACEHOLDER = re.compile(r"\$(\d\d?|[&$])|\\([nt\\])")
 _SPELLS_NEWLINE = re.compile(r"\n|(?<!\\)(?:\\\\)*\\n")
+# Lookarounds, anchors of the text, and repeats that give nothing back.
+_MINDS_NEIGHBOURS = re.compile(r"\(\?[^:]|\(\*|\\[AZzGXR]|[*+?}]\+")
 _LINE = re.compile(r"^.*", re.MULTILINE)
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
@@ -68,6 +71,8 @@ class Pattern:
         yield from self._compiled.finditer(text, timeout=seconds, concurrent=self._query.regex)
 
     def _in_lines(self, text: str, seconds: float) -> Iterator[Match]:
+        if self._is_absent(text):
+            return
         # This thread's own time: neither a busy machine nor a slow reader is the pattern's fault.
         left = seconds + text.count("\n") * _SECONDS_A_LINE
         for line in _LINE.finditer(text):
@@ -78,6 +83,15 @@ class Pattern:
             if (left := left - (time.thread_time() - started)) <= 0:
                 raise TimeoutError
             yield from found
+
+    def _is_absent(self, text: str) -> bool:
+        """Most files hold no match, and one search of the whole is far quicker than one a line."""
+        if _MINDS_NEIGHBOURS.search(self._query.text):
+            return False
+        try:
+            return not self._compiled.search(text, timeout=_GLANCE_SECONDS, concurrent=True)
+        except TimeoutError:
+            return False
 
     def replaced(self, path: str, text: str) -> tuple[str, int]:
         """The text with every match replaced, and their number."""
