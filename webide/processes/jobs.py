@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -205,7 +206,8 @@ class Jobs:
                 reported = command.output.characters
                 self._on_change()
             time.sleep(_LOOK_SECONDS)
-        self._on_change()
+        with suppress(WebideError):  # The project that ended the job may be closed by now.
+            self._on_change()
 
 
 def _wait(command: _Command, timeout: float, cancel: Event, live: _LiveOutput) -> Ending:
