@@ -81,3 +81,10 @@ def test_an_example_in_the_models_own_docstring_proves_nothing(play):
     _, report = play({}, "A root", choose("write_file", "a.py"), [HEAD + "    return 3\n"])
     assert (report.status, report.verified) == ("done", False)
     assert report.checks == ("Loaded a.py.", "No test covers this.")
+
+
+def test_a_transcription_that_uses_one_value_twice_is_asked_for_again(play):
+    said = iter(["\nup('a') == 'a'", "\nup('a') == 'A'"])
+    body, answers = "def up(text):\n    return text.upper()\n", {"Examples:": lambda _: next(said)}
+    _, report = play({}, 'up turns "a" into "A"', choose("write_file", "a.py"), [body], answers)
+    assert report.verified

@@ -14,6 +14,7 @@ from webide.context.passages import both_ends
 from webide.core.grammar import literal, one_of
 
 MOST_TRANSCRIBED = 3
+MOST_RULED_OUT = 2
 MOST_VALUES = 40
 NEAR_LINES = 4  # An example's values stand within this many lines of each other.
 VARIANTS = 12
@@ -80,13 +81,14 @@ def documented(run: Run, function: Function) -> list[Example]:
 def transcribed(
     run: Run, function: Function, source: str, wrong: Collection[object] = ()
 ) -> list[Example]:
-    """The model can only choose among the values that stand in the source, less `wrong` ones."""
+    """The model can only choose among the values that stand in the source. No result is `wrong`."""
     source = both_ends(source, run.budget.within(run.budget.window // 3))
-    values = [value for value in values_in(source) if value not in wrong]
+    values = values_in(source)
+    results = [value for value in values if value not in wrong]
     count = len(function.parameters)
     # A text is full of "true" and "none", and they are seldom what goes in.
     inputs = [value for value in values if value not in ("True", "False", "None")]
-    if not (count and inputs) or len(values) <= count:
+    if not (count and inputs and results) or len(values) <= count:
         return []
     arguments = ' ", " '.join(["input"] * count)
     grammar = "\n".join(
@@ -94,12 +96,16 @@ def transcribed(
             f'root ::= " none" | example{{1,{MOST_TRANSCRIBED}}}',
             f'example ::= "\\n" {literal(function.name + "(")} {arguments} ") == " value',
             f"input ::= {one_of(list(dict.fromkeys(inputs))[-MOST_VALUES:])}",
-            f"value ::= {one_of(list(dict.fromkeys(values))[-MOST_VALUES:])}",
+            f"value ::= {one_of(list(dict.fromkeys(results))[-MOST_VALUES:])}",
         ]
     )
     answer = _ask(run, "examples", grammar, "Examples:", function, source)
     found = examples_in(answer, function.name)
-    return [each for each in found if _stands_in(each, source)]
+    standing = [each for each in found if _stands_in(each, source)]
+    used_twice = {each.result for each in found} - {*wrong}
+    if standing or not used_twice or len(wrong) >= MOST_RULED_OUT:
+        return standing
+    return transcribed(run, function, source, {*wrong, *used_twice})
 
 
 def _stands_in(example: Example, source: str) -> bool:
