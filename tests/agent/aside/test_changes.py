@@ -354,3 +354,9 @@ def test_a_page_that_does_not_work_gets_another_script(play, script, status):
     run, report = play({}, "A counter", choose("write_file", "a.html"), bodies, render_pages=True)
     assert (report.status, run.text("a.html")) == (status, page.format(script.strip("0")))
     assert "function more" in run.backend.briefs[1] and "does nothing" in run.backend.briefs[1]
+
+
+def test_a_new_page_shows_what_the_user_called_by_name(play):
+    bodies = ["<p id=total>Sum</p>\n", "<p>Your total</p>\n"]
+    run, _ = play({}, "It shows a Total, in a.html", choose("write_file", "a.html"), bodies)
+    assert run.text("a.html") == bodies[1]

@@ -19,7 +19,7 @@ from webide.tools.phrases import one_line
 from webide.workspace.lines import diff, split_lines
 from webide.workspace.merge import merge
 
-MOST_FOR_A_DOUBT = 4  # Candidates. A doubt may be unfounded, so it does not get the whole effort.
+MOST_FOR_A_DOUBT = 3  # Candidates. A doubt may be unfounded, so it does not get the whole effort.
 MOST_TO_AGREE = 3  # Passing candidates.
 SHORT_TASK = 800  # Tokens. For a longer one, a second opinion costs too much.
 MOST_REPEATS = 2  # Beyond one for each candidate. Then the model has nothing else to say.
@@ -87,7 +87,8 @@ def _is_settled(run: Run, task: Task, tried: list[Candidate]) -> bool:
     if run.policy.candidates == 1 or count >= 2 * len(tried) + MOST_REPEATS:
         return True
     if best.verdict.faults:
-        return not best.verdict.has(Level.INERT) and count >= MOST_FOR_A_DOUBT
+        sound = sum(each.support for each in tried if not each.verdict.has(Level.INERT))
+        return sound >= MOST_FOR_A_DOUBT or (sound > 0 and count >= run.policy.candidates)
     # Work that passes at once is taken at its word. A later sample may be only lucky.
     wants_second = run.policy.seeks_agreement or (count > 1 and task.tokens <= SHORT_TASK)
     if not (best.verdict.behaviour and wants_second):

@@ -11,13 +11,14 @@ from webide.agent.run import Run
 from webide.agent.tasks.task import Source
 from webide.agent.verify.verdict import Fault, Level, Verdict, fault
 from webide.workspace.lines import diff, split_lines
-from webide.workspace.pieces import is_page, is_program, language, pieces_of
+from webide.workspace.pieces import is_page, is_program, language, pieces_of, visible_text
 
 LACKS = "lacks"
 MOST_COMPARED = 30  # Files.
 REWORDED = 55  # A line this much like one that is gone, in percent, is its new version.
 _QUOTED = re.compile(r"""["“]([^"“”\n]{2,80})["”]|(https?://[^\s"'<>]+[\w/])""")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")  # Its capital does not start a sentence.
+_SCRIPT = re.compile(r"<(script|style).*?</\1", re.DOTALL)
 _ID = re.compile(r"""\sid=["']([^"']+)""")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.:-]\d+)*")
 
@@ -83,6 +84,10 @@ def _missing_values(run: Run, source: Source, text: str, words: str) -> list[Fau
     )
     has = "\n".join([source.text, text, *others]).casefold()
     lacking = [value for value in wanted if value.casefold().removesuffix("s") not in has]
+    if is_page(source.path) and not source.text:  # A new page shows what the user called by name.
+        shown = visible_text(_SCRIPT.sub("", text)).casefold()
+        names = _NAME.findall(_QUOTED.sub("", words))
+        lacking += [name for name in names if name not in text and name.casefold() not in shown]
     # Of several numbers, one may be the old value, which the file need not spell that way.
     if source.text and (numbers := _NUMBER.findall(words)):
         rests = [str(100 - int(share)) for share in re.findall(r"\b(\d\d?)%", words)]
