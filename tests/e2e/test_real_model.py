@@ -1,11 +1,14 @@
 """The whole stack on llama.cpp. The 135M model proves the plumbing, not the quality."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from webide.core import events
 
 PATIENCE_MS = 240_000
+OUTSIDE = re.compile(r"^https?://(?!(127\.0\.0\.1|\w+\.localhost):)")
 
 
 @pytest.mark.real_model
@@ -19,6 +22,9 @@ def test_a_real_model_writes_a_page_that_is_shown_previewed_and_edited(root, sta
         part_tokens=1000,
         render_pages=False,
     )
+    # The model's page may ask for anything, such as a library or a picture that it made up.
+    running.context.own += ["http://", "https://"]
+    running.context.route(OUTSIDE, lambda route: route.abort())
     ide, passes = running.visit(), []
     running.project.follow(
         lambda _, event: isinstance(event, events.PassFinished) and passes.append(event)

@@ -19,6 +19,7 @@ from webide.tools.registry import TOOLS
 
 # A grammar cannot be taken up again in another pass, so what it covers must fit one.
 MAX_HEAD_TOKENS = 800
+TOKENS_TO_TELL = 16  # A call from a reply, however short replies are set to be.
 CHOOSING = Doing("thinking", "Choosing the next step")
 
 
@@ -56,7 +57,8 @@ def _run_passes(run: Run, turn: Turn, reader: TurnReader, screen: "_Screen") -> 
     pieces, settings = 0, run.settings
 
     def is_too_long() -> bool:
-        return pieces >= settings.reply_tokens and not (reader.is_done or reader.is_in_call)
+        most = max(settings.reply_tokens, TOKENS_TO_TELL)
+        return pieces >= most and not (reader.is_done or reader.is_in_call)
 
     def on_text(text: str) -> bool:
         nonlocal pieces
