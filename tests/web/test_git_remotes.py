@@ -64,6 +64,46 @@ def test_a_pull_overwrites_nothing_and_leaves_conflicts_to_the_user(api, site, o
     assert {c["path"]: c["kind"] for c in api("git")[1]["changes"]}["a.txt"] == "conflicted"
 
 
+@pytest.mark.parametrize(("theirs", "mine"), [(".env", ".env/key"), (".env/key", ".env")])
+def test_a_pull_spares_an_ignored_folder_where_a_file_arrives_and_the_reverse(
+    site, other, do, theirs, mine
+):
+    for file in (other / theirs, site / mine):
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("mine\n")
+    commit_file(other, theirs, "theirs\n", push=True)
+    said = do("pull")
+    assert (site / mine).read_text() == "mine\n"
+    assert f"would overwrite your changes to {mine}." in said
+
+
+@pytest.mark.parametrize(
+    ("rebase", "is_pushed", "changed"),
+    [("true", True, "b.txt"), ("true", False, "b.txt"), ("false", True, ".env")],
+)
+def test_a_pull_spares_a_file_that_is_no_longer_tracked(
+    site, other, do, rebase, is_pushed, changed
+):
+    git(site, "config", "pull.rebase", rebase)
+    commit_file(site, ".env", "old\n", push=is_pushed)
+    git(site, "rm", "-q", "--cached", ".env")
+    git(site, "commit", "-qm", "Untrack")
+    (site / ".env").write_text("mine\n")
+    git(other, "pull", "-q")
+    commit_file(other, changed, "theirs\n", push=True)
+    said = do("pull")
+    assert (site / ".env").read_text() == "mine\n"
+    assert "would overwrite your changes to .env." in said
+
+
+def test_a_pull_tells_of_conflicts_with_what_git_stashed(site, other, do):
+    git(site, "config", "merge.autoStash", "true")
+    commit_file(other, "a.txt", "theirs\n", push=True)
+    (site / "a.txt").write_text("mine\n")
+    assert "your uncommitted changes have conflicts" in do("pull")
+    assert "mine\n" in (site / "a.txt").read_text()
+
+
 def test_a_new_branch_is_published_and_what_is_missing_is_named(api, site, do):
     git(site, "switch", "-qc", "idea")
     assert "Push it first" in do("pull")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from threading import Event
 
 from webide.core.errors import Conflict, WebideError
@@ -33,18 +33,20 @@ def take_in(git: Git) -> str:
     count = int(git.look("rev-list", "--count", "@{upstream}", *["^HEAD"] * has_commits, "--"))
     if not count:
         return "Already up to date."
-    if files := _untracked_in_the_way(git, has_commits):
-        raise in_the_way("Pulling", files)
     command = _way_to_join(git, upstream) if has_commits else ["merge", "--", upstream]
+    if files := _untracked_in_the_way(git, _arriving(git, command[0], has_commits)):
+        raise in_the_way("Pulling", files)
     try:
         git.change(*command)
     except GitFailed as error:
         if files := overwritten(error):
             raise in_the_way("Pulling", files) from None
-        if not git.look("ls-files", "--unmerged", "--", ":/"):
+        if not _has_conflicts(git):
             raise
         finish = "commit" if command[0] == "merge" else "run `git rebase --continue` in a terminal"
         raise Conflict(f"The pull has conflicts. Settle and stage them, then {finish}.") from None
+    if _has_conflicts(git):  # With `autoStash`, git calls this a success.
+        raise Conflict("Pulled, but your uncommitted changes have conflicts. Settle them.")
     return f"Pulled {count} commit{'s' * (count > 1)} from {upstream}."
 
 
@@ -115,12 +117,37 @@ def _way_to_join(git: Git, upstream: str) -> list[str]:
     return ["rebase", "--rebase-merges"] if rebase in ("merges", "m") else ["rebase"]
 
 
-def _untracked_in_the_way(git: Git, has_commits: bool) -> list[str]:
-    """Git itself would overwrite an ignored one, such as `.env`, without a word."""
-    added = ("diff", "--no-renames", "--no-relative", "--diff-filter=A", "HEAD...@{upstream}")
-    listing = added if has_commits else ("ls-tree", "-r", "--full-tree", "@{upstream}")
-    names = os.fsdecode(git.look(listing[0], "--name-only", "-z", *listing[1:])).split("\0")[:-1]
+def _has_conflicts(git: Git) -> bool:
+    return bool(git.look("ls-files", "--unmerged", "--", ":/"))
+
+
+def _names(git: Git, *arguments: str) -> set[str]:
+    return set(os.fsdecode(git.look(arguments[0], "-z", *arguments[1:])).split("\0")) - {""}
+
+
+def _arriving(git: Git, command: str, has_commits: bool) -> set[str]:
+    """The files that git may write, named from the top of the repository."""
+    written = ("--name-only", "--no-renames", "--no-relative", "--diff-filter=d")
+    if has_commits and command == "merge":
+        return _names(git, "diff", *written, "HEAD...@{upstream}", "--")
+    names = _names(git, "ls-tree", "--name-only", "-r", "--full-tree", "@{upstream}")
+    if has_commits:  # A rebase checks out the upstream, and then makes each own commit again.
+        own = ("--format=", "--no-show-signature", "@{upstream}..HEAD", "--")
+        names |= _names(git, "log", *written, *own)
+    return names
+
+
+def _untracked_in_the_way(git: Git, arriving: set[str]) -> list[str]:
+    """Git itself would overwrite an ignored one, such as `.env`, without a word.
+
+    It would also delete an ignored folder where a file arrives, and a file where a folder does.
+    """
     top = Path(_optional(git, "rev-parse", "--show-toplevel"))
-    present = {name for name in names if (top / name).is_file() or (top / name).is_symlink()}
-    tracked = os.fsdecode(git.look("ls-files", "-z", "--full-name", "--", ":/")).split("\0")
-    return sorted(map(shown_name, present - set(tracked)))
+    tracked = _names(git, "ls-files", "--full-name", "--", ":/")
+    places = set()
+    for name in arriving - tracked:
+        places |= {top / name, *(top / each for each in PurePosixPath(name).parents[:-1])}
+        if not (top / name).is_symlink():
+            places |= set((top / name).rglob("*"))
+    present = (each for each in places if each.is_file() or each.is_symlink())
+    return sorted(map(shown_name, {each.relative_to(top).as_posix() for each in present} - tracked))
