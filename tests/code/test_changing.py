@@ -1,13 +1,15 @@
 """Renaming and formatting, and that an untrusted folder runs nothing for them."""
 
 import json
+from contextlib import nullcontext
 from threading import Event
+from unittest.mock import Mock
 
 import pytest
 
 from tests.code.test_servers import running
 from tests.support.code import TYPESCRIPT_PROJECT, install_node_servers, plant, plant_environment
-from webide.code import problems
+from webide.code import navigation, problems
 from webide.code.connection import NoAnswer
 from webide.code.formatting import formatted
 from webide.code.renaming import rename
@@ -55,6 +57,28 @@ def test_a_rename_is_made_whole_or_not_at_all(agent, servers):
     assert on_disk(agent.root) == ODD_FILES
 
 
+def test_a_rename_takes_no_name_that_is_defined_beside_it_and_no_modules(servers):
+    text = "def total(): ...\ndef due(): ...\nclass A:\n    def paid(self): ...\n"
+    text += "    def owed(self): ...\n"
+    served = servers({"a.py": text, "b.py": "import a\na.total()\n"})
+    with pytest.raises(WebideError, match="already defines due"):
+        rename(served, "a.py", AT_THE_NAME, "total", "due")
+    with pytest.raises(WebideError, match="already defines owed"):
+        rename(served, "a.py", {"line": 3, "character": 9}, "paid", "owed")
+    with pytest.raises(WebideError, match="is a module"):
+        rename(served, "b.py", {"line": 1, "character": 0}, "a", "z")
+    assert len(rename(served, "a.py", AT_THE_NAME, "total", "paid").changes) == 2
+
+
+def test_a_rename_reaches_more_files_than_a_list_of_references_does(agent, servers, monkeypatch):
+    monkeypatch.setattr(navigation, "MOST_HOLDERS", 1)
+    install_node_servers(agent.home)
+    files = {f"{name}.js": 'import { total } from "./a.js";\ntotal(); // total\n' for name in "bcd"}
+    served = servers(files | {"a.js": "export function total() {}\n"})
+    renamed = rename(served, "a.js", {"line": 0, "character": 17}, "total", "due")
+    assert (len(renamed.changes), renamed.left) == (4, 3)
+
+
 def test_the_projects_formatter_and_settings_come_first(agent, servers):
     served = servers({"ruff.toml": "format.quote-style = 'single'\nexclude = ['kept.py']\n"})
     assert formatted(served, "a.py", 'a="é"') == "a = 'é'\n"
@@ -73,6 +97,15 @@ def test_the_projects_formatter_and_settings_come_first(agent, servers):
     program(agent.root, ".venv/bin/black", "true")
     with pytest.raises(WebideError, match="no text back"):
         formatted(served, "a.py", "a")
+
+
+def test_a_server_that_formats_with_crlf_adds_no_lines(servers, monkeypatch):
+    served = servers({}, other_language_servers="rs: unused")
+    at = {"line": 0, "character": 1}
+    edits = [{"range": {"start": at, "end": at}, "newText": "\r\n"}]
+    server = Mock(ask=Mock(return_value=edits))
+    monkeypatch.setattr(served, "seeing", lambda *_: nullcontext(server))
+    assert formatted(served, "a.rs", "ab\n") == "a\nb\n"
 
 
 def test_an_untrusted_folder_runs_no_server_plugin_or_formatter(agent, servers, tmp_path):

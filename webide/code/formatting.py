@@ -12,6 +12,7 @@ from webide.code.positions import edited, edits_of
 from webide.code.servers import LanguageServers
 from webide.core.errors import NotFound, WebideError
 from webide.processes import shell
+from webide.workspace.lines import with_lf
 
 SECONDS = 20
 
@@ -37,7 +38,8 @@ def formatted(servers: LanguageServers, path: str, text: str, indent: str = "   
         if not server.capabilities.get("documentFormattingProvider"):
             raise NotFound(f"There is no formatter for {path}.")
         options = {"tabSize": len(indent.expandtabs(4)), "insertSpaces": indent != "\t"}
-        return edited(text, edits_of(text, server.ask("formatting", path, options=options) or []))
+        edits = edits_of(text, server.ask("formatting", path, options=options) or [])
+    return with_lf(edited(text, edits))  # The editor would take each CR for another line.
 
 
 def _for_python(servers: LanguageServers, path: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from webide.core.record import Record
 from webide.workspace.text import decode
 
 MOST_FILES = 20_000  # That are searched for a name.
-MOST_HOLDERS = 200
+MOST_HOLDERS = 200  # That are shown to a server for a list of references.
 MOST_SYMBOLS = 200
 
 
@@ -47,7 +48,7 @@ def holders(servers: LanguageServers, path: str, name: str) -> dict[str, str]:
     if not (name and (kind := servers.kind_for(path))):
         return {}
     word, texts = whole_word(name), servers.read(kind, servers.workspace.walk(MOST_FILES))
-    return dict([each for each in texts.items() if word.search(each[1])][:MOST_HOLDERS])
+    return {each: text for each, text in texts.items() if word.search(text)}
 
 
 def defined_at(server: LanguageServer, root: Path, path: str, position: Position) -> list[Place]:
@@ -65,7 +66,8 @@ def definitions(
 def references(
     servers: LanguageServers, path: str, position: Position, texts: Mapping[str, str]
 ) -> list[Place]:
-    texts = holders(servers, path, name_at(texts[path], position)) | dict(texts)
+    holding = holders(servers, path, name_at(texts[path], position))
+    texts = dict(islice(holding.items(), MOST_HOLDERS)) | dict(texts)
     with servers.seeing(path, texts) as server:
         context = {"includeDeclaration": True}
         found = server.ask("references", path, position=position, context=context)

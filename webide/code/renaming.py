@@ -1,10 +1,12 @@
 """A rename across files, as a language server plans it. It is made whole, or not at all."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
 from webide.checks.syntax import check_syntax
+from webide.code.catalog import language_id
 from webide.code.navigation import defined_at, holders, name_at, whole_word
 from webide.code.positions import Edit, Position, edited, edits_of, path_of
 from webide.code.server import LanguageServer
@@ -12,6 +14,7 @@ from webide.code.servers import LanguageServers
 from webide.core.errors import Conflict, Refused, WebideError
 from webide.core.record import Record
 from webide.workspace.files import TextFile, Workspace
+from webide.workspace.pieces import pieces_of
 from webide.workspace.replacing import Replaced, undo
 
 _INSTALLED = {"node_modules", "site-packages"}
@@ -44,6 +47,13 @@ def _require_own(path: str) -> None:
         raise Refused(f"That name belongs to a library, in {place.name}.")
 
 
+def _require_no_module(home: str, name: str) -> None:
+    """Python's server would change the import, and leave the file as it is named."""
+    module = Path(home.removesuffix("/__init__.py")).stem
+    if language_id(home) == "python" and module == name:
+        raise Refused(f"{name} is a module. Rename it in the file tree instead.")
+
+
 def checked_edits(path: str, text: str, text_edits: list[object], old: str) -> list[Edit]:
     """The server may have read another version of the file than this."""
     edits = edits_of(text, text_edits)
@@ -69,6 +79,7 @@ def rename(servers: LanguageServers, path: str, position: Position, old: str, ne
                 path, position = home.path, there
             elif not re.search(rf"\bas\s+{re.escape(old)}\b", text):  # An alias is the user's.
                 _require_own(home.path)
+                _require_no_module(home.path, old)
         plan = planned(server, workspace, path, position, new)
     if not plan:
         raise WebideError(f"The language server cannot rename {old}.")
@@ -79,6 +90,8 @@ def rename(servers: LanguageServers, path: str, position: Position, old: str, ne
         after[file] = edited(file.text, checked_edits(file.path, file.text, plan[file.path], old))
         if _syntax_errors(file.path, after[file]) > _syntax_errors(file.path, file.text):
             raise WebideError(f"Nothing was renamed: {file.path} would not parse with {new}.")
+        if _is_taken(file, after[file], new):
+            raise WebideError(f"Nothing was renamed: {file.path} already defines {new}.")
     texts |= {file.path: text for file, text in after.items()}
     left = sum(len(whole_word(old).findall(text)) for text in texts.values())
     return Renamed(changes=_write_all(workspace, after), left=left)
@@ -86,6 +99,17 @@ def rename(servers: LanguageServers, path: str, position: Position, old: str, ne
 
 def _syntax_errors(path: str, text: str) -> int:
     return sum(problem.kind == "syntax" for problem in check_syntax(path, text))
+
+
+def _is_taken(file: TextFile, after: str, name: str) -> bool:
+    """Whether the renamed definition would stand beside another of that name, and hide it."""
+
+    def scopes(text: str) -> Counter[range | None]:
+        named = (piece for piece in pieces_of(file.path, text) if piece.name == name)
+        return Counter(piece.parent.span if piece.parent else None for piece in named)
+
+    now = scopes(after)
+    return any(now[scope] > count for scope, count in scopes(file.text).items())
 
 
 def _write_all(workspace: Workspace, after: Mapping[TextFile, str]) -> list[Replaced]:
