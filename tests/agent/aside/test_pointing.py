@@ -79,3 +79,10 @@ def test_a_new_file_is_written_beside_the_attached_one(agent, guided):
     run = guided(choose("write_file", "a.txt"), fenced("x\n"), say("Done."))
     assert ask(run, "Describe it in a new file", (Reference(path="data.csv"),)).status == "done"
     assert "city,people" in run.prompts[1]
+
+
+def test_markup_that_lacks_the_users_number_is_not_kept(play):
+    page, bodies = "<p>Tea is cheap</p>\n", [f"<p>Tea is {each}</p>\n" for each in "abcdef"]
+    run, report = play({"a.html": page}, "Tea costs 47", do("a.html"), bodies)
+    assert (report.status, run.text("a.html")) == ("incomplete", page)
+    assert '"47" is not in it' in report.reason

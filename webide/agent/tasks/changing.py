@@ -177,7 +177,7 @@ def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> I
             and (restyled := restyling.restyle(brief, first.source, ""))
         ):
             yield from restyled.propose(tried)
-        lacks = any(each.problem.kind == scope.LACKS for each in best.verdict.faults)
+        lacks = any(f.problem.kind in (scope.LACKS, scope.MAY_LACK) for f in best.verdict.faults)
         place, is_stuck = best.place or first, best.verdict.has(Level.BREAKS) or lacks
         if is_stuck and not python.is_unwritten(first) and turn % 2 and others:
             yield writing.rewrite(brief, writing.region(brief, others.pop(0), insists=True), 0.0)

@@ -13,7 +13,7 @@ from webide.agent.verify.verdict import Fault, Level, Verdict, fault
 from webide.workspace.lines import diff, split_lines
 from webide.workspace.pieces import is_page, is_program, language, pieces_of, visible_text
 
-LACKS = "lacks"
+LACKS, MAY_LACK = "lacks", "may_lack"
 MOST_COMPARED = 30  # Files.
 REWORDED = 55  # A line this much like one that is gone, in percent, is its new version.
 _QUOTED = re.compile(r"""["“]([^"“”\n]{2,80})["”]|(https?://[^\s"'<>]+[\w/])""")
@@ -74,29 +74,33 @@ def _dropped_lines(run: Run, source: Source, text: str, only_adds: bool) -> list
 
 
 def _missing_values(run: Run, source: Source, text: str, words: str) -> list[Fault]:
-    """A phrase in quotes, an address, a name or a number that is nowhere, before or after."""
-    wanted = [quoted or address for quoted, address in _QUOTED.findall(words)]
-    if source.text and language(source.path) == "html":
-        wanted += _NAME.findall(_QUOTED.sub("", words))
+    """A phrase in quotes, an address, a number or a name that is nowhere, before or after."""
+    quoted = [phrase or address for phrase, address in _QUOTED.findall(words)]
+    names = _NAME.findall(_QUOTED.sub("", words)) if is_page(source.path) else []
     # What another file has may only be how the user names the place.
-    others = (
-        [run.peek(path) for path in run.paths[:MOST_COMPARED] if is_page(path)] if wanted else []
-    )
+    others = map(run.peek, filter(is_page, run.paths[:MOST_COMPARED])) if quoted or names else ()
     has = "\n".join([source.text, text, *others]).casefold()
-    lacking = [value for value in wanted if value.casefold().removesuffix("s") not in has]
-    if is_page(source.path) and not source.text:  # A new page shows what the user called by name.
+    values = [each for each in quoted if each.casefold() not in has]
+    if source.text:
+        values += _missing_numbers(source.text, text, words)
+        names = [each for each in names if each.casefold().removesuffix("s") not in has]
+    else:  # A new page shows what the user called by name.
         shown = visible_text(_SCRIPT.sub("", text)).casefold()
-        names = _NAME.findall(_QUOTED.sub("", words))
-        lacking += [name for name in names if name not in text and name.casefold() not in shown]
-    # Of several numbers, one may be the old value, which the file need not spell that way.
-    if source.text and (numbers := _NUMBER.findall(words)):
-        rests = [str(100 - int(share)) for share in re.findall(r"\b(\d\d?)%", words)]
-        is_new = any(text.count(each) > source.text.count(each) for each in numbers + rests)
-        lacking += [] if is_new else [each for each in numbers if each not in text]
+        names = [each for each in names if each not in text and each.casefold() not in shown]
+    counts = [each for each in values if len(each) == 1]  # As in "five tips", it need not be shown.
+    kinds = dict.fromkeys(values, LACKS) | dict.fromkeys(names + counts, MAY_LACK)
     return [
-        fault(Level.DOUBTFUL, source.path, LACKS, f'"{value}" is not in it.')
-        for value in list(dict.fromkeys(lacking))[:3]
-    ]
+        fault(Level.DOUBTFUL, source.path, kind, f'"{value}" is not in it.')
+        for value, kind in kinds.items()
+    ][:3]
+
+
+def _missing_numbers(old: str, new: str, words: str) -> list[str]:
+    """Of several numbers, one may be the old value, which the file need not spell that way."""
+    numbers = _NUMBER.findall(words)
+    rests = [str(100 - int(share)) for share in re.findall(r"\b(\d\d?)%", words)]
+    has_gained_one = any(new.count(each) > old.count(each) for each in numbers + rests)
+    return [] if has_gained_one else [each for each in numbers if each not in new]
 
 
 def _doubled_ids(source: Source, text: str) -> list[Fault]:
