@@ -11,7 +11,7 @@ RICHEST = 2
 
 
 def instructions_for(backend: Backend, settings: Settings) -> tuple[Message, ...]:
-    """The fullest wording that fits 30% of the window, or 400 tokens where that is more."""
+    """The fullest wording that fits a third of the window, or 400 tokens where that is more."""
     system, shell = describe_system()
     policy = policy_for(backend.info, settings)
     offered = [TOOLS[name] for name in policy.tools if name in TOOLS]
@@ -20,6 +20,6 @@ def instructions_for(backend: Backend, settings: Settings) -> tuple[Message, ...
         messages = render_messages(
             policy.instructions, system=system, shell=shell, level=level, tools=tools
         )
-        if backend.count_prompt(Prompt(messages)) <= max(400, backend.info.window * 3 // 10):
+        if backend.count_prompt(Prompt(messages)) <= max(400, backend.info.window // 3):
             break
     return messages
