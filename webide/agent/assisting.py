@@ -8,7 +8,7 @@ from webide.agent.aside import answer, thinking_tokens
 from webide.agent.body_reader import BodyReader
 from webide.agent.prompting import render_messages
 from webide.context.budget import Budget, most
-from webide.context.passages import fenced
+from webide.context.passages import fence_for
 from webide.core.backend import Backend, Prompt, Request, Sampling
 from webide.core.errors import Refused, WebideError
 from webide.settings import Settings
@@ -36,7 +36,7 @@ def rewrite(
             "To send them, ask for the change in the chat, where you can allow it."
         )
     shown, margin = at_the_margin(selected)
-    fence = fenced(shown).partition("\n")[0]
+    fence = fence_for(shown)
     about = {"path": path, "language": language(path)}
     messages = render_messages("excerpt", text=shown, task=task, **about)
     prompt = Prompt(messages, f"Here are the same lines, updated:\n{fence}{language(path)}\n")

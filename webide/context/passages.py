@@ -41,8 +41,13 @@ def both_ends(text: str, fits: Fits) -> str:
     return kept(most(len(text), lambda size: fits(kept(size))))
 
 
-def fenced(text: str) -> str:
+def fence_for(text: str) -> str:
     fence = "```"
     while fence in text:
         fence += "`"
+    return fence
+
+
+def fenced(text: str) -> str:
+    fence = fence_for(text)
     return f"{fence}\n{text}\n{fence}"

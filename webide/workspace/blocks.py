@@ -22,11 +22,6 @@ def block_from(lines: Sequence[str], head: int) -> range:
     return range(start, stop)
 
 
-def parent_of(lines: Sequence[str], child: int) -> int | None:
-    above = _filled(lines, range(child - 1, -1, -1))
-    return next((each for each in above if _depth(lines[each]) < _depth(lines[child])), None)
-
-
 def level_part(lines: Sequence[str], span: range, centre: int) -> range:
     """The most of `span` around `centre` that has no line further out than its first."""
     start = min(_filled(lines, range(span.start, centre + 1)), key=lambda n: _depth(lines[n]))

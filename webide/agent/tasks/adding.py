@@ -33,6 +33,8 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
         return change(brief, source, hint)  # Its structure says nothing of where a piece goes.
     if not box and locate.pointed_at(run):
         return change(brief, source, hint)
+    inner = box and _innermost(box)
+    boxes = [box, inner] if box and inner else []
 
     def propose(tried: list[Candidate]) -> Iterator[Candidate]:
         for turn in count():
@@ -44,10 +46,9 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
                 region = writing.region(brief, box, insists=True)
                 candidate = writing.rewrite(brief, region, heat, only_adds=True)
             else:
-                values = _about(brief, source, box and _innermost(box)) | {
+                values = _about(brief, source, inner) | {
                     "advice": best.verdict.advice if best and turn % 2 else ""
                 }
-                boxes = [box, _innermost(box)] if box else []
                 candidate = writing.addition(brief, source, boxes, heat, values, _item_tag(box))
             candidate.place = box
             yield spreading.spread(brief, candidate)

@@ -51,8 +51,7 @@ def carry_out(run: Run, task: Task) -> Candidate | None:
 
 def _misses_its_words(best: Candidate) -> bool:
     """Markup spells a value out, so a change without the user's has changed something else."""
-    lacks = any(each.problem.kind == scope.LACKS for each in best.verdict.faults)
-    return lacks and bool(best.place and best.place.piece.tag)
+    return best.verdict.has_kind(scope.LACKS) and bool(best.place and best.place.piece.tag)
 
 
 def _dispute(best: Candidate, tried: Sequence[Candidate]) -> Verdict:

@@ -170,14 +170,14 @@ def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> I
     for turn in count():
         best = best_of(tried)
         assert best
-        idle = any(each.problem.kind == NO_EFFECT for each in best.verdict.faults)
+        idle = best.verdict.has_kind(NO_EFFECT)
         if (
             idle
             and is_page(first.path)
             and (restyled := restyling.restyle(brief, first.source, ""))
         ):
             yield from restyled.propose(tried)
-        lacks = any(f.problem.kind in (scope.LACKS, scope.MAY_LACK) for f in best.verdict.faults)
+        lacks = best.verdict.has_kind(scope.LACKS, scope.MAY_LACK)
         place, is_stuck = best.place or first, best.verdict.has(Level.BREAKS) or lacks
         if is_stuck and not python.is_unwritten(first) and turn % 2 and others:
             yield writing.rewrite(brief, writing.region(brief, others.pop(0), insists=True), 0.0)

@@ -86,9 +86,7 @@ def reorder(brief: Brief, chosen: Source, hint: str) -> Task | None:
 def _mentioned(brief: Brief, chosen: Source, hint: str) -> list[Place]:
     """Separate pieces of one file, in the order of its text."""
     run, words = brief.run, f"{brief.words} {hint}"
-    files = locate.sources(run, chosen.path, brief.words)
-    places = locate.places(run, files, chosen.path, lambda piece: piece.tag not in _FRAMES)
-    found = ranking.ranked(places, locate.query(run, brief.words, hint))
+    found = ranking.ranked(_movable(brief, chosen), locate.query(run, brief.words, hint))
     called = [each for each in found if ranking.is_called(each, words)]
     things = [each for each in called if not _only_refers(each, ranking.stems(words))] or called
     apart: list[Place] = []
@@ -114,16 +112,19 @@ def _new_orders(early: Place, late: Place) -> dict[str, Candidate]:
 
 
 def _piece(brief: Brief, chosen: Source, name: str) -> Place | None:
-    run, words = brief.run, brief.words
-    files = locate.sources(run, chosen.path, words)
-    places = locate.places(run, files, chosen.path, lambda piece: piece.tag not in _FRAMES)
-    found = ranking.ranked(places, ranking.query_of((name, 1.0), (words, 0.5)))
+    query = ranking.query_of((name, 1.0), (brief.words, 0.5))
+    found = ranking.ranked(_movable(brief, chosen), query)
     called = [each for each in found if _is_whole(each, name)]
     # A rule or a link is named after the thing that is meant far more often than it is meant.
     said = _thing(name)
     things = [each for each in called if not _only_refers(each, said)]
     wholes = [each for each in things if not _only_heads(each, things, said)]
     return next(iter(wholes or called), None)
+
+
+def _movable(brief: Brief, chosen: Source) -> list[Place]:
+    files = locate.sources(brief.run, chosen.path, brief.words)
+    return locate.places(brief.run, files, chosen.path, lambda piece: piece.tag not in _FRAMES)
 
 
 def _only_refers(place: Place, said: set[str]) -> bool:

@@ -4,7 +4,7 @@ from textwrap import dedent, indent
 
 from webide.agent.tasks.task import Candidate, Source
 from webide.agent.tasks.writing import Brief
-from webide.context.passages import fenced
+from webide.context.passages import fence_for
 from webide.workspace.elements import find_elements, source_of
 
 SCRIPT_SHARE = 3  # Of the most for one attempt.
@@ -25,7 +25,7 @@ def rescript(
     old = "" if is_afresh else _script_of(page.text)
     old = old if run.budget.within(run.budget.window // 6)(old) else ""
     values = {"markup": markup, "script": old, "advice": page.verdict.advice}
-    fence = fenced(markup + old).partition("\n")[0]
+    fence = fence_for(markup + old)
     prompt = brief.prompt("script", source.path, values, fence=fence, written_in="javascript")
     above = text[: body.content_end].rstrip() + "\n  <script>\n"
     tokens = run.settings.part_tokens // SCRIPT_SHARE

@@ -12,7 +12,7 @@ from webide.agent.run import Doing, Run
 from webide.agent.streaming import Turn
 from webide.agent.tasks import clues, drafts, placing, python, scope
 from webide.agent.tasks.task import Candidate, Place, Source
-from webide.context.passages import both_ends, fenced
+from webide.context.passages import both_ends, fence_for
 from webide.core.backend import Prompt
 from webide.core.call_syntax import Head
 from webide.workspace.lines import at_the_margin
@@ -129,7 +129,7 @@ def region(
     }
     values |= {"failure": both_ends(place.failure.strip(), fits), "advice": both_ends(advice, fits)}
     values["alike"] = clues.misspellings(run, place)
-    fence = fenced(shown).partition("\n")[0]
+    fence = fence_for(shown)
     prompt = brief.prompt("region", path, values, "Here is the updated code:\n", fence)
     opening = python.opening(shown, keeps_docstring) if is_python else placing.margin_of(shown)
     return Region(place, shown, margin, prompt, opening)
@@ -154,6 +154,7 @@ def afresh(brief: Brief, known: Region) -> Region:
 def rewrite(brief: Brief, region: Region, temperature: float, only_adds: bool = False) -> Candidate:
     place, source = region.place, region.place.source
     is_python = language(place.path) == "python" and place.piece.kind == "function"
+    end_of_markup = None if only_adds else _end_of_element(place)
     answer = brief.write(
         source,
         region.prompt,
@@ -161,11 +162,7 @@ def rewrite(brief: Brief, region: Region, temperature: float, only_adds: bool = 
         temperature,
         above="".join(source.lines[: place.span.start]),
         opening=region.opening,
-        end_of=python.end_of_definitions(source)
-        if is_python
-        else None
-        if only_adds
-        else _end_of_element(place),
+        end_of=python.end_of_definitions(source) if is_python else end_of_markup,
     )
     how = f"Rewrote {described(place)}"
     candidate = brief.candidate(source, region.set_in(answer[0]), how, answer, only_adds)

@@ -114,7 +114,7 @@ def _past_the_limit(run: Run) -> list[str]:
 
 
 def _caveats(run: Run, verdict: Verdict, unproved: list[str], is_partly_proved: bool) -> list[str]:
-    if any(each.problem.kind == WRONG_RESULT for each in verdict.faults):
+    if verdict.has_kind(WRONG_RESULT):
         return ["An example that no attempt meets may itself be wrong."]
     if not unproved or verdict.has(Level.FAILS) or verdict.is_partial:
         return []

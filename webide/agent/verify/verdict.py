@@ -117,11 +117,13 @@ class Verdict:
         """Whether it has a fault of this weight or more."""
         return any(each.level <= level for each in self.faults)
 
+    def has_kind(self, *kinds: str) -> bool:
+        return any(each.problem.kind in kinds for each in self.faults)
+
     @property
     def advice(self) -> str:
         """For the next attempt. Told that it changed nothing, a small model writes those words."""
-        is_idle = any(each.problem.kind in ("unchanged", "unfinished") for each in self.faults)
-        return "" if is_idle else self.failure
+        return "" if self.has_kind("unchanged", "unfinished") else self.failure
 
     @property
     def failure(self) -> str:
