@@ -86,3 +86,9 @@ def test_markup_that_lacks_the_users_number_is_not_kept(play):
     run, report = play({"a.html": page}, "Tea costs 47", do("a.html"), bodies)
     assert (report.status, run.text("a.html")) == ("incomplete", page)
     assert '"47" is not in it' in report.reason
+
+
+def test_a_rename_in_a_stylesheet_is_not_taken_for_a_change_of_style(play):
+    files = {"a.css": ".go { top: 0; }\n", "a.html": '<a class="go">Up</a>\n'}
+    run, _ = play(files, "Call it start", do("a.css", "rename go to start"))
+    assert all(run.text(path) == text.replace("go", "start") for path, text in files.items())

@@ -54,7 +54,8 @@ def _source(run: Run, head: Head) -> Source:
 
 def task_for(brief: Brief, source: Source, operation: Operation) -> Task:
     task, verb, what = None, operation.verb, operation.what
-    match "CSS" if language(source.path) == "css" and verb != "remove" else verb:
+    is_style = language(source.path) == "css" and verb not in ("remove", "rename")
+    match "CSS" if is_style else verb:
         case "add":
             task = adding.add(brief, source, what)
         case "CSS":
