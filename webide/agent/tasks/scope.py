@@ -98,8 +98,7 @@ def _missing_values(run: Run, source: Source, text: str, words: str) -> list[Fau
 def _missing_numbers(old: str, new: str, words: str) -> list[str]:
     """Of several numbers, one may be the old value, which the file need not spell that way."""
     numbers = _NUMBER.findall(words)
-    rests = [str(100 - int(share)) for share in re.findall(r"\b(\d\d?)%", words)]
-    has_gained_one = any(new.count(each) > old.count(each) for each in numbers + rests)
+    has_gained_one = any(new.count(each) > old.count(each) for each in numbers)
     return [] if has_gained_one else [each for each in numbers if each not in new]
 
 
