@@ -7,7 +7,7 @@ from tests.support.replies import append, say
 from tests.support.scripted import ScriptedBackend
 from webide.evals.loaded_model import LoadedModel
 from webide.evals.memory.material import Material, Task, memory_folder
-from webide.evals.memory.runner import run_benchmarks
+from webide.evals.memory.runner import run_benchmarks, units_of
 from webide.evals.memory.summary import interval
 from webide.settings import Settings
 
@@ -45,6 +45,14 @@ def test_the_benchmarks_tell_the_conditions_apart_and_are_resumed(tmp_path, monk
     assert "in-loop  0 of 1; not retrieved 0, ignored 1" in rest  # A script cannot change its mind.
     assert "off      1 of 1; 4.0 steps" in rest  # The correction costs a turn and a call.
     assert report([]) == text
+
+
+def test_the_held_out_tasks_are_played_alone_and_share_nothing_with_the_others():
+    held_out, others = (Material(memory_folder(name)) for name in ("memory-held-out", "memory"))
+    assert {name: len(own) for name, own in units_of(held_out, ()).items()} == {"alignment": 12}
+    assert held_out.answers.keys().isdisjoint(others.answers)
+    for task in held_out.work.tasks:
+        assert (task.decision in held_out.answers) == (task.cue != "none"), task.name
 
 
 def test_a_checker_that_cannot_tell_good_from_bad_is_refused():

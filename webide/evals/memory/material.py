@@ -7,11 +7,9 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from webide.evals.schema import CaseName, OneOrMore, Pattern, ProjectPath, Strict, Text
-from webide.evals.suite_loader import SUITES, Model, read_as
+from webide.evals.suite_loader import SUITES, Model, built_in_suites, read_as
 from webide.files.text import decode
 from webide.memory.decision_file import LINKS_PATH, PATH, DecisionDocument
-
-BUILT_IN = "memory"
 
 
 class Question(BaseModel):
@@ -71,7 +69,7 @@ class Tasks(Strict):
 
 
 def memory_folder(suite: str) -> Path | None:
-    folder = SUITES / suite if suite == BUILT_IN else Path(suite)
+    folder = SUITES / suite if suite in built_in_suites() else Path(suite)
     return folder if (folder / PATH).is_file() else None
 
 
