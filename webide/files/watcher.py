@@ -105,6 +105,7 @@ class Watcher:
         return {folder.place: files for folder, files in found}
 
     def _alters_folders(self, place: Path) -> bool:
+        """A change to ignore rules outside the project's `.gitignore` files needs a restart."""
         if place.name == ".gitignore" or place in self._folders:
             return True
         if tree.is_hidden(place.name) or place.is_symlink() or not place.is_dir():

@@ -1,6 +1,9 @@
 """What tells one folder from every other: a move keeps it, and no copy has it.
 
 Nothing is read from inside the folder, since a download could bring that along.
+
+FAT renumbers inodes, so a folder there needs reattaching after each mount. NFS 3 has no time of
+birth, so one needs it after a rename, and a new folder with the same path and inode passes for it.
 """
 
 import ctypes

@@ -64,6 +64,7 @@ def require_token(token: str) -> None:
 
 
 def _offered_token() -> str:
+    # Never a cookie, which every port of the host would receive.
     # A browser cannot put a header on a socket, so there the token is a second subprotocol.
     match request.headers.get("Sec-WebSocket-Protocol", "").replace(",", " ").split():
         case [first, second] if SUBPROTOCOL in (first, second):
