@@ -1,4 +1,13 @@
-"""Starts the real servers on loopback, with one thread and a window of 1,024 tokens."""
+"""Starts the real servers on loopback, with one thread and a window of 1,024 tokens.
+
+    pip install -e '.[dev,servers]'
+    WEBIDE_TEST_MODEL=/path/to/smollm2-135m.gguf pytest -m real_server
+
+Put `llama-server` and `ollama` on the PATH, or name them in WEBIDE_LLAMA_SERVER and WEBIDE_OLLAMA.
+Both are on conda-forge. Install them in separate environments, or Ollama loads the wrong ggml and
+hangs. `-m rpc` also needs `rpc-server`, or WEBIDE_RPC_SERVER, and conda-forge's build has no RPC.
+It passed on llama-server build 9222 with the RPC backend of ggml 0.11.1 compiled in.
+"""
 
 import os
 import shutil

@@ -1,4 +1,8 @@
-"""The models that webide can fetch by name, best first, and which of them fit this machine."""
+"""The models that webide can fetch by name, best first, and which of them fit this machine.
+
+The order is a judgement from their sizes and training. The file names and sizes of those that have
+not been downloaded come from public references.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -98,7 +102,7 @@ CATALOG = (
         HubSource("HuggingFaceTB/SmolLM3-3B"),
         download_bytes=6_170_000_000,
         memory_gb=8,
-        role="on_request",
+        role="on_request",  # Converting it needs over 12 GB of free disk.
     ),
     Entry(
         "qwen2.5-coder-1.5b",

@@ -1,4 +1,9 @@
-"""Switches the matrix kernels in this folder, which an engine has if webide compiled it."""
+"""Switches the matrix kernels in this folder, which an engine has if webide compiled it.
+
+They take Q4_K and Q6_K weights, which stay mapped, and attention over a 16-bit cache. In a mixture
+of experts or a file of another format, they take only attention and what llama.cpp has not
+repacked. `CMAKE_ARGS=-DWEBIDE_NO_KERNELS=ON` leaves them out.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,7 @@
-"""llama-swap. A llama-server or a vLLM behind it is spoken to directly, and so loses nothing."""
+"""llama-swap. A llama-server or a vLLM behind it is spoken to directly, and so loses nothing.
+
+That goes through `/upstream`, which skips llama-swap's own filters.
+"""
 
 from contextlib import suppress
 from urllib.parse import quote

@@ -22,7 +22,7 @@ MAKERS_CLOUD = "https://ollama.com"
 # Many templates close a last assistant turn. Ollama can render the turns before it, though, and
 # go on from that text and the draft.
 _RAW, _LAST_TURN = "raw", "last turn"
-_RENDER_ONLY = {"_debug_render_only": True}
+_RENDER_ONLY = {"_debug_render_only": True}  # Undocumented.
 _NO_TEMPLATE = (
     "Ollama has no chat template for this model, so it sees the conversation as plain text. "
     "Give its Modelfile a TEMPLATE."
