@@ -34,7 +34,7 @@ def _seeds(context: click.Context, option: click.Parameter, text: str | None) ->
 )
 @click.option("--only", metavar="NAME", multiple=True, help="Run this case, or those of a glob.")
 @click.option("--seeds", metavar="1,2,3", callback=_seeds, help="Run each case with each seed.")
-@click.option("--plain", is_flag=True, help="Without continuation, compaction or plan-write-check.")
+@click.option("--plain", is_flag=True, help="One attempt; no continuation, compaction or parts.")
 @click.option("--yes", is_flag=True, help="Approve the model's commands. They are not sandboxed.")
 @click.option("--judge", "judges", metavar="MODEL", multiple=True, help="Put soft questions to it.")
 @model_options
@@ -51,6 +51,7 @@ def eval(
     """Run a built-in suite (see docs/evals.md), or a folder or file of YAML fixtures."""
     from webide.evals import judge, loaded_model, report, results, suite_loader, suite_runner
     from webide.evals.memory.material import memory_folder
+    from webide.evals.scoreboard import as_text, scoreboard
 
     if plain:
         settings = settings.model_copy(update={"extend_window": False})
@@ -70,11 +71,12 @@ def eval(
             finished.append(result)
             _tell(result, stored)
             report.write_report(title, finished, out)
+        agents = [result for result in finished if not result.bare]
         opinions = []
         questions = {job.case.name: job.case.judge for job in jobs}
         for name in dict.fromkeys(judges):
             with open_model(settings.model_copy(update={"model": name})) as model:
-                for result in finished:
+                for result in agents:
                     asked = questions[result.case]
                     opinions += judge.opinions_of(model.backend, settings, result, asked)
         report.write_report(title, finished, out, opinions)
@@ -82,9 +84,11 @@ def eval(
             click.echo(agreement)
     except OSError as error:
         raise WebideError(f"Cannot keep the results in {out}: {error}") from error
+    for line in as_text(scoreboard(finished)):
+        click.echo(line)
     click.echo(f"Report: {out / report.REPORT_FILE}")
     click.echo(results.closing_line(finished))
-    sys.exit(1 if any(result.verdict == "failed" for result in finished) else 0)
+    sys.exit(1 if any(result.verdict == "failed" for result in agents) else 0)
 
 
 def _measure_memory(folder: Path, only: tuple[str, ...], settings: Settings, out: Path) -> None:
@@ -109,9 +113,13 @@ def _measure_memory(folder: Path, only: tuple[str, ...], settings: Settings, out
 
 
 def _tell(result: "Result", stored: bool) -> None:
+    cost = f"{result.seconds:.0f} s{', stored' if stored else ''}"
+    if result.bare:
+        click.echo(f"{'':7} the bare model is {'right' if result.is_right else 'wrong'} ({cost})")
+        return
     click.echo(
-        f"{result.verdict.upper():7} {result.case} (seed {result.seed}, window {result.window}, "
-        f"{result.seconds:.0f} s{', stored' if stored else ''})"
+        f"{result.verdict.upper():7} {result.case} "
+        f"(seed {result.seed}, window {result.window}, {cost})"
     )
     for check in result.checks:
         if check.verdict != "passed":

@@ -54,6 +54,7 @@ Turn = Annotated[str | HandEdit, by_key({"edit": HandEdit}, or_text=True)]
 
 class Case(Strict):
     name: CaseName
+    kind: CaseName | None = None  # Its row of the scoreboard.
     project: Text | None = None
     files: SeedFiles = Field(default={})
     turns: Annotated[OneOrMore[Turn], AfterValidator(_ends_with_message)]
@@ -63,6 +64,13 @@ class Case(Strict):
     file: ProjectPath | None = None  # For the assertions that name none.
     expect: OneOrMore[AnyAssertion]
     judge: tuple[Question, ...] = ()
+    bare: ProjectPath | None = None  # The model also writes this file with no agent.
+
+    @model_validator(mode="after")
+    def _fits_one_prompt(self) -> Self:
+        if self.bare and any(isinstance(turn, HandEdit) for turn in self.turns):
+            raise ValueError("bare is one prompt, so there can be no hand edit")
+        return self
 
     @property
     def only_first_action(self) -> bool:

@@ -67,7 +67,7 @@ def play(
     A `script` stands in for the case's turns, and may choose each by what has happened so far.
     """
     trial = Trial(scratch / "project", backend.info.window)
-    _plant(case, trial.root)
+    plant(case, trial.root)
     settings = settings.model_copy(update={"home": scratch / "home"})
     recorder = _Recorder(backend)
     source = FixedSource(cast(Backend, recorder))
@@ -101,7 +101,7 @@ def differences(live: State, replayed: State) -> list[str]:
     return [name for name, part in vars(live).items() if contents(part) != contents(theirs[name])]
 
 
-def _plant(case: Case, root: Path) -> None:
+def plant(case: Case, root: Path) -> None:
     root.mkdir()
     for path, text in case.seed_texts().items():
         try:
@@ -120,7 +120,7 @@ def _stop_at_first_action(runner: Runner) -> None:
 
 
 def _exchange(runner: Runner, request: str, trial: Trial, recorder: _Recorder) -> None:
-    exchange = Exchange(before=_read_files(trial.root))
+    exchange = Exchange(before=read_files(trial.root))
     trial.exchanges.append(exchange)
     recorder.passes, recorder.shown = exchange.passes, exchange.shown
     runner.send(request)
@@ -128,7 +128,7 @@ def _exchange(runner: Runner, request: str, trial: Trial, recorder: _Recorder) -
         pass
     if runner.state.running:
         raise WebideError("The run could not be logged to its end. Is the disk full?")
-    exchange.after = _read_files(trial.root)
+    exchange.after = read_files(trial.root)
     exchange.todos = runner.state.history.todos
 
 
@@ -145,7 +145,7 @@ def _edit_by_hand(workspace: Workspace, edit: HandEdit) -> str:
     return ""
 
 
-def _read_files(root: Path) -> Files:
+def read_files(root: Path) -> Files:
     paths = (path.relative_to(root) for path in sorted(root.rglob("*")) if path.is_file())
     return {
         p.as_posix(): (root / p).read_bytes() for p in paths if _BY_PRODUCTS.isdisjoint(p.parts)

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from webide.evals.judge import Opinion, agreements
 from webide.evals.results import Result, closing_line
+from webide.evals.scoreboard import scoreboard
 
 REPORT_FILE = "report.html"
 
@@ -32,6 +33,7 @@ def write_report(
         title=title,
         results=results,
         closing_line=closing_line(results),
+        scoreboard=scoreboard(results),
         embed=embed,
         opinions=opinions,
         agreements=agreements(results, opinions),

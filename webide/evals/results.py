@@ -45,6 +45,8 @@ class Result(Record):
     screenshots: tuple[str, ...]  # Relative to the result's folder.
     screenshot_faults: tuple[str, ...]
     story: str = ""  # What happened, in plain text, as a judge reads it.
+    kind: str = ""
+    bare: bool = False  # The model had no agent. It is a baseline, and fails no suite.
 
     @property
     def checks(self) -> tuple[Check, ...]:
@@ -54,6 +56,11 @@ class Result(Record):
     def verdict(self) -> str:
         verdicts = {check.verdict for check in self.checks}
         return next((worst for worst in ("failed", "xfailed") if worst in verdicts), "passed")
+
+    @property
+    def is_right(self) -> bool:
+        """The work alone. An invariant speaks of webide's bookkeeping."""
+        return all(check.verdict.endswith("passed") for check in self.assertions)
 
     @property
     def seconds(self) -> float:
@@ -81,5 +88,5 @@ def load(folder: Path) -> Result | None:
 
 
 def closing_line(results: Iterable[Result]) -> str:
-    counts = Counter(result.verdict for result in results)
+    counts = Counter(result.verdict for result in results if not result.bare)
     return f"{counts['passed']} passed, {counts['failed']} failed, {counts['xfailed']} xfailed"

@@ -65,9 +65,7 @@ def load_suite(suite: str) -> list[Case | Timeline]:
 
 
 def _files(suite: str) -> list[Path]:
-    if suite in built_in_suites():
-        return [SUITES / f"{suite}.yaml"]
-    path = Path(suite)
+    path = next((own for own in SUITES.iterdir() if own.stem == suite), Path(suite))
     if path.is_dir():
         return sorted(file for file in path.iterdir() if file.suffix.lower() in (".yaml", ".yml"))
     if path.is_file():

@@ -18,6 +18,7 @@ from webide.core.errors import NotFound, WebideError
 from webide.core.report import Report
 from webide.evals import results
 from webide.evals.assertions.base import Finding, as_check
+from webide.evals.bare import play_bare
 from webide.evals.evidence import Evidence, is_page
 from webide.evals.fixture import Case
 from webide.evals.invariants import check_invariants
@@ -30,6 +31,8 @@ from webide.evals.trial import Exchange, Trial
 from webide.settings import Settings
 
 MAX_PHOTOGRAPHED_PAGES = 4
+# They do not reach the bare model, so its stored result serves whatever they are.
+_WITHOUT_AGENT = {"seed": None, "strategy": "auto", "effort": "normal", "extend_window": True}
 
 OpenModel = Callable[[Settings], AbstractContextManager[LoadedModel]]
 
@@ -40,6 +43,7 @@ class Job:
     settings: Settings
     seed: int
     yes: bool  # Commands are approved.
+    bare: bool = False
 
 
 def plan(
@@ -58,14 +62,17 @@ def plan(
     seeds = seeds or (() if settings.seed is None else (settings.seed,))
     jobs = []
     for case in chosen:
+        window = {"context": settings.context or case.window}
         if isinstance(case, Timeline):  # Extraction is greedy, so seeds would change nothing.
-            window = {"context": settings.context or case.window}
             jobs.append(Job(case, settings.model_copy(update=window), 1, yes))
             continue
         strategy = settings.strategy if "strategy" in settings.model_fields_set else case.strategy
         for seed in dict.fromkeys(seeds or case.seeds):
-            own = {"context": settings.context or case.window, "strategy": strategy, "seed": seed}
+            own = window | {"strategy": strategy, "seed": seed}
             jobs.append(Job(case, settings.model_copy(update=own), seed, yes))
+        if case.bare:  # Greedy too.
+            alone = settings.model_copy(update=window | _WITHOUT_AGENT)
+            jobs.append(Job(case, alone, 1, yes=False, bare=True))
     return jobs
 
 
@@ -94,7 +101,10 @@ def _run(job: Job, key: str, model: LoadedModel, browser: PageChecker, folder: P
     if isinstance(case, Timeline):
         return _run_timeline(case, job.settings, key, model.backend)
     with TemporaryDirectory(prefix="webide-eval-", ignore_cleanup_errors=True) as scratch:
-        trial = play(case, model.backend, job.settings, Path(scratch), job.yes)
+        if job.bare:
+            trial = play_bare(case, model.backend, job.settings.reply_tokens, Path(scratch))
+        else:
+            trial = play(case, model.backend, job.settings, Path(scratch), job.yes)
         _keep(trial, folder)
         evidence = Evidence(trial, browser, folder)
         faults = _photograph(evidence)
@@ -108,12 +118,14 @@ def _run(job: Job, key: str, model: LoadedModel, browser: PageChecker, folder: P
         window=trial.window,
         strategy=job.settings.strategy,
         plain=not job.settings.extend_window,
-        invariants=tuple(check_invariants(case, trial)),
+        invariants=() if job.bare else tuple(check_invariants(case, trial)),
         assertions=assertions,
         turns=tuple(map(_turn_result, trial.exchanges)),
         screenshots=tuple(shots),
         screenshot_faults=tuple(faults),
         story="\n".join(map(_story, trial.exchanges)),
+        kind=case.kind or "",
+        bare=job.bare,
     )
 
 
@@ -189,6 +201,7 @@ def _key(job: Job, model: LoadedModel) -> str:
         job.case.model_dump(mode="json", exclude={"seeds"}, serialize_as_any=True),
         job.settings.model_dump(mode="json", exclude={"home", "model", "threads"}),
         job.yes,
+        job.bare,
         repr(model.backend.info),
         model.stamp,
         source_digest(),

@@ -130,8 +130,22 @@ class StyleChanged(Effect):
         return Finding(before != after, measured)
 
 
+class HasStyle(Effect):
+    style: Text
+    of: Text = "body"
+    matching: Pattern
+
+    async def read(self, page: Page) -> str:
+        return "\n".join(await page.locator(self.of).evaluate_all(_STYLES, self.style))
+
+    def judge(self, before: str, after: str) -> Finding:
+        values = after.splitlines()
+        holds = bool(values) and all(re.fullmatch(self.matching, value) for value in values)
+        return Finding(holds, f"{self.style} of {self.of} is {shorten(', '.join(values))!r}")
+
+
 _STEPS = {"click": Click, "fill": Fill, "drop": Drop, "scroll": Scroll, "viewport": Viewport}
-_EFFECTS = {"text": ShowsText, "visible": Visible, "style_changed": StyleChanged}
+_EFFECTS = {"text": ShowsText, "visible": Visible, "style_changed": StyleChanged, "style": HasStyle}
 
 
 class Behaviour(FileAssertion):

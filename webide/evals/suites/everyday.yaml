@@ -1,4 +1,4 @@
-# Is the first action right? Five requests of each of six kinds. Held out: do not tune on them.
+# Is the first action right? Five requests of each of six kinds.
 version: 1
 
 projects:
