@@ -19,6 +19,10 @@ CASE = "name: a, turns: hi, expect: {status: done}"
         (f"{CASE}, files: {{../x: a}}", "../x is outside the project"),
         (f"{CASE}, files: {{x: {{repeat: ab, count: 99999999}}}}", "makes more than"),
         (f"{CASE}}}, {{{CASE}", "cases.1.name: another case is called a"),
+        (
+            "name: a, turns: [a, {edit: x, old: a, new: b}, b], bare: x, expect: {exists: x}",
+            "cases.0: bare is one prompt",
+        ),
         ("name: a, turns: [", "line 3"),
         ("name: a, turns: hi, expect: []", "cases.0.expect: "),
         ("name: a, turns: ' ', expect: {status: done}", "cases.0.turns: holds an empty message"),
@@ -40,7 +44,7 @@ def test_a_fault_is_named_with_its_file_and_field(tmp_path, case, message):
 def test_an_empty_folder_and_an_unknown_suite_are_refused(tmp_path):
     with pytest.raises(WebideError, match="holds no cases"):
         load_suite(str(tmp_path))
-    with pytest.raises(WebideError, match="edits, everyday, followups, large, memory"):
+    with pytest.raises(WebideError, match="edits, everyday, followups, jobs, large, memory"):
         load_suite(str(tmp_path / "nothing"))
 
 
