@@ -13,7 +13,7 @@ class Items:
 
     noun: str
     usual: int
-    most: int = 12
+    most: int = 12  # Unless the user says how many.
     are_names: bool = False
 
 
@@ -36,11 +36,11 @@ LAYOUTS = {
     "sidebar": Layout("a side menu", tag="aside", once=True),
     "hero": Layout("the big opening headline", once=True),
     "cards": Layout("several features, services, people or items", Items("cards", 3), apart=True),
-    "pricing": Layout("plans or offers with prices", Items("plans", 0, 4, are_names=True)),
+    "pricing": Layout("plans or offers with prices", Items("plans", 0, 6, are_names=True)),
     "stats": Layout("summary figures", Items("figures", 4)),
     "chart": Layout("a graph", Items("bars", 0)),
-    "table": Layout("rows of data", Items("columns", 0, 7)),
-    "form": Layout("fields to fill in", Items("fields", 0, 8)),
+    "table": Layout("rows of data", Items("columns", 0, 10)),
+    "form": Layout("fields to fill in", Items("fields", 0, 14)),
     "widget": Layout("one interactive box, zone or tool"),
     "questions": Layout("questions with answers", Items("questions", 4), apart=True),
     "quotes": Layout("reviews and testimonials", Items("people", 3, 6), apart=True),
@@ -66,7 +66,7 @@ BEHAVIOURS = {
     "menu": Behaviour("open and close the menu", ("header",), ("#_ .menu", "#_ nav")),
     "theme": Behaviour("switch light and dark", ("header", "sidebar", "hero"), ("#_-theme",)),
     "tabs": Behaviour(
-        "switch between tabs or billing periods",
+        "switch between tabs",
         ("pricing", "cards"),
         ("*#_ [data-tab]", "*#_ [data-pane]"),
     ),
@@ -87,7 +87,10 @@ BEHAVIOURS = {
     "expand": Behaviour("open one answer at a time", ("questions",), ("*#_ details",)),
     "files": Behaviour("choose or drop files", ("widget",), ("#_-panel", "#_ input", "#_-status")),
     "progress": Behaviour(
-        "fill a bar over time", ("widget",), ("#_-button", "#_ input", "#_ progress", "#_-note")
+        "move a progress bar",
+        ("widget",),
+        ("#_-button", "#_ input", "#_ progress", "#_-note"),
+        is_in_kit=False,
     ),
     "calculate": Behaviour(
         "work out a result", ("widget",), ("*#_ input", "#_-status"), is_in_kit=False

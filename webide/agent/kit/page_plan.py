@@ -8,14 +8,15 @@ from webide.agent import task_prompt
 from webide.agent.kit.page_kinds import BEHAVIOURS, LAYOUTS, Behaviour
 from webide.agent.kit.parts import FEWEST_PARTS
 from webide.agent.run import Run
+from webide.context.passages import both_ends
 from webide.context.request import layout_of
-from webide.core.grammar import one_of
+from webide.core.grammar import excerpt_rules, one_of
 from webide.core.outcome import Part
 
 # With this many sections, the model is asked whether they are the chapters of a long read.
 LONG_READ = 12
-ROLES = ("sections", "interactions", "styles")
-SECTIONS_GRAMMAR = r"""root ::= " none" | ("\n- " [^\n]+){1,20}"""
+ROLES = ("sections", "interactions", "styles", "facts")
+MOST_QUOTED = 20
 
 
 def plan_page(run: Run) -> list[Part]:
@@ -28,8 +29,8 @@ def plan_page(run: Run) -> list[Part]:
     for line in roles["sections"]:
         sections.append(section_part(run, line, sections))
     style = [Part(kind="style", text="; ".join(roles["styles"]))] if roles["styles"] else []
-    scripts = [_script_part(run, line, sections) for line in roles["interactions"]]
-    return [*style, *sections, *(scripts or confirmations(sections))]
+    scripts = [script_part(run, line, sections) for line in roles["interactions"]]
+    return [*style, *sections, *scripts, *confirmations(sections, scripts)]
 
 
 def _are_chapters(run: Run, lines: list[str]) -> bool:
@@ -46,23 +47,45 @@ def lines_by_role(run: Run) -> dict[str, list[str]]:
     for listing in sorted(layout.lists, key=lambda each: not each.numbered):
         offered = [role for role in ROLES if role != "sections" or not roles[role]]
         values = {"title": listing.title, "items": [item[:80] for item in listing.items[:4]]}
-        roles[task_prompt.choose(run, "list_role", offered, "These are:", **values)] += (
-            listing.items
-        )
-    if not layout.lists:
-        answer = task_prompt.ask(
-            run, "sections", SECTIONS_GRAMMAR, "Sections:", request=layout.prose
-        )
-        roles["sections"] = task_prompt.listed_lines(answer)
+        role = task_prompt.choose(run, "list_role", offered, "These are:", **values)
+        whole = f"{listing.title} {'; '.join(listing.items)}".strip()
+        roles[role] += [whole] if role == "facts" else listing.items
+    if not roles["sections"] and (roles["facts"] or not layout.lists):
+        roles["sections"] = _quoted(run, "sections", "Sections:", or_its_own=True)
+    if len(sections := roles["sections"]) >= FEWEST_PARTS:
+        places = {task_prompt.heading(each): number for number, each in enumerate(sections)}
+        for facts in roles["facts"]:
+            shown = {"places": {each: each for each in places}, "task": facts[:200]}
+            place = task_prompt.choose(run, "place", list(places), "Place:", **shown)
+            sections[places.get(place, 0)] += f". {facts}"
+        roles["interactions"] = roles["interactions"] or interactions_in_prose(run)
     return roles
 
 
-def confirmations(sections: Sequence[Part]) -> list[Part]:
-    """A script for each form, which would otherwise only reload the page."""
+def interactions_in_prose(run: Run) -> list[str]:
+    return _quoted(run, "interactions", "Interactions:")
+
+
+def _quoted(run: Run, name: str, prefill: str, or_its_own: bool = False) -> list[str]:
+    """A line in quotes can only be a run of the user's own words."""
+    prose = layout_of(task_prompt.request(run)).prose
+    if not (prose := both_ends(prose, run.budget.within(run.budget.window // 3))):
+        return []
+    if (key := (name, prose)) not in run.answers:
+        line = r'"\"" excerpt "\""' + r" | [A-Z] [^\n]+" * or_its_own
+        root = rf'root ::= " none" | ("\n- " ({line})){{1,{MOST_QUOTED}}}'
+        grammar = f"{root}\n{excerpt_rules(prose)}"
+        run.answers[key] = task_prompt.ask(run, name, grammar, prefill, request=prose)
+    lines = task_prompt.listed_lines(run.answers[key])
+    return [line[1:-1] if line.startswith('"') else line for line in lines]
+
+
+def confirmations(sections: Sequence[Part], scripts: Sequence[Part]) -> list[Part]:
+    """A script for each form that has none, and would only reload the page."""
     return [
         Part(kind="confirm", text=f"Sending the {each.name} form says thanks", name=each.name)
         for each in sections
-        if each.kind == "form"
+        if each.kind == "form" and all(script.name != each.name for script in scripts)
     ]
 
 
@@ -92,7 +115,7 @@ def sections_echoed(line: str, sections: Sequence[Part]) -> list[Part]:
     return sorted(echoed, key=lambda each: (sum(shared[each]), shared[each]), reverse=True)
 
 
-def _script_part(run: Run, line: str, sections: Sequence[Part]) -> Part:
+def script_part(run: Run, line: str, sections: Sequence[Part]) -> Part:
     homes = {kind: _homes(each, line, sections) for kind, each in BEHAVIOURS.items()}
     offered = one_of([kind for kind in homes if homes[kind]])
     # Asked for the kind at once, a small model takes it from any word of the line.

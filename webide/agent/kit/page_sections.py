@@ -20,7 +20,7 @@ from webide.core.history import Step
 from webide.core.outcome import Part, Problem
 
 MAX_COUNT = 30
-PERIODS = Items("billing periods", 2, are_names=True)
+TABS = Items("tabs", 2, are_names=True)
 USUAL_PARAGRAPHS, MOST_PARAGRAPHS, WORDS_IN_PARAGRAPH = 2, 12, 60
 _NUMBER = re.compile(r"(?<![\d,.])[0-9]{2,4}\b")
 SUBJECT_GRAMMAR = r'root ::= " " [^\n<>"`]{2,60} "\nAbout: " [^\n<>`]{2,120}'
@@ -132,12 +132,11 @@ class SectionWriter:
     def _around_plans(self, part: Part, names: list[str], hosted: list[Part]) -> dict[str, object]:
         grammar = f'root ::= " " {one_of(names)}'
         featured = self._ask("page_featured", grammar, "Stands out:", line=part.text, names=names)
-        has_tabs = any(each.kind == "tabs" for each in hosted)
-        periods = self._items("How often people pay", PERIODS, 2) if has_tabs else []
-        return {"featured": featured, "periods": periods}
+        line = next((each.text for each in hosted if each.kind == "tabs"), "")
+        return {"featured": featured, "tabs": self._items(line, TABS, TABS.usual) if line else []}
 
     def _names(self, part: Part, items: Items) -> list[str]:
-        count = min(self._count(part) or items.usual, items.most) if items.usual else 0
+        count = (self._count(part) or items.usual) if items.usual else 0
         return self._items(part.text, items, count) or [part.name]
 
     def _items(self, line: str, items: Items, count: int) -> list[str]:

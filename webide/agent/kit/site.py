@@ -9,7 +9,12 @@ from pathlib import PurePosixPath
 from webide.agent import task_prompt
 from webide.agent.kit.page import CLOSING, PageWriter
 from webide.agent.kit.page_look import choose_look, write_effects
-from webide.agent.kit.page_plan import confirmations, section_part
+from webide.agent.kit.page_plan import (
+    confirmations,
+    interactions_in_prose,
+    script_part,
+    section_part,
+)
 from webide.agent.kit.parts import PartWriter
 from webide.agent.kit.sheet import Sheet
 from webide.agent.prompt_templates import render_text
@@ -105,12 +110,17 @@ class _SitePageWriter(PageWriter):
         sections: list[Part] = []
         for each in self._with_the_users_lines(listed_lines(answer)):
             sections.append(section_part(self.run, each, sections, _SUPPLIED))
-        return [*sections, *confirmations(sections)]
+        wishes = interactions_in_prose(self.run) if sections else []
+        own = [each for each in wishes if self._place_of(each, self._pages()) == self.path]
+        scripts = [script_part(self.run, each, sections) for each in own]
+        return [*sections, *scripts, *confirmations(sections, scripts)]
+
+    def _pages(self) -> dict[str, str]:
+        return {page: self._site.lines[page] for page in self._site.paths("html")}
 
     def _with_the_users_lines(self, sections: list[str]) -> list[str]:
         """Where the plan is in the model's words, it points each listed line to a section."""
-        lines = self._site.lines
-        pages = {page: lines[page] for page in self._site.paths("html")}
+        lines, pages = self._site.lines, self._pages()
         lists = layout_of(task_prompt.request(self.run)).lists
         facts: dict[str, list[str]] = {section: [] for section in sections}
         for listing in lists if sections else ():
