@@ -79,3 +79,12 @@ def test_a_conversation_that_holds_a_secret_asks_before_it_moves_to_a_server(age
     run.runner.approver = lambda approval: "once"
     assert [run.ask().status, run.ask().status] == ["done", "done"]
     assert len(run.logged(events.ApprovalRequested)) == 2
+
+
+def test_a_small_project_is_shown_whole_once_and_without_its_secrets(agent):
+    for path, text in {"a.html": "<p>Hi</p>\n", "a.css": "p {}\n", ".env": "KEY=hush\n"}.items():
+        agent.plant(path, text)
+    run = agent(write("a.css", "b {}\n"), say("Done."), say("Welcome."), window=4096)
+    assert (run.ask("Restyle it").status, run.text("a.css")) == ("done", "b {}\n")
+    run.ask("Thanks")
+    assert run.prompts[-1].count("<p>Hi</p>") == 1 and "hush" not in run.prompts[-1]

@@ -1,8 +1,9 @@
-"""The code that a request may be about: the file that it names, or a map and the best matches."""
+"""The code that a request may be about: a small project, a named file, or the best matches."""
 
 from contextlib import suppress
 
-from webide.agent import task_prompt
+from webide.agent import seen, task_prompt
+from webide.agent.attachments import whole_file_key
 from webide.agent.mentioned_files import named_file
 from webide.agent.run import Run
 from webide.agent.tasks import locate, ranking
@@ -19,6 +20,7 @@ from webide.memory.code_index import Hit
 
 SOURCE = "code"
 FEWEST_FILES = 4  # In a smaller project the names alone say enough.
+MOST_FILES_SHOWN = 12
 SNIPPETS = 3
 MAPPED_FILES = 200
 PATIENCE_SECONDS = 3.0  # For the index. A first scan of a large project goes on behind.
@@ -36,6 +38,8 @@ def orient(run: Run) -> None:
 def _give_code(run: Run) -> None:
     ask = run.history.requests[-1]
     if ask.references or any(each.source == SOURCE for each in run.history.given_since_request):
+        return
+    if run.settings.code_index and not run.policy.writes_as_task and _give_project(run):
         return
     if path := named_file(ask.text, [path for path in run.paths if "." in path]):
         calls = (each.call for each in run.history.since_request if isinstance(each, Step))
@@ -60,6 +64,28 @@ def _give_code(run: Run) -> None:
         title = f"Found code for the model in {', '.join(hit.path for hit in hits)}"
         text = "\n\n".join(new.values())
         run.commit(ContextGiven(source=SOURCE, title=title, text=text, keys=tuple(new)))
+
+
+def _give_project(run: Run) -> bool:
+    """Whole, if it is small. A model that has seen only the names quotes lines that it made up."""
+    if not 1 < len(run.paths) <= MOST_FILES_SHOWN:
+        return False
+    files = locate.sources(run, None, "")
+    new = [each for each in files if not seen.has_whole(run, each.hash) and each.text.strip()]
+    text = "\n\n".join(f"{each.path}:\n{fenced(each.text.rstrip())}" for each in new)
+    if not run.budget.within(min(MOST_TOKENS, room_for_context(run)))(text):
+        return False
+    if new:
+        run.commit(
+            ContextGiven(
+                source=SOURCE,
+                title=f"Showed the model {', '.join(each.path for each in new)}",
+                text=text,
+                keys=tuple(whole_file_key(each.hash) for each in new),
+                versions={each.path: each.hash for each in new},
+            )
+        )
+    return True
 
 
 def _give_pieces(run: Run) -> None:

@@ -1,16 +1,18 @@
 """Takes each call to its one result. One that is not run gets a result that says why."""
 
+import re
 from dataclasses import replace
 
 from webide.agent import modes, privacy, recall, seen, steps
 from webide.agent.calls.bodies import CallReader, EditReader, FileReader
 from webide.agent.calls.call import Call, checked_call
 from webide.agent.calls.turn_reader import NOTHING_AFTER
+from webide.agent.grammar import blocks_grammar
 from webide.agent.run import Doing, Run
 from webide.agent.streaming import conversation_turn, stream_body
 from webide.agent.tasks import editing
 from webide.core import events
-from webide.core.call_syntax import REPLY, Head, head_for, hermes_call
+from webide.core.call_syntax import EDIT_OPEN, REPLY, Head, head_for, hermes_call
 from webide.core.edit_blocks import spelled
 from webide.core.errors import NotFound, WebideError
 from webide.core.history import FILE_TOOLS, Step
@@ -20,6 +22,7 @@ from webide.tools.edit_file import EditFile
 from webide.tools.registry import READ_ONLY
 
 SOURCE = "calls"
+_MARKER = re.compile(r"^(?:<{4}|>{5})", re.MULTILINE)
 
 
 def perform(run: Run, call: Call, later: list[Call]) -> list[Call]:
@@ -204,6 +207,9 @@ def _stream(run: Run, step: Step, has_ended: bool = False) -> list[Call]:
     doing = Doing("drafting", f"{'Writing' if call.has_draft else 'Editing'} {path}")
     turn = conversation_turn(run, call.lead + call.head, doing)
     turn.repetition_penalty = 0.0 if call.base else run.policy.repetition_penalty
+    if run.policy.is_held_to_syntax and call.head.endswith(EDIT_OPEN) and not step.body:
+        # It could not quote a line that looks like a marker.
+        turn.grammar = None if _MARKER.search(run.peek(path)) else blocks_grammar()
     stream_body(run, step, turn, reader)
     tail = reader.tail + reader.after.tail
     try:

@@ -17,6 +17,7 @@ from webide.agent.tasks import plans
 from webide.agent.tasks.attempts import keep_instead
 from webide.agent.thinking import think
 from webide.agent.verify.closing import check_work, note_failing_tests
+from webide.agent.verify.pages import NO_EFFECT
 from webide.agent.window import next_turn_prompt, prompt_now
 from webide.core.backend import Prompt
 from webide.core.call_syntax import REPLY, REPLY_HEAD, Head
@@ -27,6 +28,7 @@ from webide.tools.registry import READ_ONLY
 
 _EMPTY_TURN = "That turn was empty. Make a call, or reply."
 _REPEATED = "That gave the same result as before. Do something else, or say what is in the way."
+_IF_IT_SHOULD = "If it should, change the rule that decides this."
 _GRAVE = ("syntax", "undefined_name", "script_error")
 
 
@@ -96,6 +98,11 @@ def _reply(run: Run, call: Call, pace: Pace) -> bool:
     # A task has had its attempts. A model that writes for itself gets them now.
     if checked and checked.failure and pace.failures < run.policy.rounds:
         return False
+    idle = next((p.message for p in checked.problems if p.kind == NO_EFFECT), "") if checked else ""
+    if idle and run.policy.rounds > 1 and idle not in pace.notices:
+        pace.notices.add(idle)
+        tell(run, f"{idle} {_IF_IT_SHOULD}", "Told the model that its change does not show")
+        return False
     if not call.is_whole_reply:
         _write_reply(run, call)
     return True
@@ -139,6 +146,7 @@ def _next_head(run: Run, only_reply: bool) -> Head:
         head = choose_action(run, prompt, only=[t for t in run.policy.tools if t != head.tool])
     if not _is_spent(run, head):
         return head
+    # Only the user is told. Told that it was refused, a small model says that it has made it.
     why = "A file gets one change for each request, and a call is not repeated."
     run.commit(NoteAdded(title="The model's next call was not run", text=f"{why}\n\n{head.text}"))
     return Head(REPLY_HEAD)

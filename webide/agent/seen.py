@@ -16,7 +16,11 @@ def has_seen(run: Run, file: TextFile) -> bool:
     if isinstance(last, Step) and (last.call.tool, last.call.subject) == ("read_file", file.path):
         view = last.outcome and last.outcome.view
         return not view or view.hash == file.hash
-    return file.hash in _whole_versions(run.history.visible)
+    return has_whole(run, file.hash)
+
+
+def has_whole(run: Run, version: str | None) -> bool:
+    return version in _whole_versions(run.history.visible)
 
 
 def lines_seen(run: Run, version: str) -> set[int]:
