@@ -15,6 +15,8 @@ USUAL = {
     "These are:": " rules for the whole",
     "Place:": "",
     "Main file:": "",
+    "Interactions:": " none",
+    "It must hold:": " none",
     "Title:": " Notes",
 }
 

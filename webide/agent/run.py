@@ -205,8 +205,9 @@ class Run:
         side_call: bool = False,
         parallel: bool = False,
         slides: bool = False,
+        variant: int = 0,
     ) -> Completion:
-        """One logged pass. Raises `Cancelled` on Stop."""
+        """One logged pass. Raises `Cancelled` on Stop. Each `variant` has seeds of its own."""
         left = self.settings.run_tokens - self.generated_tokens
         if left <= 0:
             raise Unfinishable(
@@ -216,7 +217,7 @@ class Run:
         sampling = Sampling(
             temperature=temperature,
             repetition_penalty=repetition_penalty,
-            seed=self._seed_for(prompt),
+            seed=self._seed_for(prompt, variant),
         )
         request = Request(
             prompt,
@@ -253,9 +254,9 @@ class Run:
             raise Cancelled
         return sorted(found, key=lambda doubt: -doubt.chance)
 
-    def _seed_for(self, prompt: Prompt) -> int:
+    def _seed_for(self, prompt: Prompt, variant: int) -> int:
         """It does not depend on the order in which parts that run side by side ask for theirs."""
-        key = sha256(ascii(prompt).encode()).digest()
+        key = sha256(ascii(prompt).encode() + bytes(variant)).digest()
         self._asked[key] += 1
         return random.Random(f"{self._seed} {self._asked[key]} {key.hex()}").getrandbits(31)
 

@@ -33,6 +33,7 @@ class Turn:
     temperature: float = 0.3
     repetition_penalty: float = 0.0
     side_call: bool = False
+    parallel: bool = False
     max_tokens: int | None = None  # For one attempt, where it is less than a file's budget.
     # A parser's word on where the part that was asked for is complete, if it is.
     end_of: Callable[[str], int | None] | None = None
@@ -76,6 +77,7 @@ class Turn:
                 grammar=self.grammar,
                 must_continue=after in (None, "ended"),
                 side_call=self.side_call,
+                parallel=self.parallel,
                 slides=full and after is not None,
             ).reason
         finally:
@@ -184,6 +186,7 @@ def _run_passes(run: Run, step: Step, turn: Turn, reader: Reader, head: str, sta
             run.commit(events.BodyContinued(after=reason))
         size = len(step.body + reader.held)
         reason = turn.run_pass(run, on_text, so_far, reason, limit - run.generated_tokens)
+        turn.grammar = None  # It cannot be taken up again in another pass.
         if reason == "ended":
             _keep(run, reader.end_turn())
         barren = 0 if (step.body + reader.held)[size:].strip() else barren + 1

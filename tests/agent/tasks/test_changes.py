@@ -323,9 +323,23 @@ def test_an_entry_is_removed_by_any_of_its_words(play):
 
 
 def test_a_value_is_found_by_its_sort_whatever_file_the_model_names(play):
-    files = {"a.html": "<h1>Hi</h1>\n<p>Since 1999</p>\n", "a.js": "function go() {}\n"}
-    run, _ = play(files, "The year is 2001", do("a.js"), ["<p>Since 2001</p>\n<p>More</p>\n"])
+    files = {"a.html": "<h1>Hi</h1>\n<h2>Since 1999</h2>\n", "a.js": "function go() {}\n"}
+    run, _ = play(files, "The year is 2001", do("a.js"), ["<h2>Since 2001</h2>\n<p>More</p>\n"])
     assert run.text("a.html") == files["a.html"].replace("1999", "2001")
+
+
+def test_a_paragraph_may_become_two(play):
+    files, split = {"a.html": "<h1>Hi</h1>\n<p>Tea. Cake.</p>\n"}, "<p>Tea.</p>\n<p>Cake.</p>\n"
+    run, _ = play(files, "Split the tea paragraph", do("a.html"), [split])
+    assert run.text("a.html") == f"<h1>Hi</h1>\n{split}"
+
+
+def test_a_new_phone_number_is_not_spread_into_what_the_model_wrote(play):
+    files = {"a.html": "<h1>Hi</h1>\n<p>Phone 555-1234</p>\n", "b.html": "<b>555-1234</b>\n"}
+    body = "<p>Phone (020)555-1234</p>\n"
+    run, _ = play(files, "The phone is (020)555-1234", do("a.html"), [body])
+    assert run.text("a.html") == f"<h1>Hi</h1>\n{body}"
+    assert run.text("b.html") == "<b>(020)555-1234</b>\n"
 
 
 @pytest.mark.parametrize(
@@ -349,7 +363,8 @@ def test_a_page_that_does_not_work_gets_another_script(play, script, status):
 
 def test_a_new_page_shows_what_the_user_called_by_name(play):
     bodies = ["<p id=total>Sum</p>\n", "<p>Your total</p>\n"]
-    run, _ = play({}, "It shows a Total, in a.html", choose("write_file", "a.html"), bodies)
+    head, answers = choose("write_file", "a.html"), {"It must hold:": "\n- Total"}
+    run, _ = play({}, "It shows a Total, in a.html", head, bodies, answers)
     assert run.text("a.html") == bodies[1]
 
 

@@ -7,6 +7,7 @@ import pytest
 from tests.support.replies import choose
 from tests.support.small_model import SmallModel, do
 from webide.agent.verify.literals import examples_in, values_in
+from webide.agent.verify.verdict import Change
 from webide.core import events
 from webide.core.backend import Doubt
 
@@ -100,3 +101,28 @@ def test_a_near_miss_is_mended_where_the_model_doubts_it(agent, monkeypatch):
     assert run.ask("Fill it in").verified and "int(n ** 0.5)" in run.text("a.py")
     assert run.logged(events.CandidateJudged)[4].how == "Rewrote line 6, in root of attempt 1"
     assert "root(10) should return 3, but it returns 5" in model.briefs[4]
+
+
+def test_an_example_that_held_before_must_go_on_holding(play):
+    request, old = (
+        "f(-1) should give 0, and f(3) still 6",
+        "def f(n):\n    return 2 * n\n",
+    )
+    bodies = ["def f(n):\n    return 0\n", *["def f(n):\n    return max(0, 2 * n)\n"] * 2]
+    answers = {"Examples:": "\nf(-1) == 0\nf(3) == 6"}
+    run, report = play({"a.py": old}, request, do("a.py"), bodies, answers)
+    assert (run.text("a.py"), report.checks) == (bodies[1], ("2 of 2 examples for a.py hold.",))
+
+
+def test_every_example_that_the_request_spells_out_is_run(play):
+    request = "Write it.\n" + "".join(f"f({n}) == {min(n, 4)}\n" for n in range(1, 6))
+    files, body = {"a.py": "def f(n):\n    pass\n"}, "def f(n):\n    return n\n"
+    _, report = play(files, request, do("a.py"), [body], effort="quick")
+    assert (report.verified, report.checks[0]) == (False, "4 of 5 examples for a.py hold.")
+
+
+@pytest.mark.parametrize(("constant", "is_exercised"), [("RATE", True), ("UNUSED", False)])
+def test_a_changed_constant_is_exercised_only_by_a_line_that_uses_it(constant, is_exercised):
+    old = "RATE = 1\nUNUSED = 1\n\n\ndef f(n):\n    return n + RATE\n"
+    new = old.replace(f"{constant} = 1", f"{constant} = 2").replace("+", "*")
+    assert Change({"a.py": old}, {"a.py": new}, "").is_exercised("a.py", {6}) is is_exercised

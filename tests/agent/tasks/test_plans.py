@@ -103,3 +103,16 @@ def test_a_script_is_run_as_the_request_shows_and_each_attempt_starts_clean(play
     assert (report.status, report.verified, report.files) == ("done", False, ("a.py",))
     assert "Ran 2 commands from the request: no errors in the code." in report.checks
     assert not (run.root / "kept").exists()
+
+
+def test_scripts_that_have_no_main_file_are_written_each_by_itself(play):
+    plan = {"Files to write:": "\n- up.py\n- down.py", "Main file:": " none"}
+    request, bodies = "up.py counts up. down.py counts down.", ["UP = 1\n", "DOWN = -1\n"]
+    run, report = play({}, request, choose("write_file", "up.py"), bodies, plan)
+    assert (report.status, [run.text("up.py"), run.text("down.py")]) == ("done", bodies)
+
+
+def test_an_attempt_that_loads_outranks_one_that_needs_a_made_up_module(play):
+    bodies = ["import no_such_module\n", "import json\n"]
+    run, _ = play({}, "Write a.py", choose("write_file", "a.py"), bodies, effort="normal")
+    assert run.text("a.py") == bodies[1]

@@ -83,9 +83,16 @@ def test_a_new_file_is_written_beside_the_attached_one(agent, guided):
 
 def test_markup_that_lacks_the_users_number_is_tried_again_and_then_reported(play):
     page, bodies = "<p>Tea is cheap</p>\n", [f"<p>Tea is {each}</p>\n" for each in "abcdef"]
-    run, report = play({"a.html": page}, "Tea costs 47", do("a.html"), bodies)
+    answers = {"It must hold:": "\n- 47"}
+    run, report = play({"a.html": page}, "Tea costs 47", do("a.html"), bodies, answers)
     assert len(run.backend.briefs) == 3 and run.text("a.html") == bodies[0]
     assert any('"47" is not in it' in each.message for each in report.problems)
+
+
+def test_a_word_in_quotes_is_not_wanted_unless_the_model_says_so(play):
+    files, body = {"a.html": "<p>Greetings</p>\n"}, "<p>Hi</p>\n"
+    run, report = play(files, 'Make it less "corporate"', do("a.html"), [body])
+    assert (run.text("a.html"), report.problems) == (body, ())
 
 
 def test_a_rename_in_a_stylesheet_is_not_taken_for_a_change_of_style(play):

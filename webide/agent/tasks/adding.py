@@ -1,7 +1,6 @@
 """Tasks that add a piece: to a box of a page, or at the end of a module or a document."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -10,7 +9,7 @@ from webide.agent.mentioned_files import words_of
 from webide.agent.tasks import locate, placing, python, ranking, spreading, writing
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.changing import change, is_named
-from webide.agent.tasks.task import Candidate, Place, Source, Task, whole_file
+from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task, whole_file
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
 from webide.context.budget import most
 from webide.context.passages import text_of
@@ -25,7 +24,7 @@ HOLDS_ITEMS = 1.5  # Most new pieces are one more of something.
 def add(brief: Brief, chosen: Source, hint: str) -> Task:
     run, source = brief.run, chosen
     named = (Place(source, each) for each in pieces_of(source.path, source.text))
-    if any(is_named(each, brief.words) and python.is_unwritten(each) for each in named):
+    if any(is_named(each, hint) and python.is_unwritten(each) for each in named):
         return change(brief, source, hint)  # What is to be added has its place already.
     box = _box(brief, source, hint)
     source = box.source if box else source
@@ -36,7 +35,7 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
     inner = box and _innermost(box)
     boxes = [box, inner] if box and inner else []
 
-    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
+    def propose(tried: list[Candidate]) -> Attempts:
         for turn in count():
             best, heat = (
                 best_of(tried),
@@ -89,7 +88,7 @@ def piece(brief: Brief, source: Source) -> Task:
         )
         opening = f"# {title}\n\n{opening}"
 
-    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
+    def propose(tried: list[Candidate]) -> Attempts:
         for turn in count():
             best = best_of(tried)
             values = _about(brief, source, None) | {

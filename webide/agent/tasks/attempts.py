@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import closing
 
 from webide.agent import steps
 from webide.agent.run import Doing, Run
@@ -30,12 +31,13 @@ def carry_out(run: Run, task: Task) -> Candidate | None:
     tried: list[Candidate] = []
     policy, began = run.policy, time.monotonic()
     with run.allowance(policy.candidates * task.tokens, policy.seconds):
-        for candidate in task.propose(tried):
-            _judge(run, task, candidate, tried)
-            pace = (time.monotonic() - began) / sum(each.support for each in tried)
-            if _is_settled(run, task, tried) or not run.can_afford(task.tokens // 2, pace):
-                break
-            run.show(Doing("retrying", f"Trying {candidate.source.path} again"))
+        with closing(task.propose(tried)) as candidates:  # Some may still be in the writing.
+            for candidate in candidates:
+                _judge(run, task, candidate, tried)
+                pace = (time.monotonic() - began) / sum(each.support for each in tried)
+                if _is_settled(run, task, tried) or not run.can_afford(task.tokens // 2, pace):
+                    break
+                run.show(Doing("retrying", f"Trying {candidate.source.path} again"))
         for revise in task.revisers if policy.candidates > 1 else ():
             best = best_of(tried)
             if best and not best.verdict.has(Level.BREAKS) and (revised := revise(best)):

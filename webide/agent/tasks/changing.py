@@ -1,6 +1,7 @@
 """Tasks that rewrite a place: which attempts are made, and in what order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from itertools import count
 
@@ -10,14 +11,15 @@ from webide.agent.tasks import (
     python,
     ranking,
     restyling,
-    scope,
     spreading,
     suspects,
+    wording,
     writing,
 )
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.forks import forks, forks_of
-from webide.agent.tasks.task import Candidate, Place, Source, Task, whole_file
+from webide.agent.tasks.sampling import samples
+from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task, whole_file
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
 from webide.agent.verify import functions
 from webide.agent.verify.pages import NO_EFFECT
@@ -52,9 +54,10 @@ def change(brief: Brief, chosen: Source, hint: str, aspect: str = "") -> Task:
         places[0] = replace(first, failure=failure)
     is_mending = places[0].failure and not is_unwritten and not locate.pointed_at(run)
 
-    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
-        for candidate in (_mend if is_mending else _rewrite)(brief, places, tried):
-            yield spreading.spread(brief, candidate)
+    def propose(tried: list[Candidate]) -> Attempts:
+        with closing((_mend if is_mending else _rewrite)(brief, places, tried)) as candidates:
+            for candidate in candidates:
+                yield spreading.spread(brief, candidate)
 
     # Only failing tests led to this place, so a change there that mends none has no point.
     must_mend = bool(is_mending and first.suspicion and not is_named(first, brief.words))
@@ -144,26 +147,24 @@ def _fitted(brief: Brief, place: Place) -> Place:
     return replace(place, piece=Piece(span, "statement"))
 
 
-def _mend(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> Iterator[Candidate]:
+def _mend(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> Attempts:
     """Each place gets its likeliest rewrite and its forks. Then samples go round the places."""
     places = list({(each.path, each.span): each for each in places}.values())
     regions = [writing.region(brief, place) for place in places]
     for region in regions:
         yield writing.rewrite(brief, region, 0.0)
         yield from forks(brief, region)
-    forked: list[Candidate] = []
     for turn in count():
         # An attempt that mends some of the tests may have left a second fault.
-        if (best := best_of(tried)) and best.verdict.mended and best not in forked:
-            forked.append(best)
+        if (best := best_of(tried)) and best.verdict.mended:
             yield from forks_of(brief, best)
         region = regions[0 if turn % 2 == 0 else turn // 2 % len(regions)]
         if turn % 3 != 1:  # Shown the faulty code, a small model keeps copying its fault.
             region = writing.afresh(brief, region)
-        yield writing.rewrite(brief, region, SAMPLING_TEMPERATURE)
+        yield from samples(brief, region)
 
 
-def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> Iterator[Candidate]:
+def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> Attempts:
     first = places[0]
     yield writing.rewrite(brief, writing.region(brief, first), 0.0)
     is_pointed_at = bool(locate.pointed_at(brief.run))
@@ -173,12 +174,10 @@ def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> I
     ]
     if not is_pointed_at and brief.run.budget.within(SMALL_FILE)(first.source.text):
         others.append(whole_file(first.source))
-    forked: list[Candidate] = []
     for turn in count():
         best = best_of(tried)
         assert best
-        if turn and turn % SAMPLES_BEFORE_FORKS == 0 and best not in forked:
-            forked.append(best)
+        if sum(each.support for each in tried) > SAMPLES_BEFORE_FORKS:
             yield from forks_of(brief, best)
             best = best_of(tried) or best
         idle = best.verdict.has_kind(NO_EFFECT)
@@ -188,7 +187,7 @@ def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> I
             and (restyled := restyling.restyle(brief, first.source, ""))
         ):
             yield from restyled.propose(tried)
-        lacks = best.verdict.has_kind(scope.LACKS, scope.MAY_LACK)
+        lacks = best.verdict.has_kind(wording.LACKS)
         place, is_stuck = best.place or first, best.verdict.has(Level.BREAKS) or lacks
         if is_stuck and not python.is_unwritten(first) and turn % 2 and others:
             yield writing.rewrite(brief, writing.region(brief, others.pop(0), insists=True), 0.0)
@@ -200,4 +199,9 @@ def _rewrite(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> I
             keeps_docstring=python.is_unwritten(first) or not is_stuck,
             insists=best.verdict.has(Level.UNUSABLE),
         )
-        yield writing.rewrite(brief, region, 0.0 if is_stuck and not turn else SAMPLING_TEMPERATURE)
+        if is_stuck and not turn and not python.is_unwritten(first):
+            yield writing.rewrite(brief, region, 0.0)
+        elif is_program(place.path):
+            yield from samples(brief, region)
+        else:  # Markup is mostly copied, and guessing its tokens gains more than lanes do.
+            yield writing.rewrite(brief, region, SAMPLING_TEMPERATURE)

@@ -1,6 +1,5 @@
 """A new file that is written whole."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -10,9 +9,10 @@ from webide.agent import task_prompt
 from webide.agent.run import Run
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.scripting import held_to, rescript, with_submit_handler
-from webide.agent.tasks.task import Candidate, Source, Task
+from webide.agent.tasks.task import Attempts, Candidate, Source, Task
 from webide.agent.tasks.writing import Brief
 from webide.agent.verify.verdict import Level
+from webide.checks.tests.bench import is_test_file
 from webide.core.history import Step
 from webide.files.secrets import is_secret
 from webide.outlines.outline import outline
@@ -38,12 +38,11 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
     run, path = brief.run, source.path
     tokens = run.settings.part_tokens * (3 if is_page(path) or not coming else 2) // 4
 
-    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
+    def propose(tried: list[Candidate]) -> Attempts:
         others = neighbours(run, path, brief.words)
-        # The last module of a plan is its main one. Left to itself, it writes the others again.
+        # Left to itself, a main file writes the other modules again.
         imports = [each.path for each in others if each.path in coming and _is_sibling(each, path)]
-        is_main = imports and not any(e.endswith(".py") and e not in run.paths for e in coming)
-        imports = imports if is_main else []
+        imports = imports if imports and main_file(run, [path, *coming]) == path else []
         start = f"from {PurePosixPath(imports[-1]).stem} import" if imports else ""
         for turn in count():
             best = best_of(tried)
@@ -70,13 +69,28 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
     return Task(brief.head, brief.words, tokens, propose, revisers=revisers)
 
 
+def is_module(path: str) -> bool:
+    return language(path) == "python" and not is_test_file(path)
+
+
+def main_file(run: Run, paths: list[str]) -> str:
+    """The model's word on which of a plan's modules imports the others, if one does."""
+    names = sorted(filter(is_module, paths))
+    if (key := ("main", *names)) not in run.answers:
+        values = {"task": task_prompt.short_request(run)}
+        run.answers[key] = task_prompt.choose(
+            run, "plan_main", [*names, "none"], "Main file:", **values
+        )
+    return run.answers[key]
+
+
 def _is_sibling(other: Neighbour, path: str) -> bool:
     own, its = PurePosixPath(path), PurePosixPath(other.path)
     is_beside = own.parent == its.parent and own.suffix == its.suffix == ".py"
     return is_beside and its.stem.isidentifier() and not its.stem.startswith(("_", "test"))
 
 
-def _with_other_scripts(brief: Brief, source: Source, page: Candidate) -> Iterator[Candidate]:
+def _with_other_scripts(brief: Brief, source: Source, page: Candidate) -> Attempts:
     """A script that does better is corrected in its turn."""
     if not (page.is_complete and page.verdict.has(Level.INERT)):
         return

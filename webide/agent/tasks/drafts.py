@@ -41,17 +41,18 @@ def start_from(run: Run, step: Step, text: str) -> None:
 
 def stream(run: Run, step: Step, turn: Turn, start: int, fence: str = "```") -> tuple[str, bool]:
     """The draft from `start` on, once the model has ended it or spent its budget; and which."""
-    path = step.call.subject
-    # These may hold a line of backticks themselves.
-    may_hold_fences = len(fence) == 3 and language(path) in ("markdown", "python", "html")
-    reader = BodyReader(
-        fence, lambda body: not may_hold_fences or fence_ends_file(path, body), step.body[start:]
-    )
+    reader = reader_for(step.call.subject, fence, step.body[start:])
     try:
         stream_body(run, step, turn, reader, start)
     except Overrun:
         return step.body[start:], False
     return step.body[start:], True
+
+
+def reader_for(path: str, fence: str, begun: str) -> BodyReader:
+    # These may hold a line of backticks themselves.
+    may_hold_fences = len(fence) == 3 and language(path) in ("markdown", "python", "html")
+    return BodyReader(fence, lambda body: not may_hold_fences or fence_ends_file(path, body), begun)
 
 
 def settle(run: Run, step: Step, source: Source, text: str, written: str) -> None:

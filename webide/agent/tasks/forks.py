@@ -4,12 +4,11 @@ The old code is read as if it were the model's answer. Where it would have liked
 takes that token and finishes the line, and the rest of the old code stays.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from webide.agent.run import Doing, Run
 from webide.agent.tasks import writing
-from webide.agent.tasks.task import Candidate, Place
+from webide.agent.tasks.task import Attempts, Candidate, Place
 from webide.agent.tasks.writing import Brief, Region, described
 from webide.agent.verify.verdict import Level
 from webide.checks.syntax import check_syntax
@@ -21,7 +20,7 @@ LINE_TOKENS = 40
 LEAST_WEIGHT = 0.05
 
 
-def forks(brief: Brief, region: Region) -> Iterator[Candidate]:
+def forks(brief: Brief, region: Region) -> Attempts:
     run, source, old = brief.run, region.place.source, region.shown + "\n"
     if not run.backend.info.has_logits:
         return
@@ -54,11 +53,12 @@ def forks(brief: Brief, region: Region) -> Iterator[Candidate]:
                 yield Candidate({source: text}, how, written, region.place)
 
 
-def forks_of(brief: Brief, attempt: Candidate) -> Iterator[Candidate]:
+def forks_of(brief: Brief, attempt: Candidate) -> Attempts:
     """A function that runs and gives a wrong result is often one line from being right."""
     place, verdict = attempt.place, attempt.verdict
-    if not place or verdict.has(Level.BREAKS) or not verdict.has(Level.FAILS):
+    if not place or attempt.is_forked or verdict.has(Level.BREAKS) or not verdict.has(Level.FAILS):
         return
+    attempt.is_forked = True
     source = replace(place.source, text=attempt.text)
     functions = (each for each in pieces_of(source.path, source.text) if each.kind == "function")
     if len(named := [each for each in functions if each.name == place.piece.name]) != 1:

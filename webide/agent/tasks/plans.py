@@ -16,7 +16,6 @@ from webide.agent.tasks.attempts import carry_out
 from webide.agent.tasks.task import Source
 from webide.agent.tasks.writing import Brief
 from webide.agent.verify.verdict import Level
-from webide.checks.tests.bench import is_test_file
 from webide.context.request import layout_of
 from webide.core import events
 from webide.core.call_syntax import Head, head_for
@@ -75,11 +74,10 @@ def _files(run: Run, path: str) -> list[events.PlannedPart]:
 
 def _main_first(run: Run, parts: list[events.PlannedPart]) -> list[events.PlannedPart]:
     """A module gets only the sentences that name it, or the whole program is written into each."""
-    modules = [each for each in parts if _is_module(each.path)]
+    modules = [each for each in parts if creating.is_module(each.path)]
     if len(modules) < 2:
         return parts
-    names, task = [each.path for each in modules], task_prompt.short_request(run)
-    main = task_prompt.choose(run, "plan_main", names, "Main file:", task=task)
+    main = creating.main_file(run, [each.path for each in modules])
     later = []
     for part in (each for each in modules if each.path != main):
         own = [
@@ -88,10 +86,6 @@ def _main_first(run: Run, parts: list[events.PlannedPart]) -> list[events.Planne
         later.append(part.model_copy(update={"text": f"{part.text}: {' '.join(own)}"}))
     first = [each for each in modules if each.path == main]
     return first + later + [each for each in parts if each not in modules]
-
-
-def _is_module(path: str) -> bool:
-    return language(path) == "python" and not is_test_file(path)
 
 
 def _site(run: Run, path: str) -> list[events.PlannedPart]:
@@ -179,7 +173,8 @@ def _do(run: Run, part: events.PlannedPart, begun: Step | None = None) -> None:
 def _write_file(run: Run, brief: Brief, source: Source, begun: Step | None = None) -> bool:
     step = drafts.step_for(run, brief.head, source)
     if (begun is None or begun.plan) and pages.write_with_kit(run, step):
-        return bool(step.outcome and step.outcome.status == "ok")
+        is_whole = not any(part.problems for part in step.finished_parts)
+        return bool(is_whole and step.outcome and step.outcome.status == "ok")
     coming = [part.path for part in run.history.plan if part.path != source.path]
     if modules := _modules_of(run, brief, source):
         task = programs.create(brief, source, {part.path: part.text for part in modules})
@@ -194,11 +189,11 @@ def _write_file(run: Run, brief: Brief, source: Source, begun: Step | None = Non
 
 def _modules_of(run: Run, brief: Brief, main: Source) -> list[events.PlannedPart]:
     """Those that are written along with the main file, whose words are the whole request."""
-    if brief.is_part or not _is_module(main.path):
+    if brief.is_part or not creating.is_module(main.path):
         return []
     waiting = [part for part in run.history.plan if part.text in todos.open_todos(run)]
     new = [part for part in waiting if part.path != main.path and part.path not in run.paths]
-    return [part for part in new if _is_module(part.path)]
+    return [part for part in new if creating.is_module(part.path)]
 
 
 def go_on(run: Run, step: Step) -> None:

@@ -4,7 +4,7 @@ The main file comes first. Written before it, a module is guesswork, or holds th
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePosixPath
@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from webide.agent.tasks import python
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.creating import TEMPERATURE, neighbours
-from webide.agent.tasks.task import Candidate, Source, Task
+from webide.agent.tasks.task import Attempts, Candidate, Source, Task
 from webide.agent.tasks.writing import Brief
 from webide.agent.verify.verdict import Level, Verdict, fault
 from webide.context.passages import both_ends, fence_for
@@ -24,7 +24,7 @@ def create(brief: Brief, main: Source, modules: Mapping[str, str]) -> Task:
     # Left to itself, a small model writes the modules into the main file.
     opening = f"from {PurePosixPath(next(iter(modules))).stem} import"
 
-    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
+    def propose(tried: list[Candidate]) -> Attempts:
         values = {"others": neighbours(run, main.path, brief.words), "imports": list(modules)}
         for turn in count():
             best, heat = best_of(tried), TEMPERATURE if turn else 0.0

@@ -5,11 +5,11 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.metadata import packages_distributions
 from pathlib import PurePosixPath
 
 from webide.agent import task_prompt
 from webide.agent.literals import fence_ends_file
-from webide.agent.mentioned_files import words_of
 from webide.agent.run import Run
 from webide.agent.tasks import placing
 from webide.agent.tasks.task import Place, Source
@@ -123,15 +123,15 @@ def with_imports(run: Run, source: Source, text: str) -> str:
             values = {"missing": name, "line": line.strip()[:200], "modules": own}
             values["imports"] = re.findall(r"(?m)^(?:from|import) .{1,80}", text)[-3:]
             run.answers[key] = task_prompt.ask(run, "import", grammar, "Import:", **values)
-        said = run.answers[key].split()
-        named = words_of(task_prompt.request(run).lower())  # As in "a Flask app".
-        if len(said) > 1 and said[1].partition(".")[0] in {
-            *sys.stdlib_module_names,
-            *modules,
-            *named,
-        }:
+        package = "".join(run.answers[key].split()[1:2]).partition(".")[0]
+        if package in modules or (package and _is_installed(package)):
             text = placing.merged(Source(source.path, text), run.answers[key] + "\n", None)
     return text
+
+
+def _is_installed(package: str) -> bool:
+    """Here, which a project without an environment borrows. Nothing is imported to find out."""
+    return package in sys.stdlib_module_names or package in packages_distributions()
 
 
 def _modules(run: Run, path: str, text: str) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from webide.agent.run import Run
 from webide.agent.tasks import locate
-from webide.agent.tasks.task import Candidate, Source, Task
+from webide.agent.tasks.task import Candidate, Source, Task, only
 from webide.agent.tasks.writing import Brief
 from webide.code.connection import NoAnswer
 from webide.code.navigation import defined_at, whole_word
@@ -49,7 +49,7 @@ def rename(brief: Brief, chosen: Source, old: str, new: str) -> Task | None:
     if not (changed := {each: text for each, text in renamed.items() if text != each.text}):
         return None
     candidate = Candidate(changed, f"Renamed {old} to {new}")
-    return Task(brief.head, brief.words, 1, lambda tried: iter([candidate]))
+    return Task(brief.head, brief.words, 1, only(candidate))
 
 
 def _by_server(

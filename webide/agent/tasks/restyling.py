@@ -1,7 +1,6 @@
 """A change of style. The model writes a rule, and its declarations are set in the page's own."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -10,7 +9,7 @@ from textwrap import indent
 from webide.agent import task_prompt
 from webide.agent.tasks import locate, placing, ranking
 from webide.agent.tasks.attempts import best_of
-from webide.agent.tasks.task import Candidate, Place, Source, Task
+from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
 from webide.context.budget import most
 from webide.core.errors import WebideError
@@ -42,7 +41,7 @@ def restyle(brief: Brief, chosen: Source, hint: str) -> Task | None:
     if not (offered := _offered(brief, chosen, hint)):
         return None
 
-    def propose(tried: list[Candidate]) -> Iterator[Candidate]:
+    def propose(tried: list[Candidate]) -> Attempts:
         for turn in count():
             best = best_of(tried)
             advice = best.verdict.advice if best else ""

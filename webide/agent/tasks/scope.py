@@ -8,19 +8,14 @@ from rapidfuzz.distance import LCSseq
 
 from webide.agent import steps
 from webide.agent.run import Run
+from webide.agent.tasks import wording
 from webide.agent.tasks.task import Source
 from webide.agent.verify.verdict import Fault, Level, Verdict, fault
 from webide.files.lines import diff, split_lines
-from webide.outlines.pieces import is_page, is_program, language, pieces_of, visible_text
+from webide.outlines.pieces import is_page, is_program, language, pieces_of
 
-LACKS, MAY_LACK = "lacks", "may_lack"
-MOST_COMPARED = 30  # Files.
 REWORDED = 55  # A line this much like one that is gone, in percent, is its new version.
-_QUOTED = re.compile(r"""["“]([^"“”\n]{2,80})["”]|(https?://[^\s"'<>]+[\w/])""")
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")  # Its capital does not start a sentence.
-_SCRIPT = re.compile(r"<(script|style).*?</\1", re.DOTALL)
 _ID = re.compile(r"""\sid=["']([^"']+)""")
-_NUMBER = re.compile(r"(?<![\w.])\d+(?:[.:-]\d+)*")
 
 
 def doubts(run: Run, source: Source, text: str, words: str, *, only_adds: bool = False) -> Verdict:
@@ -28,7 +23,7 @@ def doubts(run: Run, source: Source, text: str, words: str, *, only_adds: bool =
     found = [
         *(_definitions(source, text) if is_program(path) else []),
         *_dropped_lines(run, source, text, only_adds),
-        *([] if language(path) == "python" else _missing_values(run, source, text, words)),
+        *([] if language(path) == "python" else wording.missing(run, source, text, words)),
         *(_doubled_ids(source, text) if is_page(path) else []),
     ]
     return Verdict(faults=tuple(found))
@@ -71,35 +66,6 @@ def _dropped_lines(run: Run, source: Source, text: str, only_adds: bool) -> list
         for line in gone
         if line.strip() and not any(lives_on(line.strip(), new) for new in fresh)
     ][:3]
-
-
-def _missing_values(run: Run, source: Source, text: str, words: str) -> list[Fault]:
-    """A phrase in quotes, an address, a number or a name that is nowhere, before or after."""
-    quoted = [phrase or address for phrase, address in _QUOTED.findall(words)]
-    names = _NAME.findall(_QUOTED.sub("", words)) if is_page(source.path) else []
-    # What another file has may only be how the user names the place.
-    others = map(run.peek, filter(is_page, run.paths[:MOST_COMPARED])) if quoted or names else ()
-    has = "\n".join([source.text, text, *others]).casefold()
-    values = [each for each in quoted if each.casefold() not in has]
-    if source.text:
-        values += _missing_numbers(source.text, text, words)
-        names = [each for each in names if each.casefold().removesuffix("s") not in has]
-    else:  # A new page shows what the user called by name.
-        shown = visible_text(_SCRIPT.sub("", text)).casefold()
-        names = [each for each in names if each not in text and each.casefold() not in shown]
-    counts = [each for each in values if len(each) == 1]  # As in "five tips", it need not be shown.
-    kinds = dict.fromkeys(values, LACKS) | dict.fromkeys(names + counts, MAY_LACK)
-    return [
-        fault(Level.DOUBTFUL, source.path, kind, f'"{value}" is not in it.')
-        for value, kind in kinds.items()
-    ][:3]
-
-
-def _missing_numbers(old: str, new: str, words: str) -> list[str]:
-    """Of several numbers, one may be the old value, which the file need not spell that way."""
-    numbers = _NUMBER.findall(words)
-    has_gained_one = any(new.count(each) > old.count(each) for each in numbers)
-    return [] if has_gained_one else [each for each in numbers if each not in new]
 
 
 def _doubled_ids(source: Source, text: str) -> list[Fault]:

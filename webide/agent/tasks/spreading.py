@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from webide.agent.tasks import locate
 from webide.agent.tasks.task import Candidate, Place, Source
@@ -11,7 +12,8 @@ from webide.files.lines import at_the_margin, diff, split_lines
 from webide.outlines.pieces import is_page, is_program, language
 
 # An email address or a phone number. A price, a time or a date may be another thing's too.
-_CONTACT = re.compile(r"(?:.+@.+|(?!\d{4}-\d\d-\d\d|\d{4}-\d{4}$)[+(\d][\d()-]{6,})")
+_DATE = r"\d{4}-\d\d-\d\d|(\d\d?-\d\d?|\d{4})-\d{4}$"
+_CONTACT = re.compile(rf".+@.+|(?!{_DATE})(?=(\D*\d){{7}})[+(\d][\d()-]+")
 _SHARED = ("nav", "header", "footer", "aside")
 _VALUE = re.compile(r"[\w@+(][\w@.+()/-]*[\w)]|\w")
 
@@ -32,7 +34,12 @@ def spread(brief: Brief, candidate: Candidate) -> Candidate:
     new = text_of(split_lines(candidate.text), range(place.span.start, place.span.stop + growth))
     if swap := _one_value(place.text, new, brief.words):
         old_value = re.compile(rf"(?<![\w.@-]){re.escape(swap[0])}(?![\w@-]|\.\w)")
-        texts = {path: old_value.sub(lambda _: swap[1], text) for path, text in texts.items()}
+        swapped = partial(old_value.sub, lambda _: swap[1])
+        texts = {path: swapped(source.text) for path, source in files.items()}
+        # The model's own lines stay as it wrote them.
+        around = Source(place.path, texts[place.path])
+        own = split_lines(candidate.text)[place.span.start : place.span.stop + growth]
+        texts[place.path] = around.spliced(place.span, "".join(own))
     elif _is_shared(place):
         others = (path for path in texts if path != place.path and is_page(path))
         texts |= {path: _with_twin(files[path], place.text, new) for path in others}

@@ -1,6 +1,6 @@
 """A task is one narrow piece of writing. A candidate is one answer to it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -72,6 +72,7 @@ class Candidate:
     is_complete: bool = True
     number: int = 0  # Its event's, once it has been judged and shown.
     support: int = 1  # How often the model came up with it.
+    is_forked: bool = False  # Its lines have been tried otherwise, one at a time.
     revises: "Candidate | None" = None  # It is that one, held to one more of the user's sentences.
 
     @property
@@ -97,13 +98,21 @@ class Candidate:
         return sum(hunk.old_end - hunk.old_start for hunk in hunks)
 
 
+Attempts = Generator[Candidate, None, None]
+
+
 @dataclass(frozen=True)
 class Task:
     head: Head  # The call that it carries out.
     words: str  # The user's own: the request, or the lines of it that a plan points at.
     tokens: int  # One candidate's worth.
     # Each next candidate is asked for once those before it have their verdicts.
-    propose: Callable[[list[Candidate]], Iterator[Candidate]]
+    propose: Callable[[list[Candidate]], Attempts]
     must_mend: bool = False  # A candidate that makes no failing test pass is not kept.
     # Each is given the best candidate, once the others have had their turn.
     revisers: Sequence[Callable[[Candidate], Candidate | None]] = ()
+
+
+def only(candidate: Candidate) -> Callable[[list[Candidate]], Attempts]:
+    """For a task that needs no writing."""
+    return lambda tried: (each for each in [candidate])

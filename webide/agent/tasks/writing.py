@@ -24,6 +24,7 @@ NO_FENCE = "`" * 12  # For prose, which is written without one.
 _NEXT_HEADING = re.compile(r"^(?:```|#{1,2} )", re.MULTILINE)
 
 EndOf = Callable[[str], int | None]  # Where an answer is complete, once it is.
+Answer = tuple[str, bool]  # The model's text, and whether it came to an end.
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Brief:
         above: str = "",
         opening: str = "",
         **options: object,
-    ) -> tuple[str, bool]:
+    ) -> Answer:
         """The answer, which starts with `opening`, and whether it came to an end."""
         run = self.run
         step = drafts.step_for(run, self.head, source)
@@ -77,7 +78,7 @@ class Brief:
         return drafts.stream(run, step, replace(turn, **options), len(above), fence)  # type: ignore[arg-type]
 
     def candidate(
-        self, source: Source, text: str, how: str, answer: tuple[str, bool], only_adds: bool = False
+        self, source: Source, text: str, how: str, answer: Answer, only_adds: bool = False
     ) -> Candidate:
         written, is_complete = answer
         if is_complete and language(source.path) == "python":
@@ -95,6 +96,13 @@ class Region:
     margin: str
     prompt: Prompt
     opening: str
+
+    def answer(self, write: Callable[[str, EndOf | None], Answer]) -> Answer:
+        """`write` goes on from an opening, up to an end."""
+        place = self.place
+        if language(place.path) == "python" and place.piece.kind == "function":
+            return python.with_helpers(place.source, self.opening, write)
+        return write(self.opening, None)
 
     def set_in(self, answer: str) -> str:
         source = self.place.source
@@ -153,29 +161,33 @@ def afresh(brief: Brief, known: Region) -> Region:
     return replace(known, prompt=brief.prompt("region", known.place.path, values))
 
 
-def rewrite(brief: Brief, region: Region, temperature: float, only_adds: bool = False) -> Candidate:
-    place, source = region.place, region.place.source
-    is_python = language(place.path) == "python" and place.piece.kind == "function"
-    above, tokens = "".join(source.lines[: place.span.start]), tokens_for(brief.run, region.shown)
+def rewrite(
+    brief: Brief, region: Region, temperature: float, only_adds: bool = False, in_lane: bool = False
+) -> Candidate:
+    source = region.place.source
+    above = "".join(source.lines[: region.place.span.start])
+    tokens = tokens_for(brief.run, region.shown)
 
-    def write(opening: str, end_of: EndOf | None) -> tuple[str, bool]:
+    def write(opening: str, end_of: EndOf | None) -> Answer:
+        end_of = end_of or (None if only_adds else _end_of_element(region.place))
+        options = {"end_of": end_of, "parallel": in_lane}
         return brief.write(
-            source, region.prompt, tokens, temperature, above=above, opening=opening, end_of=end_of
+            source, region.prompt, tokens, temperature, above=above, opening=opening, **options
         )
 
-    if is_python:
-        answer = python.with_helpers(source, region.opening, write)
-    else:
-        answer = write(region.opening, None if only_adds else _end_of_element(place))
-    how = f"Rewrote {described(place)}"
-    candidate = brief.candidate(source, region.set_in(answer[0]), how, answer, only_adds)
+    return rewritten(brief, region, region.answer(write), only_adds)
+
+
+def rewritten(brief: Brief, region: Region, answer: Answer, only_adds: bool = False) -> Candidate:
+    place, how = region.place, f"Rewrote {described(region.place)}"
+    candidate = brief.candidate(place.source, region.set_in(answer[0]), how, answer, only_adds)
     candidate.place = place
     return candidate
 
 
 def _end_of_element(place: Place) -> EndOf | None:
-    """The place is one element, so the answer is complete with it."""
-    if not (tag := place.piece.tag):
+    """The place is one element, so the answer is complete with it. A paragraph may become two."""
+    if not (tag := place.piece.tag) or tag == "p":
         return None
     end = re.compile(rf"</{tag}>\n")
 
@@ -213,7 +225,7 @@ def addition(
     prompt = brief.prompt("addition", path, values)
     is_prose, is_python = language(path) == "markdown", language(path) == "python"
 
-    def write(opening: str, end_of: EndOf | None) -> tuple[str, bool]:
+    def write(opening: str, end_of: EndOf | None) -> Answer:
         return brief.write(
             source,
             replace(prompt, prefill="") if is_prose else prompt,
@@ -231,7 +243,7 @@ def addition(
     elif is_python:
         answer = write(opening, python.DefinitionsEnd(path, most=None))
     else:
-        answer = write(opening, _end_of_section if is_prose else None)
+        answer = write(opening, _end_of_section if is_prose and brief.is_part else None)
     if box:
         box = box if placing.suits(box, answer[0]) else boxes[0]
         text = placing.inside(box, answer[0])

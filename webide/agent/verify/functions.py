@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from webide.agent.run import Doing, Run
 from webide.agent.verify import examples, probe
-from webide.agent.verify.literals import Example
+from webide.agent.verify.literals import Example, examples_in
 from webide.agent.verify.verdict import Change, Level, Verdict, fault
 from webide.checks.tests.bench import is_test_file
 from webide.outlines.pieces import language
@@ -65,7 +65,11 @@ def _check_module(run: Run, change: Change, path: str) -> Verdict:
             return Verdict(
                 faults=(fault(Level.BREAKS, path, "load", f"{path} does not run: {why}"),)
             )
-        return Verdict((f"{path} could not be run here: {why}.",))
+        # An attempt that can be tried is better, as the module that it needs may be made up.
+        doubt = fault(Level.DOUBTFUL, path, "unloaded", f"{path} cannot be tried: {why}.")
+        planned = {PurePosixPath(part.path).stem for part in run.history.plan}
+        is_doubted = not is_old and "missing" in loading and loading["missing"] not in planned
+        return Verdict((f"{path} could not be run here: {why}.",), (doubt,) * is_doubted)
     verdict = _on_examples(path, given, results[: len(given)])
     outcomes = list(zip(inputs, results[len(given) :], strict=True))
     slips = [
@@ -104,15 +108,19 @@ def _trials(run: Run, change: Change, path: str) -> tuple[list[Example], list[Ex
 def _wishes(
     run: Run, before: Mapping[str, str | None], path: str, function: examples.Function, words: str
 ) -> list[Example]:
-    """The request's examples. One that held already is the fault being reported, not the wish."""
+    """The request's examples. Where all held already, they are the fault being reported."""
     held: list[str | None] = []
     for _ in range(2):
-        asked = examples.transcribed(run, function, words, held)
+        written = [each for each in examples_in(words, function.name) if each.result not in held]
+        # The model transcribes only a few.
+        is_many = len(written) > examples.MOST_TRANSCRIBED
+        asked = written if is_many else examples.transcribed(run, function, words, held)
         if not asked or function.is_new:
             return asked
         results = dict(zip(asked, _probe(run, before, path, asked)[1:], strict=True))
         if wishes := [each for each, facts in results.items() if not facts.get("right")]:
-            return wishes
+            calls = {each.call for each in wishes}
+            return wishes + [each for each in asked if each.call not in calls]
         held += [each.result for each in asked]
     return []
 

@@ -99,7 +99,7 @@ def main() -> None:
         module = load(job["path"])
         tell(loaded=True, routes=routes(module))
     except ModuleNotFoundError as error:
-        tell(cannot=f"it needs {error.name}, which is not installed")
+        tell(cannot=f"it needs {error.name}, which is not installed", missing=error.name)
     except (EOFError, OSError, SystemExit):
         tell(cannot="it is a script that needs its own input")
     except Exception as error:

@@ -15,14 +15,9 @@ from webide.tools.phrases import counted, one_line
 MOST_COMMANDS = 6
 SECONDS = 3  # For each. A server runs longer, which is no fault.
 _COMMAND = re.compile(r"`(?:\$ )?python3? ([^`\n]+)`|^\s*\$ python3? (.+)$", re.MULTILINE)
-# A file or an answer that the user would have supplied.
-_LACKS_INPUT = (
-    "FileNotFoundError",
-    "EOFError",
-    "ModuleNotFoundError",
-    "PermissionError",
-    "OSError",
-)
+_PLACEHOLDER = re.compile(r"<\w[^<>]*>|\[[\w -]+\]|\.\.\.")
+# What the user would have supplied.
+_LACKS_INPUT = ("EOFError", "ModuleNotFoundError", "PermissionError", "OSError")
 _DRIVER = """
 import json, subprocess, sys
 for arguments in json.load(sys.stdin):
@@ -50,7 +45,10 @@ def check(run: Run, change: Change) -> Verdict:
         if error.startswith("EOFError") and command[1:]:
             message = f"{said} waits for typed input. It should use its arguments, in sys.argv."
             faults.append(fault(Level.INERT, command[0], "waits", message))
-        elif "Traceback (most recent call last)" in errors and not error.startswith(_LACKS_INPUT):
+        elif errors.startswith("usage:") and ": error: " in error:
+            message = f"{said} is refused: {one_line(error, 200)}"
+            faults.append(fault(Level.INERT, command[0], "refuses", message))
+        elif "Traceback (most recent call last)" in errors and not _lacks_input(command, error):
             message = f"{said} crashes: {one_line(error, 200)}"
             faults.append(fault(Level.FAILS, command[0], "crash", message))
     found = counted(len(faults), "problem") if faults else "no errors in the code"
@@ -58,9 +56,15 @@ def check(run: Run, change: Change) -> Verdict:
     return Verdict(tried * bool(outputs), tuple(faults))
 
 
+def _lacks_input(command: list[str], error: str) -> bool:
+    """A file that the command names is the user's to supply. Any other is the program's own."""
+    names_it = any(f"'{argument}'" in error for argument in command[1:])
+    return error.startswith(_LACKS_INPUT) or (error.startswith("FileNotFoundError") and names_it)
+
+
 def _commands(words: str) -> list[list[str]]:
     found = []
     for quoted, prompted in _COMMAND.findall(words):
         with suppress(ValueError):
             found.append(shlex.split(quoted or prompted))
-    return [each for each in found if each]
+    return [each for each in found if each and not _PLACEHOLDER.search(" ".join(each))]

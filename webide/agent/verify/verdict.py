@@ -1,6 +1,7 @@
 """A change, the evidence about it, and the order in which two verdicts compare."""
 
 import ast
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -8,6 +9,9 @@ from enum import IntEnum
 from webide.core.outcome import Problem
 from webide.files.lines import diff, split_lines
 from webide.outlines.pieces import pieces_of
+
+_WORD = re.compile(r"\w+")
+_ASSIGNS = re.compile(r"(?:(?:export|const|let|var) )*(\w+)\s*(?::[^=]+)?=(?!=)")
 
 
 @dataclass(frozen=True)
@@ -38,11 +42,20 @@ class Change:
         return _numbers((hunk[2], hunk[3]) for hunk in self._hunks(path))
 
     def is_exercised(self, path: str, ran: set[int]) -> bool:
-        """Whether each changed function ran one of its changed lines."""
+        """Whether each changed function ran one of its changed lines, and each changed constant
+        is used by a line that ran.
+        """
         changed, pieces = self.lines_after(path), pieces_of(path, self.after[path])
         spans = ({n + 1 for n in each.span} for each in pieces if each.kind == "function")
         functions = [span & changed for span in spans if span & changed]
-        return 0 in ran or all(ran & lines for lines in functions or [changed])
+        lines = split_lines(self.after[path])
+        used = {word for n in ran if 0 < n <= len(lines) for word in _WORD.findall(lines[n - 1])}
+        statements = (each.span for each in pieces if not each.parent and each.kind != "function")
+        touched = (span for span in statements if any(n + 1 in changed for n in span))
+        old = set(split_lines(self.before[path] or ""))
+        fresh = (span for span in touched if not old.issuperset(lines[span.start : span.stop]))
+        constants = {found[1] for span in fresh if (found := _ASSIGNS.match(lines[span.start]))}
+        return 0 in ran or (constants <= used and all(ran & own for own in functions or [changed]))
 
     def runs_as_before(self, path: str) -> bool:
         """Whether it is Python that only changed its comments or its spelling."""
