@@ -11,11 +11,11 @@ USUAL = {
     "Calls:": "",
     "Import:": " none",
     "Sections:": " none",
+    "It is:": " a tool to use",
     "Asks for:": " a page\nPages: 1",
     "These are:": " rules for the whole",
     "Place:": "",
     "Main file:": "",
-    "Interactions:": " none",
     "It must hold:": " none",
     "Title:": " Notes",
 }

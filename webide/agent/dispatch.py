@@ -1,13 +1,11 @@
 """Takes each call to its one result. One that is not run gets a result that says why."""
 
-import re
 from dataclasses import replace
 
-from webide.agent import modes, privacy, recall, seen, steps
+from webide.agent import modes, privacy, recall, seen, small_edits, steps
 from webide.agent.calls.bodies import CallReader, EditReader, FileReader
 from webide.agent.calls.call import Call, checked_call
 from webide.agent.calls.turn_reader import NOTHING_AFTER
-from webide.agent.grammar import blocks_grammar
 from webide.agent.run import Doing, Run
 from webide.agent.streaming import conversation_turn, stream_body
 from webide.agent.tasks import editing
@@ -22,7 +20,6 @@ from webide.tools.edit_file import EditFile
 from webide.tools.registry import READ_ONLY
 
 SOURCE = "calls"
-_MARKER = re.compile(r"^(?:<{4}|>{5})", re.MULTILINE)
 
 
 def perform(run: Run, call: Call, later: list[Call]) -> list[Call]:
@@ -207,10 +204,11 @@ def _stream(run: Run, step: Step, has_ended: bool = False) -> list[Call]:
     doing = Doing("drafting", f"{'Writing' if call.has_draft else 'Editing'} {path}")
     turn = conversation_turn(run, call.lead + call.head, doing)
     turn.repetition_penalty = 0.0 if call.base else run.policy.repetition_penalty
-    if run.policy.is_held_to_syntax and call.head.endswith(EDIT_OPEN) and not step.body:
-        # It could not quote a line that looks like a marker.
-        turn.grammar = None if _MARKER.search(run.peek(path)) else blocks_grammar()
-    stream_body(run, step, turn, reader)
+    if not (run.policy.is_held_to_syntax and call.head.endswith(EDIT_OPEN) and not step.body):
+        stream_body(run, step, turn, reader)
+    elif not small_edits.stream(run, step, turn, reader):
+        _fail(run, f"{path} was not changed. The edit was too long: make a small one.", "", "")
+        return []
     tail = reader.tail + reader.after.tail
     try:
         arguments = {"path": path, **reader.arguments()}

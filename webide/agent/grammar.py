@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from webide.core.call_syntax import ACTION, EDIT_CLOSE, EDIT_DIVIDER, EDIT_OPEN, REPLY
+from webide.core.call_syntax import ACTION, REPLY
 from webide.core.grammar import literal, one_of
 from webide.tools.base import Tool
 
-MOST_BLOCKS = 8
 # For any tool's grammar. `line` is the rest of a line, with its end.
 _RULES = r"""
 path ::= [^\x00-\x20"'`/~] [^\x00-\x1f`]* | "\"" [^\x00-\x1f"]+ "\"" | "`" [^\x00-\x1f`]+ "`"
@@ -26,13 +25,3 @@ def calls_grammar(
     actions = " | ".join([literal(f"{REPLY}\n"), *calls])
     mcp = f"mcp ::= {one_of(mcp_tools)}\n" if mcp_tools else ""
     return f"root ::= {literal(ACTION)} ({actions}){_RULES}{mcp}"
-
-
-def blocks_grammar() -> str:
-    """An edit's body, after its first opening line. A small model mixes the markers up."""
-    return rf"""
-root ::= block ("\n" {literal(EDIT_OPEN)} block){{0,{MOST_BLOCKS - 1}}} "\n"?
-block ::= line* {literal(EDIT_DIVIDER)} line* {literal(EDIT_CLOSE.rstrip())}
-line ::= ([^<>\n] rest | "<"{{1,3}} ([^<\n] rest)? | ">"{{1,4}} ([^>\n] rest)?)? "\n"
-rest ::= [^\n]*
-"""

@@ -30,7 +30,7 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--strategy",
         type=click.Choice(get_args(Strategy)),
-        help="Write large files in one stream or part by part.  [default: auto]",
+        help="Write in the conversation, or each part in its own prompt.  [default: auto]",
     )
     @click.option(
         "--effort",

@@ -213,9 +213,14 @@ def _key(job: Job, model: LoadedModel) -> str:
 def source_digest() -> str:
     """Of the code and prompts that a run goes through. A result of other code is not this one's."""
     package = Path(__file__).parents[1]
-    unrelated = {"__pycache__", "cli", "static", "suites", "templates", "web"}
+    unrelated = {"cli", "static", "templates", "web"}
     digest = sha256()
     for path in sorted(package.rglob("*")):
-        if path.is_file() and unrelated.isdisjoint(path.relative_to(package).parts):
+        top, *below = path.relative_to(package).parts
+        if (
+            path.is_file()
+            and top not in unrelated
+            and {"__pycache__", "suites"}.isdisjoint([top, *below])
+        ):
             digest.update(path.read_bytes())
     return digest.hexdigest()

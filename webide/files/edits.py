@@ -189,8 +189,8 @@ def _width(indent: str) -> int:
     return len(indent.expandtabs(_TAB_WIDTH))
 
 
-def _nearest(text: str, old: str) -> str:
-    """The real lines that are most like `old`, without numbers, so that they can be copied."""
+def nearest_lines(text: str, old: str) -> range:
+    """The indices of the lines that are most like `old`, which is not blank."""
     lines = text.removesuffix("\n").split("\n")
     wanted = _without_blank_edges(old, old)[:_MAX_NEAREST_LINES]
     short = [line.strip()[:_COMPARED_CHARACTERS] for line in lines]
@@ -205,7 +205,13 @@ def _nearest(text: str, old: str) -> str:
         return fuzz.ratio("\n".join(target), "\n".join(short[start : start + len(target)]))
 
     start = max(sorted(starts), key=likeness)
-    shown = lines[start : start + len(wanted)]
+    return range(len(lines))[start : start + len(wanted)]
+
+
+def _nearest(text: str, old: str) -> str:
+    """Without numbers, so that the lines can be copied."""
+    span = nearest_lines(text, old)
+    start, shown = span.start, text.split("\n")[span.start : span.stop]
     if not "".join(shown).strip():
         return ""
     where = f"line is {start + 1}"

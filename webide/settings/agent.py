@@ -17,8 +17,9 @@ class AgentSettings(BaseModel, title="Agent"):
     )
     strategy: Strategy = Field(
         default="auto",
-        title="Strategy for large files",
-        description="One stream or part by part. Auto chooses by the model's size and window.",
+        title="Strategy",
+        description="Stream has the model write in the conversation, and parts gives each change "
+        "a prompt of its own. Auto chooses by the model's size and window.",
     )
     render_pages: bool = Field(
         default=True,
@@ -31,5 +32,5 @@ class AgentSettings(BaseModel, title="Agent"):
     file_tokens: int = Field(default=40_000, ge=1, title="Tokens for a file")
     run_tokens: int = Field(default=120_000, ge=1, title="Tokens for a run")
     seed: int | None = Field(default=None, ge=0, lt=2**31)
-    # False turns off continuation, compaction and plan-write-check: the baseline for evals.
+    # False turns off continuation, compaction, parts and further attempts: the baseline for evals.
     extend_window: bool = True

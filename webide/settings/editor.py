@@ -8,5 +8,5 @@ class EditorSettings(BaseModel, title="Editor"):
     ghost_text: bool = Field(
         default=True,
         title="Suggest code as you type",
-        description="Only for models with fill-in-the-middle tokens. Tab accepts.",
+        description="Only for models that can fill in the middle. Tab accepts.",
     )

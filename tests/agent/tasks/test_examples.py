@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.replies import choose
 from tests.support.small_model import SmallModel, do
-from webide.agent.verify.literals import examples_in, values_in
+from webide.agent.verify.literals import examples_in, loose_examples_in, values_in
 from webide.agent.verify.verdict import Change
 from webide.core import events
 from webide.core.backend import Doubt
@@ -126,3 +126,29 @@ def test_a_changed_constant_is_exercised_only_by_a_line_that_uses_it(constant, i
     old = "RATE = 1\nUNUSED = 1\n\n\ndef f(n):\n    return n + RATE\n"
     new = old.replace(f"{constant} = 1", f"{constant} = 2").replace("+", "*")
     assert Change({"a.py": old}, {"a.py": new}, "").is_exercised("a.py", {6}) is is_exercised
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        (
+            "For n = 2, k = 'a' it is 3.\nIn: k='b', n=[1]\n\nOut: 4",
+            ["f(2, 'a') 3", "f([1], 'b') 4"],
+        ),
+        ("f(abc) => True\nf(n) => 1\nf(ab) => False", ["f('abc') True", "f('ab') False"]),
+        ("f(items) gives 0", []),
+        ("n: 1 to 9\nk: 2 or 3", []),
+        ("n = 1, k = 2\nn = size, k = 4", []),
+    ],
+)
+def test_a_docstrings_examples_may_name_the_parameters_or_leave_off_quotes(text, found):
+    examples = loose_examples_in(text, "f", ("n", "k"))
+    assert [f"{each.call} {each.result}" for each in examples] == found
+
+
+def test_one_late_attempt_that_meets_the_examples_is_kept_and_not_verified(play, monkeypatch):
+    monkeypatch.setattr("webide.agent.tasks.attempts.LATE", 2)
+    bodies = [f"{HEAD}    return {each}\n" for each in (1, 2, 3, 4, 5, 6, 7, 8, 9)]
+    run, report = play(STUB, "Fill it in", do("a.py"), bodies)
+    assert (report.status, report.verified, run.text("a.py")) == ("done", False, bodies[2])
+    assert "may be by chance" in report.problems[0].message

@@ -9,18 +9,18 @@ import pytest
 from tests.support.agent import Script
 from tests.support.engine import load
 from tests.support.replies import choose, fenced, say
-from webide.agent.grammar import blocks_grammar
-from webide.agent.kit import page_grammar, page_look, page_sections, site
+from webide.agent.kit import page_grammar, page_look, page_plan, page_sections, site
 from webide.agent.kit.page_kinds import BEHAVIOURS, LAYOUTS
 from webide.agent.prompt_templates import render_text
+from webide.agent.small_edits import blocks_grammar
 from webide.checks.syntax import check_syntax
 from webide.core import events
 from webide.core.backend import Listener, Message, Prompt, Request
-from webide.core.grammar import excerpt_rules
 from webide.core.outcome import Part
 from webide.engine.local_backend import LocalBackend
 
 START = choose("write_file", "p.html")
+NO_SCRIPTS = "\n- A\nScripts: none"
 LOOK = (" dark\nAccent: teal\nType: sans", " A & B\nAbout: letters")
 
 
@@ -128,35 +128,34 @@ def test_a_chapter_is_as_long_as_the_request_wants(guided, wish, answer, paragra
 
 def test_many_sections_are_chapters_only_if_the_model_says_so(guided):
     layouts = [f" form\nMenu label: F{number}" for number in range(12)]
-    run = guided(START, " sections", " none", " parts of a site", *layouts)
+    run = guided(START, " sections", " parts of a site", NO_SCRIPTS, *layouts)
     run.ask("p.html\n" + "- A form\n" * 12)
     assert [part.kind for part in run.logged(events.PartsPlanned)[0].parts[:12]] == ["form"] * 12
 
 
 def test_a_form_gets_a_script_where_the_request_lists_no_behaviour(guided):
     layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "text", "form"))
-    run = guided(START, " sections", " none", *layouts)
+    run = guided(START, " sections", NO_SCRIPTS, *layouts)
     run.ask("p.html\n1. Welcome\n2. Story\n3. Join us")
     kinds = [part.kind for part in run.logged(events.PartsPlanned)[0].parts]
     assert kinds == ["hero", "text", "form", "confirm"]
 
 
-def test_a_plan_quotes_prose_so_that_the_users_words_reach_each_part(guided):
-    layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "table", "text"))
-    sections, wish = '\n- A welcome\n- "ten loaves"\n- "our story"', '\n- "a night mode"'
-    run = guided(START, sections, wish, *layouts, " dark mode\nKind: theme")
-    run.ask("Make p.html with ten loaves, our story and a night mode.")
+def test_the_clauses_of_prose_reach_the_sections_and_scripts_as_they_were_written(guided):
+    layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "table", "widget"))
+    plan = "\n- A welcome\n- Loaves\n- Night mode\nScripts:\n- Night mode\n- Made-up fireworks"
+    run = guided(START, " a site to read", plan, *layouts, " dark mode\nKind: theme")
+    run.ask("Make p.html: ten rye loaves, and a night mode.")
     assert [(part.kind, part.text) for part in run.logged(events.PartsPlanned)[0].parts] == [
         ("hero", "A welcome"),
-        ("table", "ten loaves"),
-        ("text", "our story"),
+        ("table", "ten rye loaves"),
         ("theme", "a night mode"),
     ]
 
 
 def test_a_list_of_facts_goes_to_the_section_that_the_model_names(guided):
     layouts = (f" text\nMenu label: T{number}" for number in range(3))
-    run = guided(START, " sections", " facts", " Visit", " none", *layouts)
+    run = guided(START, " sections", " facts", " Visit", NO_SCRIPTS, *layouts)
     run.ask("p.html\n1. Story\n2. Visit\n3. News\nHours:\n- Mon 9-5\n- Sat 10-2")
     lines = [part.text for part in run.logged(events.PartsPlanned)[0].parts]
     assert lines == ["Story", "Visit. Hours: Mon 9-5; Sat 10-2", "News"]
@@ -221,8 +220,9 @@ def test_llama_cpp_accepts_every_grammar(real_model):
         shape(kind, "é", needs, list("abcdefg")) for kind in LAYOUTS for needs in ((), BEHAVIOURS)
     ]
     grammars = {
-        "root ::= excerpt\n" + excerpt_rules('Say "é", then \\ stop. ...'),
-        blocks_grammar(),
+        page_plan.PLAN_GRAMMAR,
+        blocks_grammar('a\n\n  "é"\n}\n}\nb', range(9)),
+        blocks_grammar(""),
         *(
             page_look.THEME_GRAMMAR,
             site.SECTIONS_GRAMMAR,

@@ -10,13 +10,17 @@ from webide.agent.kit.parts import FEWEST_PARTS
 from webide.agent.run import Run
 from webide.context.passages import both_ends
 from webide.context.request import layout_of
-from webide.core.grammar import excerpt_rules, one_of
+from webide.core.grammar import one_of
 from webide.core.outcome import Part
 
 # With this many sections, the model is asked whether they are the chapters of a long read.
 LONG_READ = 12
 ROLES = ("sections", "interactions", "styles", "facts")
-MOST_QUOTED = 20
+PLAN_GRAMMAR = r"""
+root ::= line{1,20} "\nScripts:" (" none" | line{1,8})
+line ::= "\n- " [^\n]+
+"""
+_CLAUSE_END = re.compile(r"[.!?;:,](?:\s+(?:and |then )?|$)")
 
 
 def plan_page(run: Run) -> list[Part]:
@@ -26,10 +30,15 @@ def plan_page(run: Run) -> list[Part]:
     sections: list[Part] = []
     if len(roles["sections"]) >= LONG_READ and _are_chapters(run, roles["sections"]):
         sections.append(Part(kind="contents", text="Title and table of contents", name="Contents"))
+    elif not roles["interactions"]:
+        roles["interactions"] = planned_in_prose(run)[1]
     for line in roles["sections"]:
         sections.append(section_part(run, line, sections))
     style = [Part(kind="style", text="; ".join(roles["styles"]))] if roles["styles"] else []
     scripts = [script_part(run, line, sections) for line in roles["interactions"]]
+    # A line may ask for a control alone, which another section then holds.
+    hosts, wishes = {each.name for each in scripts}, {each.text for each in scripts}
+    sections = [each for each in sections if each.name in hosts or each.text not in wishes]
     return [*style, *sections, *scripts, *confirmations(sections, scripts)]
 
 
@@ -50,34 +59,45 @@ def lines_by_role(run: Run) -> dict[str, list[str]]:
         role = task_prompt.choose(run, "list_role", offered, "These are:", **values)
         whole = f"{listing.title} {'; '.join(listing.items)}".strip()
         roles[role] += [whole] if role == "facts" else listing.items
-    if not roles["sections"] and (roles["facts"] or not layout.lists):
-        roles["sections"] = _quoted(run, "sections", "Sections:", or_its_own=True)
+    if not roles["sections"] and (roles["facts"] or not layout.lists) and _is_to_be_read(run):
+        roles["sections"], scripts = planned_in_prose(run)
+        roles["interactions"] += scripts
     if len(sections := roles["sections"]) >= FEWEST_PARTS:
         places = {task_prompt.heading(each): number for number, each in enumerate(sections)}
         for facts in roles["facts"]:
             shown = {"places": {each: each for each in places}, "task": facts[:200]}
             place = task_prompt.choose(run, "place", list(places), "Place:", **shown)
             sections[places.get(place, 0)] += f". {facts}"
-        roles["interactions"] = roles["interactions"] or interactions_in_prose(run)
     return roles
 
 
-def interactions_in_prose(run: Run) -> list[str]:
-    return _quoted(run, "interactions", "Interactions:")
+def _is_to_be_read(run: Run) -> bool:
+    purposes, request = ("a site to read", "a tool to use"), task_prompt.short_request(run)
+    return (
+        task_prompt.choose(run, "page_purpose", purposes, "It is:", request=request) == purposes[0]
+    )
 
 
-def _quoted(run: Run, name: str, prefill: str, or_its_own: bool = False) -> list[str]:
-    """A line in quotes can only be a run of the user's own words."""
+def planned_in_prose(run: Run) -> tuple[list[str], list[str]]:
+    """Sections and scripts. A line that comes from a clause of the user's is that clause."""
     prose = layout_of(task_prompt.request(run)).prose
-    if not (prose := both_ends(prose, run.budget.within(run.budget.window // 3))):
-        return []
-    if (key := (name, prose)) not in run.answers:
-        line = r'"\"" excerpt "\""' + r" | [A-Z] [^\n]+" * or_its_own
-        root = rf'root ::= " none" | ("\n- " ({line})){{1,{MOST_QUOTED}}}'
-        grammar = f"{root}\n{excerpt_rules(prose)}"
-        run.answers[key] = task_prompt.ask(run, name, grammar, prefill, request=prose)
-    lines = task_prompt.listed_lines(run.answers[key])
-    return [line[1:-1] if line.startswith('"') else line for line in lines]
+    if (key := ("sections", prose)) not in run.answers:
+        request = both_ends(prose, run.budget.within(run.budget.window // 3))
+        run.answers[key] = task_prompt.ask(
+            run, "sections", PLAN_GRAMMAR, "Sections:", request=request
+        )
+    sections, scripts = map(task_prompt.listed_lines, run.answers[key].partition("\nScripts:")[::2])
+    clauses = _CLAUSE_END.split(prose)
+    sources = {line: _source(line, clauses) for line in sections}
+    # A clause that names several sections would have each of them hold all.
+    own = {line: each for line, each in sources.items() if [*sources.values()].count(each) == 1}
+    wishes = filter(None, (_source(line, clauses) for line in scripts))
+    return [own.get(line) or line for line in sections], list(dict.fromkeys(wishes))
+
+
+def _source(line: str, clauses: Sequence[str]) -> str:
+    words = set(_long_words(line))
+    return next((each for each in clauses if words and words <= set(_long_words(each))), "")
 
 
 def confirmations(sections: Sequence[Part], scripts: Sequence[Part]) -> list[Part]:

@@ -23,6 +23,7 @@ from webide.tools.phrases import one_line
 MOST_FOR_A_DOUBT = 3  # Candidates. A doubt may be unfounded, so it does not get the whole effort.
 MOST_TO_AGREE = 3  # Passing candidates.
 SHORT_TASK = 800  # Tokens. For a longer one, a second opinion costs too much.
+LATE = 12  # Attempts that failed before the one that passes.
 MOST_REPEATS = 2  # Beyond one for each candidate. Then the model has nothing else to say.
 
 
@@ -56,16 +57,23 @@ def carry_out(run: Run, task: Task) -> Candidate | None:
 
 
 def _dispute(best: Candidate, tried: Sequence[Candidate]) -> Verdict:
-    """Examples prove little where as many attempts meet them and behave otherwise."""
+    """Examples prove little where as many attempts meet them and behave otherwise, or where one
+    attempt among many happens to.
+    """
     own = best.verdict
+    if own.faults or own.mended or not own.ran:
+        return Verdict()
     equals = [each for each in tried if each.verdict.rank == own.rank and each.verdict.behaviour]
     rivals = [each for each in equals if not own.agrees_with(each.verdict)]
-    is_outvoted = sum(each.support for each in rivals) >= _agreement(best, tried)
-    if own.faults or own.mended or not (own.ran and is_outvoted):
+    agreement = _agreement(best, tried)
+    if sum(each.support for each in rivals) >= agreement:
+        others = set(rivals[0].verdict.behaviour)
+        case = min((each for each in own.behaviour if each not in others), key=len)
+        message = f"Attempts that meet the examples differ elsewhere. Check that {case} is right."
+    elif agreement == 1 and tried.index(best) >= LATE:
+        message = f"Only one of {len(tried)} attempts meets the examples, which may be by chance."
+    else:
         return Verdict()
-    others = set(rivals[0].verdict.behaviour)
-    case = min((each for each in own.behaviour if each not in others), key=len)
-    message = f"Attempts that meet the examples differ elsewhere. Check that {case} is right."
     return Verdict(faults=(fault(Level.DOUBTFUL, best.source.path, DISPUTED, message),))
 
 

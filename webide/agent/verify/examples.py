@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from webide.agent import task_prompt
 from webide.agent.run import Run
-from webide.agent.verify.literals import Example, examples_in, values_in
+from webide.agent.verify.literals import Example, examples_in, loose_examples_in, values_in
 from webide.agent.verify.verdict import Change
 from webide.context.passages import both_ends
 from webide.core.grammar import literal, one_of
@@ -73,6 +73,7 @@ def _functions(text: str) -> dict[str, ast.FunctionDef]:
 
 def documented(run: Run, function: Function) -> list[Example]:
     written = examples_in(function.docstring, function.name)
+    written = written or loose_examples_in(function.docstring, function.name, function.parameters)
     if written or not function.is_new or ">>>" in function.docstring:
         return written
     return transcribed(run, function, function.docstring)

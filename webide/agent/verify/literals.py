@@ -2,8 +2,9 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 _START = re.compile(r"""(?<![\w.'"])(?:[\[({'"]|-?\.?\d|(?:[Tt]rue|[Ff]alse|None|null)\b)""")
 _END = re.compile(r"""[\])}'"]|\w\b(?!\.\d)""")
@@ -34,6 +35,36 @@ def values_in(text: str) -> list[str]:
 def examples_in(text: str, name: str) -> list[Example]:
     """Calls of `name` on literals that are followed by one value, whatever stands between."""
     return list(dict.fromkeys(_examples(text.split("\n"), name)))
+
+
+def loose_examples_in(text: str, name: str, parameters: Sequence[str]) -> list[Example]:
+    """Those that give each parameter its value by name, or else leave the quotes off a word.
+
+    One alone may be only a manner of speaking, so it takes two.
+    """
+    lines = [line for line in text.split("\n") if line.strip()]
+
+    def quoted(found: re.Match[str]) -> str:
+        return found[0] if found[1] in parameters else f"{name}({found[1]!r})"
+
+    spelled = [re.sub(rf"\b{re.escape(name)}\(([^\W\d]\w*)\)", quoted, line) for line in lines]
+    ways = _by_parameter(lines, name, parameters), _examples(spelled, name)
+    return next((found for each in ways if len(found := list(dict.fromkeys(each))) > 1), [])
+
+
+def _by_parameter(lines: list[str], name: str, parameters: Sequence[str]) -> Iterator[Example]:
+    """The result is the one value that follows, on that line or the next."""
+    for line, below in pairwise([*lines, ""]):
+        labels = [re.compile(rf"\b{re.escape(each)} ?[=:] ?") for each in parameters]
+        ends = (found.end() for label in labels if (found := label.search(line)))
+        if not (starts := [end for end in ends if _START.match(line, end)]):
+            continue
+        inputs = [value for start in starts for value in values_in(line[start:])[:1]]
+        results = values_in(line[max(starts) :])[1:] or values_in(
+            below * (not labels[0].search(below))
+        )
+        if len(inputs) == len(parameters) and len(results) == 1:
+            yield Example(f"{name}({', '.join(inputs)})", results[0])
 
 
 def _examples(lines: list[str], name: str) -> Iterator[Example]:

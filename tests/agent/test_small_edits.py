@@ -1,0 +1,29 @@
+"""A small model that edits in the conversation is held to the syntax, and to a budget."""
+
+from tests.support.replies import edit, say
+
+LINES = "".join(f"line {number}\n" for number in range(40))
+SMALL = {"parameters": 10**9, "window": 4096}
+
+
+def test_after_a_misquote_it_can_only_quote_the_lines_nearby(agent):
+    agent.plant("a.txt", LINES)
+    replies = edit("a.txt", "line: 30", "end"), edit("a.txt", "line 30", "end"), say("Done.")
+    run = agent(*replies, **SMALL)
+    generate, grammars = run.backend.generate, []
+
+    def noting(request, *others):
+        grammars.append(request.grammar or "")
+        return generate(request, *others)
+
+    run.backend.generate = noting
+    assert (run.ask().status, run.text("a.txt")) == ("done", LINES.replace("line 30", "end"))
+    free, held = (each for each in grammars if "block ::=" in each)
+    assert "line 30" not in free and "line 30" in held and "line 12" not in held
+
+
+def test_an_edit_that_does_not_end_is_refused_and_the_run_goes_on(agent):
+    agent.plant("a.txt", LINES)
+    run = agent(edit("a.txt", "line 30", "again\n" * 500), part_tokens=300, **SMALL)
+    run.ask()
+    assert "too long" in run.outcomes[0].summary and run.text("a.txt") == LINES
