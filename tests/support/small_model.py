@@ -11,7 +11,7 @@ USUAL = {
     "Calls:": "",
     "Import:": " none",
     "Sections:": " none",
-    "It is:": " a tool to use",
+    "Build it:": " from scratch",
     "Asks for:": " a page\nPages: 1",
     "These are:": " rules for the whole",
     "Place:": "",

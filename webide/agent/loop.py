@@ -20,15 +20,18 @@ from webide.agent.verify.closing import check_work, note_failing_tests
 from webide.agent.verify.pages import NO_EFFECT
 from webide.agent.window import next_turn_prompt, prompt_now
 from webide.core.backend import Prompt
-from webide.core.call_syntax import REPLY, REPLY_HEAD, Head
+from webide.core.call_syntax import DO, REPLY, REPLY_HEAD, Head
 from webide.core.errors import Cancelled
 from webide.core.events import CallStarted, NoteAdded, ReplyGrew, ReplyStarted
 from webide.core.history import FILE_TOOLS, Step
+from webide.outlines.pieces import is_program
 from webide.tools.registry import READ_ONLY
 
 _EMPTY_TURN = "That turn was empty. Make a call, or reply."
 _REPEATED = "That gave the same result as before. Do something else, or say what is in the way."
 _IF_IT_SHOULD = "If it should, change the rule that decides this."
+# Any other operation has the model write what the request asks for.
+_KINDS = {verb: verb for verb in ("CSS", "remove", "order", "rename")}
 _GRAVE = ("syntax", "undefined_name", "script_error")
 
 
@@ -98,7 +101,8 @@ def _reply(run: Run, call: Call, pace: Pace) -> bool:
     # A task has had its attempts. A model that writes for itself gets them now.
     if checked and checked.failure and pace.failures < run.policy.rounds:
         return False
-    idle = next((p.message for p in checked.problems if p.kind == NO_EFFECT), "") if checked else ""
+    found = [each for each in checked.problems if not is_program(each.path)] if checked else []
+    idle = next((each.message for each in found if each.kind == NO_EFFECT), "")
     if idle and run.policy.rounds > 1 and idle not in pace.notices:
         pace.notices.add(idle)
         tell(run, f"{idle} {_IF_IT_SHOULD}", "Told the model that its change does not show")
@@ -149,7 +153,18 @@ def _next_head(run: Run, only_reply: bool) -> Head:
     # Only the user is told. Told that it was refused, a small model says that it has made it.
     why = "A file gets one change for each request, and a call is not repeated."
     run.commit(NoteAdded(title="The model's next call was not run", text=f"{why}\n\n{head.text}"))
+    if head.tool in FILE_TOOLS and _is_another_change(run, head):
+        run.left_out = f"{head.argument}: {head.text.rpartition(DO)[2].strip()}"
     return Head(REPLY_HEAD)
+
+
+def _is_another_change(run: Run, head: Head) -> bool:
+    """Each task is given the whole request, so one of the same kind would be the same task."""
+    calls = (call for call in _calls(run) if call.tool in FILE_TOOLS)
+    made = [Head(call.head) for call in calls if call.subject == head.argument]
+    is_new = run.history.originals.get(head.argument, "") is None  # It was written for all of it.
+    kinds = {_KINDS.get(each.operation.verb) for each in made}
+    return bool(made) and not is_new and _KINDS.get(head.operation.verb) not in kinds
 
 
 def _calls(run: Run) -> list[CallStarted]:
@@ -187,6 +202,8 @@ def _left_undone(run: Run) -> str:
         return f"The checks still find problems in {', '.join(broken)}."
     if tally.checked and tally.checked.failure:
         return "The work does not pass its checks."
+    if run.left_out:
+        return f"A second change was not made ({run.left_out}). Ask for it in a new message."
     left = sum(todo.status != "done" for todo in run.history.todos)
     if left and run.history.todos_are_current:
         return f"{left} of {len(run.history.todos)} todos are not done."

@@ -97,6 +97,7 @@ class Run:
     checked_change: Change | None = field(init=False, default=None)  # The latest, as a whole.
     may_check: bool | None = field(init=False, default=None)  # None until that has been asked.
     unrun: str = field(init=False, default="")  # Why the model's last call was not run.
+    left_out: str = field(init=False, default="")  # A small model's second change to one file.
     _allowed: tuple[float, float] = field(init=False, default=(inf, inf))  # Tokens, and a time.
     _noted: set[events.NoteAdded] = field(init=False, default_factory=set)
     _asked: Counter[bytes] = field(init=False, default_factory=Counter)

@@ -2,15 +2,18 @@
 
 import re
 
+from rapidfuzz import fuzz
+
 from webide.agent.body_reader import Reader
 from webide.agent.run import Run
 from webide.agent.streaming import Overrun, Turn, stream_body
 from webide.core.call_syntax import EDIT_CLOSE, EDIT_DIVIDER, EDIT_OPEN
 from webide.core.grammar import literal
 from webide.core.history import Step
-from webide.files.edits import nearest_lines
+from webide.files.edits import NOT_FOUND, nearest_lines
 
 NEAR_LINES = 10
+LEAST_LIKENESS = 60  # Percent. A quote that is less like any lines says nothing of its place.
 MOST_BLOCKS = 4
 LONGEST_START = 6  # Lines that it may take to tell a place from any other.
 _MARKER = re.compile(r"^(?:<<|<$|>>(?!> )|={7}$)", re.MULTILINE)
@@ -34,11 +37,13 @@ def _misquoted(run: Run, path: str, file: str) -> range:
     It is held to the real ones only then. Held to a whole file, it edits lines that it never meant.
     """
     earlier = [each for each in run.history.since_request if isinstance(each, Step)][-2:-1]
-    for step in (each for each in earlier if each.call.subject == path and each.outcome):
+    for step in (each for each in earlier if each.call.subject == path):
         old = step.body.partition(EDIT_DIVIDER)[0] if step.call.head.endswith(EDIT_OPEN) else ""
-        if old.strip() and file.strip() and not step.revisions and old not in file:
+        if old.strip() and file.strip() and step.outcome and NOT_FOUND in step.outcome.summary:
             span = nearest_lines(file, old)
-            return range(max(0, span.start - NEAR_LINES), span.stop + NEAR_LINES)
+            near = "\n".join(file.split("\n")[span.start : span.stop])
+            if fuzz.ratio(" ".join(old.split()), " ".join(near.split())) >= LEAST_LIKENESS:
+                return range(max(0, span.start - NEAR_LINES), span.stop + NEAR_LINES)
     return range(0)
 
 

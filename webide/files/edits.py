@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 from webide.core.errors import WebideError
 from webide.files.lines import diff, line_at, with_lf
 
+NOT_FOUND = "`old` is not in"
 _MAX_LISTED_MATCHES = 50
 _MAX_NEAREST_LINES = 12
 _COMPARED_CHARACTERS = 300
@@ -47,7 +48,7 @@ def apply_edit(path: str, text: str, old: str, new: str) -> Edited:
 
 
 def not_found(path: str, text: str, old: str) -> str:
-    return f"`old` is not in {path}. Nothing changed.{_nearest(text, old)}"
+    return f"{NOT_FOUND} {path}. Nothing changed.{_nearest(text, old)}"
 
 
 def _matches(pattern: str, text: str) -> list[tuple[int, int]]:

@@ -17,5 +17,5 @@ class MemorySettings(BaseModel, title="Project memory"):
     code_index: bool = Field(
         default=True,
         title="Find code for requests that name no file",
-        description="Keeps a full-text index of the project's source.",
+        description="Keeps a full-text index of the source. A small project is shown whole.",
     )

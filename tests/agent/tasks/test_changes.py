@@ -407,3 +407,13 @@ def test_after_repeating_a_search_the_model_chooses_among_its_other_tools(play):
     search = choose("search", "two")
     run, _ = play({"a.txt": "one\n"}, "Count on", [search, search, do("a.txt")], ["two\n"])
     assert run.text("a.txt") == "two\n" and '"search "' not in run.backend.passes[2][0].grammar
+
+
+@pytest.mark.parametrize(
+    ("second", "status"), [("remove the intro", "incomplete"), ("add it", "done")]
+)
+def test_a_second_change_of_another_kind_is_reported_as_not_made(play, second, status):
+    files = {"a.html": "<h1>Title</h1>\n<p>Intro</p>\n"}
+    actions = [do("a.html", "change the text of the title"), do("a.html", second)]
+    _, report = play(files, "A shorter title", actions, ["<h1>Hi</h1>\n"])
+    assert (report.status, second in report.reason) == (status, status == "incomplete")

@@ -117,7 +117,8 @@ def test_an_example_that_held_before_must_go_on_holding(play):
 def test_every_example_that_the_request_spells_out_is_run(play):
     request = "Write it.\n" + "".join(f"f({n}) == {min(n, 4)}\n" for n in range(1, 6))
     files, body = {"a.py": "def f(n):\n    pass\n"}, "def f(n):\n    return n\n"
-    _, report = play(files, request, do("a.py"), [body], effort="quick")
+    answers = {"Examples:": lambda asked: request[9:-1] if "{1,5}" in asked.grammar else " none"}
+    _, report = play(files, request, do("a.py"), [body], answers, effort="quick")
     assert (report.verified, report.checks[0]) == (False, "4 of 5 examples for a.py hold.")
 
 
@@ -132,11 +133,12 @@ def test_a_changed_constant_is_exercised_only_by_a_line_that_uses_it(constant, i
     ("text", "found"),
     [
         (
-            "For n = 2, k = 'a' it is 3.\nIn: k='b', n=[1]\n\nOut: 4",
+            "For n = 2, k = 'a' it returns 3.\nIn: k='b', n=[1]\n\nOutput: 4",
             ["f(2, 'a') 3", "f([1], 'b') 4"],
         ),
         ("f(abc) => True\nf(n) => 1\nf(ab) => False", ["f('abc') True", "f('ab') False"]),
         ("f(items) gives 0", []),
+        ("n=1, k=2 keeps 10\nn=2, k=2 keeps 30", []),
         ("n: 1 to 9\nk: 2 or 3", []),
         ("n = 1, k = 2\nn = size, k = 4", []),
     ],

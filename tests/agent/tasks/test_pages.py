@@ -142,14 +142,15 @@ def test_a_form_gets_a_script_where_the_request_lists_no_behaviour(guided):
 
 
 def test_the_clauses_of_prose_reach_the_sections_and_scripts_as_they_were_written(guided):
-    layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "table", "widget"))
-    plan = "\n- A welcome\n- Loaves\n- Night mode\nScripts:\n- Night mode\n- Made-up fireworks"
-    run = guided(START, " a site to read", plan, *layouts, " dark mode\nKind: theme")
-    run.ask("Make p.html: ten rye loaves, and a night mode.")
+    layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "table", "quotes"))
+    plan = "\n- A welcome\n- Loaves\n- Reviews\nScripts:\n- reviews that slide"
+    run = guided(START, " from the kit's sections", plan, *layouts, " slider\nKind: slides")
+    run.ask("Make p.html: ten loaves with name, weight, and reviews that slide.")
     assert [(part.kind, part.text) for part in run.logged(events.PartsPlanned)[0].parts] == [
         ("hero", "A welcome"),
-        ("table", "ten rye loaves"),
-        ("theme", "a night mode"),
+        ("table", "ten loaves with name, weight"),
+        ("quotes", "Reviews"),
+        ("slides", "reviews that slide"),
     ]
 
 
@@ -163,9 +164,7 @@ def test_a_list_of_facts_goes_to_the_section_that_the_model_names(guided):
 
 def page_with(kind, host, script):
     """A host section on a long page, and the selectors of its trial."""
-    lookups = [
-        each.replace("#_", "#host").replace("#+", "#beside") for each in BEHAVIOURS[kind].lookups
-    ]
+    lookups = [each.replace("#_", "#host") for each in BEHAVIOURS[kind].lookups]
     rows = iter("cadbhegf")
     markup = re.sub("<td>host", lambda _: f"<td>{next(rows)}", filled(host, "host", [kind]))
     opening = render_text("page_opening", title="T", theme="dark", hue=9, saturation=90, font="")
@@ -220,7 +219,7 @@ def test_llama_cpp_accepts_every_grammar(real_model):
         shape(kind, "é", needs, list("abcdefg")) for kind in LAYOUTS for needs in ((), BEHAVIOURS)
     ]
     grammars = {
-        page_plan.PLAN_GRAMMAR,
+        page_plan.PLAN_GRAMMAR + 'quote ::= "a"',
         blocks_grammar('a\n\n  "é"\n}\n}\nb', range(9)),
         blocks_grammar(""),
         *(

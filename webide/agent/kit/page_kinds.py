@@ -58,7 +58,6 @@ class Behaviour:
     hosts: tuple[str, ...] = ()  # Layouts whose shape has its controls. None: the whole page.
     # What its script looks up. `#_` is the host, and a leading `*` looks up every match.
     lookups: tuple[str, ...] = ()
-    beside: str = ""  # A layout that must be there too, which `#+` stands for.
     is_in_kit: bool = True
 
 
@@ -80,9 +79,6 @@ BEHAVIOURS = {
         is_in_kit=False,
     ),
     "sort": Behaviour("sort a table", ("table",), ("*#_ th", "#_ tbody"), is_in_kit=False),
-    "add": Behaviour(
-        "a form adds a row to a table or list", ("form",), ("#_ form", "#+ tbody"), "table", False
-    ),
     "confirm": Behaviour("check a form and say thank you", ("form",), ("#_ form", "#_-status")),
     "expand": Behaviour("open one answer at a time", ("questions",), ("*#_ details",)),
     "files": Behaviour("choose or drop files", ("widget",), ("#_-panel", "#_ input", "#_-status")),

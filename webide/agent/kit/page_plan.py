@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from webide.agent import task_prompt
 from webide.agent.kit.page_kinds import BEHAVIOURS, LAYOUTS, Behaviour
@@ -17,10 +18,9 @@ from webide.core.outcome import Part
 LONG_READ = 12
 ROLES = ("sections", "interactions", "styles", "facts")
 PLAN_GRAMMAR = r"""
-root ::= line{1,20} "\nScripts:" (" none" | line{1,8})
-line ::= "\n- " [^\n]+
+root ::= ("\n- " [^\n]+){1,20} "\nScripts:" (" none" | ("\n- " quote){1,8})
 """
-_CLAUSE_END = re.compile(r"[.!?;:,](?:\s+(?:and |then )?|$)")
+_CLAUSE_END = re.compile(r"[;:,]\s+(?:and |then )?")
 
 
 def plan_page(run: Run) -> list[Part]:
@@ -36,9 +36,6 @@ def plan_page(run: Run) -> list[Part]:
         sections.append(section_part(run, line, sections))
     style = [Part(kind="style", text="; ".join(roles["styles"]))] if roles["styles"] else []
     scripts = [script_part(run, line, sections) for line in roles["interactions"]]
-    # A line may ask for a control alone, which another section then holds.
-    hosts, wishes = {each.name for each in scripts}, {each.text for each in scripts}
-    sections = [each for each in sections if each.name in hosts or each.text not in wishes]
     return [*style, *sections, *scripts, *confirmations(sections, scripts)]
 
 
@@ -59,7 +56,7 @@ def lines_by_role(run: Run) -> dict[str, list[str]]:
         role = task_prompt.choose(run, "list_role", offered, "These are:", **values)
         whole = f"{listing.title} {'; '.join(listing.items)}".strip()
         roles[role] += [whole] if role == "facts" else listing.items
-    if not roles["sections"] and (roles["facts"] or not layout.lists) and _is_to_be_read(run):
+    if not roles["sections"] and (roles["facts"] or not layout.lists) and _wants_the_kit(run):
         roles["sections"], scripts = planned_in_prose(run)
         roles["interactions"] += scripts
     if len(sections := roles["sections"]) >= FEWEST_PARTS:
@@ -71,33 +68,43 @@ def lines_by_role(run: Run) -> dict[str, list[str]]:
     return roles
 
 
-def _is_to_be_read(run: Run) -> bool:
-    purposes, request = ("a site to read", "a tool to use"), task_prompt.short_request(run)
-    return (
-        task_prompt.choose(run, "page_purpose", purposes, "It is:", request=request) == purposes[0]
-    )
+def _wants_the_kit(run: Run) -> bool:
+    ways, request = ("from the kit's sections", "from scratch"), task_prompt.short_request(run)
+    return task_prompt.choose(run, "page_way", ways, "Build it:", request=request) == ways[0]
 
 
 def planned_in_prose(run: Run) -> tuple[list[str], list[str]]:
-    """Sections and scripts. A line that comes from a clause of the user's is that clause."""
+    """The model's sections, and the clauses or sentences that it points at as needing a script."""
     prose = layout_of(task_prompt.request(run)).prose
+    prose = both_ends(prose, run.budget.within(run.budget.window // 3))
+    sentences = [each.rstrip(".!?") for each in task_prompt.sentences(prose)]
+    clauses = [list(filter(None, _CLAUSE_END.split(each))) for each in sentences]
+    if not (quotable := {*sentences, *chain(*clauses)} - {""}):
+        return [], []
     if (key := ("sections", prose)) not in run.answers:
-        request = both_ends(prose, run.budget.within(run.budget.window // 3))
-        run.answers[key] = task_prompt.ask(
-            run, "sections", PLAN_GRAMMAR, "Sections:", request=request
-        )
+        grammar = f"{PLAN_GRAMMAR}quote ::= {one_of(sorted(quotable))}"
+        run.answers[key] = task_prompt.ask(run, "sections", grammar, "Sections:", request=prose)
     sections, scripts = map(task_prompt.listed_lines, run.answers[key].partition("\nScripts:")[::2])
-    clauses = _CLAUSE_END.split(prose)
-    sources = {line: _source(line, clauses) for line in sections}
-    # A clause that names several sections would have each of them hold all.
-    own = {line: each for line, each in sources.items() if [*sources.values()].count(each) == 1}
-    wishes = filter(None, (_source(line, clauses) for line in scripts))
-    return [own.get(line) or line for line in sections], list(dict.fromkeys(wishes))
+    own = _in_the_users_words(sections, clauses, scripts)
+    return [own.get(line, line) for line in sections], scripts
 
 
-def _source(line: str, clauses: Sequence[str]) -> str:
-    words = set(_long_words(line))
-    return next((each for each in clauses if words and words <= set(_long_words(each))), "")
+def _in_the_users_words(
+    lines: list[str], sentences: list[list[str]], taken: list[str]
+) -> dict[str, str]:
+    """The clause that a line comes from, with those after it that no other part has."""
+    found: dict[str, str] = {}
+    for clauses in sentences:
+        owner = ""
+        for clause in clauses:
+            words = set(_long_words(clause))
+            own = [line for line in lines if set() < set(_long_words(line)) <= words]
+            if own or clause in taken:
+                # A clause that several parts share would have each of them hold all.
+                owner = own[0] if len(own) == 1 and clause not in taken else ""
+            if owner:
+                found[owner] = f"{found[owner]}, {clause}" if owner in found else clause
+    return found
 
 
 def confirmations(sections: Sequence[Part], scripts: Sequence[Part]) -> list[Part]:
@@ -148,8 +155,6 @@ def script_part(run: Run, line: str, sections: Sequence[Part]) -> Part:
 
 def _homes(behaviour: Behaviour, line: str, sections: Sequence[Part]) -> list[Part]:
     """The sections that could hold a behaviour's controls, the likeliest first."""
-    if behaviour.beside and all(each.kind != behaviour.beside for each in sections):
-        return []
     able = [each for kind in behaviour.hosts for each in sections if each.kind == kind]
     able = able if behaviour.hosts else list(sections)
     return sections_echoed(line, able) or able

@@ -35,9 +35,9 @@ def _write_own(run: Run, step: Step, sheet: Sheet, part: Part, problems: list[Pr
     sections = _sections(step)
     known = _elements_near(step.body, part, sections)
     elements = _as_many_as_fit(run, [f"{selector} ({tag})" for selector, tag in known.items()])
-    lookups = _lookups(part, sections)
+    lookups = _lookups(part)
     grammar = lookups_in_order_grammar(lookups) if lookups else lookups_grammar([*known, "html"])
-    markup = skeleton(step.body, re.findall(r"#([\w-]+) ", " ".join(lookups)) or [anchor(part)])
+    markup = skeleton(step.body, [anchor(part)] if lookups else _concerned(part, sections))
     markup = markup if run.budget.within(run.budget.window // 3)(markup) else ""
     values = {"part": part, "elements": elements, "markup": markup, "problems": problems[:1]}
     messages = render_messages("page_script", **values)
@@ -54,7 +54,7 @@ def script_faults(run: Run, step: Step, part: Part, page: str) -> list[Problem]:
     path = step.call.subject
     if errors := [each for each in run.pages.check(path, page) if each.kind not in _MARKUPS_FAULTS]:
         return errors
-    selectors = [each.removeprefix("*") for each in _lookups(part, _sections(step))]
+    selectors = [each.removeprefix("*") for each in _lookups(part)]
     if selectors and (failure := run.pages.try_behaviour(path, page, part.kind, selectors)):
         return [Problem(path=path, kind=WRONG_BEHAVIOUR, message=f"{part.text}: {failure}")]
     return []
@@ -64,19 +64,18 @@ def _sections(step: Step) -> list[Part]:
     return [each for each in step.plan or () if each.kind in LAYOUTS]
 
 
-def _lookups(part: Part, sections: list[Part]) -> list[str]:
-    behaviour = BEHAVIOURS[part.kind]
-    beside = next((anchor(each) for each in sections if each.kind == behaviour.beside), "")
-    return [
-        lookup.replace("#_", f"#{anchor(part)}").replace("#+", f"#{beside}")
-        for lookup in behaviour.lookups
-    ]
+def _lookups(part: Part) -> list[str]:
+    return [each.replace("#_", f"#{anchor(part)}") for each in BEHAVIOURS[part.kind].lookups]
+
+
+def _concerned(part: Part, sections: list[Part]) -> list[str]:
+    return [anchor(part), *map(anchor, sections_echoed(part.text, sections)[:2])]
 
 
 def _elements_near(page: str, part: Part, sections: list[Part]) -> dict[str, str]:
     """Shown every element of the page, a small model looks them all up and loses the thread."""
     by_section = selectors_by_section(page)
-    concerned = [anchor(part), *map(anchor, sections_echoed(part.text, sections)[:2])]
+    concerned = _concerned(part, sections)
     known = {key: tag for id in concerned for key, tag in by_section.get(id, {}).items()}
     return known | {"section": "every section"}
 

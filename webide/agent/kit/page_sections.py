@@ -107,11 +107,8 @@ class SectionWriter:
             pieces = dict(each.rpartition(": ")[::2] for each in listed_lines(answer)[1:])
             coded = [name for name, form in pieces.items() if form == "code"]
             return {"items": list(pieces), "coded": coded, "paragraphs": self._paragraphs(request)}
-        # A form that adds to a table has that table's columns.
-        besides = {BEHAVIOURS[each.kind].beside for each in hosted}
-        source = next((each for each in self.planned if each.kind in besides), part)
-        items = LAYOUTS[source.kind].items
-        names = self._names(source, items) if items else []
+        items = LAYOUTS[part.kind].items
+        names = self._names(part, items) if items else []
         contents: dict[str, object] = {"items": names}
         if part.kind == "table":
             contents["rows"] = self._count(part)

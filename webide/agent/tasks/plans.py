@@ -78,6 +78,8 @@ def _main_first(run: Run, parts: list[events.PlannedPart]) -> list[events.Planne
     if len(modules) < 2:
         return parts
     main = creating.main_file(run, [each.path for each in modules])
+    if main == "none":
+        return parts
     later = []
     for part in (each for each in modules if each.path != main):
         own = [
@@ -193,7 +195,9 @@ def _modules_of(run: Run, brief: Brief, main: Source) -> list[events.PlannedPart
         return []
     waiting = [part for part in run.history.plan if part.text in todos.open_todos(run)]
     new = [part for part in waiting if part.path != main.path and part.path not in run.paths]
-    return [part for part in new if creating.is_module(part.path)]
+    modules = [part for part in new if creating.is_module(part.path)]
+    planned = [part.path for part in run.history.plan]
+    return modules if modules and creating.main_file(run, planned) != "none" else []
 
 
 def go_on(run: Run, step: Step) -> None:

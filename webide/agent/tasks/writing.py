@@ -186,10 +186,10 @@ def rewritten(brief: Brief, region: Region, answer: Answer, only_adds: bool = Fa
 
 
 def _end_of_element(place: Place) -> EndOf | None:
-    """The place is one element, so the answer is complete with it. A paragraph may become two."""
-    if not (tag := place.piece.tag) or tag == "p":
+    """The place is one element, so the answer is complete with it, or with more of its kind."""
+    if not (tag := place.piece.tag):
         return None
-    end = re.compile(rf"</{tag}>\n")
+    end = re.compile(rf"</{tag}>\n(?=\s*(?!<{tag}[\s>])(?:[^<\s]|<[^\s>]*[\s>]))")
 
     def end_of(text: str) -> int | None:
         ends = [each.end() for each in end.finditer(text)]

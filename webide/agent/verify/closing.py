@@ -49,6 +49,7 @@ def check_work(run: Run) -> events.WorkChecked | None:
         caveats.append(f"Something that was not checked may still need {names}.")
     noted = run.journal.state.tally.problems.values()
     is_disputed = any(each.kind == DISPUTED for problems in noted for each in problems)
+    is_disputed |= verdict.has_kind(DISPUTED)
     is_proved = needs_proof and not (unproved or gone or is_disputed)
     checked = events.WorkChecked(
         verified=bool(is_proved) and is_sound and not verdict.is_partial,

@@ -13,7 +13,7 @@ from webide.agent.verify.verdict import Change
 from webide.context.passages import both_ends
 from webide.core.grammar import literal, one_of
 
-MOST_TRANSCRIBED = 3
+USUALLY_TRANSCRIBED = 3
 MOST_RULED_OUT = 2
 MOST_VALUES = 40
 NEAR_LINES = 4  # An example's values stand within this many lines of each other.
@@ -73,10 +73,10 @@ def _functions(text: str) -> dict[str, ast.FunctionDef]:
 
 def documented(run: Run, function: Function) -> list[Example]:
     written = examples_in(function.docstring, function.name)
-    written = written or loose_examples_in(function.docstring, function.name, function.parameters)
     if written or not function.is_new or ">>>" in function.docstring:
         return written
-    return transcribed(run, function, function.docstring)
+    loose = loose_examples_in(function.docstring, function.name, function.parameters)
+    return loose or transcribed(run, function, function.docstring)
 
 
 def transcribed(
@@ -92,9 +92,10 @@ def transcribed(
     if not (count and inputs and results) or len(values) <= count:
         return []
     arguments = ' ", " '.join(["input"] * count)
+    most = max(USUALLY_TRANSCRIBED, source.count(f"{function.name}("))
     grammar = "\n".join(
         [
-            f'root ::= " none" | example{{1,{MOST_TRANSCRIBED}}}',
+            f'root ::= " none" | example{{1,{most}}}',
             f'example ::= "\\n" {literal(function.name + "(")} {arguments} ") == " value',
             f"input ::= {one_of(list(dict.fromkeys(inputs))[-MOST_VALUES:])}",
             f"value ::= {one_of(list(dict.fromkeys(results))[-MOST_VALUES:])}",

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from webide.agent.run import Doing, Run
 from webide.agent.verify import examples, probe
-from webide.agent.verify.literals import Example, examples_in
+from webide.agent.verify.literals import Example
 from webide.agent.verify.verdict import Change, Level, Verdict, fault
 from webide.checks.tests.bench import is_test_file
+from webide.core.tally import DISPUTED
 from webide.outlines.pieces import language
 from webide.tools.phrases import counted
 
@@ -111,16 +113,13 @@ def _wishes(
     """The request's examples. Where all held already, they are the fault being reported."""
     held: list[str | None] = []
     for _ in range(2):
-        written = [each for each in examples_in(words, function.name) if each.result not in held]
-        # The model transcribes only a few.
-        is_many = len(written) > examples.MOST_TRANSCRIBED
-        asked = written if is_many else examples.transcribed(run, function, words, held)
+        asked = examples.transcribed(run, function, words, held)
         if not asked or function.is_new:
             return asked
         results = dict(zip(asked, _probe(run, before, path, asked)[1:], strict=True))
         if wishes := [each for each, facts in results.items() if not facts.get("right")]:
             calls = {each.call for each in wishes}
-            return wishes + [each for each in asked if each.call not in calls]
+            return wishes + [replace(e, is_unsure=True) for e in asked if e.call not in calls]
         held += [each.result for each in asked]
     return []
 
@@ -128,7 +127,13 @@ def _wishes(
 def _on_examples(path: str, given: list[Example], results: list[Facts]) -> Verdict:
     if not given:
         return Verdict()
-    faults = [fault(Level.FAILS, path, WRONG_RESULT, each) for each in _failures(given, results)]
+    faults = [
+        fault(Level.DOUBTFUL, path, DISPUTED, message)
+        if example.is_unsure
+        else fault(Level.FAILS, path, WRONG_RESULT, message)
+        for example, facts in zip(given, results, strict=True)
+        for message in _failures([example], [facts])
+    ]
     ran = frozenset((path, n) for facts in results if facts.get("right") for n in facts["lines"])
     passed = len(given) - len(faults)
     verb = "holds" if passed == 1 else "hold"

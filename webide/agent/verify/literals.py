@@ -8,6 +8,7 @@ from itertools import pairwise
 
 _START = re.compile(r"""(?<![\w.'"])(?:[\[({'"]|-?\.?\d|(?:[Tt]rue|[Ff]alse|None|null)\b)""")
 _END = re.compile(r"""[\])}'"]|\w\b(?!\.\d)""")
+_RESULT = re.compile(r"\b(?:output|result|returns?)\b|->|=>", re.IGNORECASE)
 _SPELLINGS = {"true": True, "false": False, "null": None}
 LONGEST_VALUE = 400
 
@@ -16,6 +17,8 @@ LONGEST_VALUE = 400
 class Example:
     call: str  # Python, such as `total([1, 2])`.
     result: str | None = None  # A literal. Without one, the call is only an input to try.
+    # It held before the change, so the user may have quoted it as the fault or as what must stay.
+    is_unsure: bool = False
 
 
 def values_in(text: str) -> list[str]:
@@ -53,16 +56,15 @@ def loose_examples_in(text: str, name: str, parameters: Sequence[str]) -> list[E
 
 
 def _by_parameter(lines: list[str], name: str, parameters: Sequence[str]) -> Iterator[Example]:
-    """The result is the one value that follows, on that line or the next."""
+    """The result is the one value after its mark, on that line or at the start of the next."""
     for line, below in pairwise([*lines, ""]):
         labels = [re.compile(rf"\b{re.escape(each)} ?[=:] ?") for each in parameters]
         ends = (found.end() for label in labels if (found := label.search(line)))
         if not (starts := [end for end in ends if _START.match(line, end)]):
             continue
         inputs = [value for start in starts for value in values_in(line[start:])[:1]]
-        results = values_in(line[max(starts) :])[1:] or values_in(
-            below * (not labels[0].search(below))
-        )
+        said = _RESULT.search(line, max(starts)) or _RESULT.match(below.lstrip())
+        results = values_in(said.string[said.end() :]) if said else []
         if len(inputs) == len(parameters) and len(results) == 1:
             yield Example(f"{name}({', '.join(inputs)})", results[0])
 

@@ -48,7 +48,9 @@ def check(run: Run, change: Change) -> Verdict:
         elif errors.startswith("usage:") and ": error: " in error:
             message = f"{said} is refused: {one_line(error, 200)}"
             faults.append(fault(Level.INERT, command[0], "refuses", message))
-        elif "Traceback (most recent call last)" in errors and not _lacks_input(command, error):
+        elif "Traceback (most recent call last)" in errors and not _lacks_input(
+            change.words, error
+        ):
             message = f"{said} crashes: {one_line(error, 200)}"
             faults.append(fault(Level.FAILS, command[0], "crash", message))
     found = counted(len(faults), "problem") if faults else "no errors in the code"
@@ -56,9 +58,9 @@ def check(run: Run, change: Change) -> Verdict:
     return Verdict(tried * bool(outputs), tuple(faults))
 
 
-def _lacks_input(command: list[str], error: str) -> bool:
-    """A file that the command names is the user's to supply. Any other is the program's own."""
-    names_it = any(f"'{argument}'" in error for argument in command[1:])
+def _lacks_input(words: str, error: str) -> bool:
+    """A file that the request names may be the user's to supply. Any other is the program's own."""
+    names_it = error.rstrip("'").rpartition("'")[2] in words
     return error.startswith(_LACKS_INPUT) or (error.startswith("FileNotFoundError") and names_it)
 
 

@@ -78,9 +78,6 @@ const TRIALS = {
     return new Set(shownIn(body)).size > 2 && "No heading reorders the rows.";
   },
 
-  add: async ([form], [body]) =>
-    !(await changes(() => body.rows.length, () => submit(form))) && "Sending the form adds no row.",
-
   confirm: async ([form], [status]) =>
     !(await changes(() => status.textContent, () => submit(form))) && "Sending the form shows no message.",
 
