@@ -88,3 +88,21 @@ def test_a_small_project_is_shown_whole_once_and_without_its_secrets(agent):
     assert (run.ask("Restyle it").status, run.text("a.css")) == ("done", "b {}\n")
     run.ask("Thanks")
     assert run.prompts[-1].count("<p>Hi</p>") == 1 and "hush" not in run.prompts[-1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("Call 555-0100", "Call 555-0111", "a.html still has 555-0100. b.html still has 555-0100."),
+        ("<nav><a>Home</a></nav>", "<nav></nav>", "b.html has the same old lines."),
+        ("<h1>First page</h1>", "<h1>Start</h1>", ""),
+    ],
+)
+def test_it_is_told_where_else_the_text_that_it_replaced_stands(agent, old, new, told):
+    shared = "<nav><a>Home</a></nav>\n<p>Or 555-0100</p>\n"
+    agent.plant("a.html", f"<h1>First page</h1>\n<p>Call 555-0100</p>\n{shared}")
+    agent.plant("b.html", shared)
+    run = agent(edit("a.html", old, new), say("Done."), window=4096)
+    run.ask()
+    notices = [each.text for each in run.logged(events.ContextGiven) if "else" in each.title]
+    assert [each.partition(" Edit that")[0] for each in notices] == [told] * bool(told)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from webide.agent import modes, privacy, recall, seen, small_edits, steps
+from webide.agent import leftovers, modes, privacy, recall, seen, small_edits, steps
 from webide.agent.calls.bodies import CallReader, EditReader, FileReader
 from webide.agent.calls.call import Call, checked_call
 from webide.agent.calls.turn_reader import NOTHING_AFTER
@@ -180,7 +180,16 @@ def _write_on(run: Run, call: Call, file: TextFile | None) -> list[Call]:
         return _stream(run, step, call.ends_turn)
     steps.execute(run, step, {**call.arguments, "path": path}, call.tail)
     steps.check_written(run, step)
+    _tell_of_leftovers(run, step, {**call.arguments, "path": path})
     return []
+
+
+def _tell_of_leftovers(run: Run, step: Step, arguments: dict[str, object]) -> None:
+    if step.call.tool == "edit_file" and step.revisions:
+        notice = leftovers.notice_of(
+            run, step.call.subject, EditFile.model_validate(arguments).blocks
+        )
+        tell(run, notice, "Told the model where else the old text stands")
 
 
 def _body_in(call: Call) -> str:
@@ -217,6 +226,8 @@ def _stream(run: Run, step: Step, has_ended: bool = False) -> list[Call]:
         return []
     steps.execute(run, step, arguments, tail)
     steps.check_written(run, step)
+    if not reader.after.calls:
+        _tell_of_leftovers(run, step, arguments)
     if not step.unfinished:
         tell(run, reader.notice)
     return reader.after.calls

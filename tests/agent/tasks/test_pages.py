@@ -144,7 +144,7 @@ def test_a_form_gets_a_script_where_the_request_lists_no_behaviour(guided):
 def test_the_clauses_of_prose_reach_the_sections_and_scripts_as_they_were_written(guided):
     layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "table", "quotes"))
     plan = "\n- A welcome\n- Loaves\n- Reviews\nScripts:\n- reviews that slide"
-    run = guided(START, " from the kit's sections", plan, *layouts, " slider\nKind: slides")
+    run = guided(START, " as a site to read, from the kit", plan, *layouts, " slider\nKind: slides")
     run.ask("Make p.html: ten loaves with name, weight, and reviews that slide.")
     assert [(part.kind, part.text) for part in run.logged(events.PartsPlanned)[0].parts] == [
         ("hero", "A welcome"),
@@ -196,7 +196,7 @@ def test_a_widget_is_the_kits_and_the_models_idle_script_is_reported(guided):
     rows = f"<table><thead><tr><th>N</th></tr></thead><tbody>{cells}</tbody></table>"
     table = (" unsaid", "\n- N\n- M", f"\n{rows}", "\n", "</section>")
     sections = ['\n<button id="header-theme">Go</button></header>', "\n</footer>", *table]
-    idle = ("const b = document.querySelector('#stock th');\n", fenced("b.focus();\n"))
+    idle = (fenced("body.focus();\n"),)
     turns = (START, *plan, " theme", " sort", *LOOK, *sections, *idle, say("Ok."))
     run = guided(*turns, render_pages=True, effort="quick")
     report = run.ask("p.html\n1. First\n2. Second\n3. Third\nIt must:\n- go dark\n- sort")
@@ -231,7 +231,6 @@ def test_llama_cpp_accepts_every_grammar(real_model):
         *(page_sections.SUBJECT_GRAMMAR, page_sections.COUNT_GRAMMAR),
         *(page_sections.CHAPTERS_GRAMMAR, page_grammar.list_grammar(2, 12)),
         page_grammar.list_grammar(2, 4, are_names=True),
-        page_grammar.lookups_in_order_grammar(["#a", '*a[href^="#"]']),
         *(each for text in shapes for each in page_grammar.markup_grammars(text, "é", anchors)),
     }
     prompt, listener = Prompt((Message("user", "Hi"),)), Listener(lambda text: True)

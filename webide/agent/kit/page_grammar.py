@@ -79,12 +79,6 @@ def lookups_grammar(selectors: Sequence[str]) -> str:
     return f'root ::= ({lookup}){{1,3}} "\\n"'
 
 
-def lookups_in_order_grammar(selectors: Sequence[str]) -> str:
-    """The model only names them. A leading `*` looks up every match."""
-    calls = (f"{'All' * each.startswith('*')}('{each.removeprefix('*')}');\n" for each in selectors)
-    return f"root ::= {' '.join(f'{_DECLARATION} {literal(call)}' for call in calls)} " + r'"\n"'
-
-
 # Effects only: nothing here can move a box or hide text.
 _STYLE_RULES = r"""
 surfaces ::= cards cards-hover? icons? buttons buttons-hover? headings? links? bar?

@@ -58,7 +58,12 @@ class Behaviour:
     hosts: tuple[str, ...] = ()  # Layouts whose shape has its controls. None: the whole page.
     # What its script looks up. `#_` is the host, and a leading `*` looks up every match.
     lookups: tuple[str, ...] = ()
-    is_in_kit: bool = True
+    # Where the model writes the script, what it calls each lookup. Its own names mislead it.
+    names: tuple[str, ...] = ()
+
+    @property
+    def is_in_kit(self) -> bool:
+        return bool(self.lookups) and not self.names
 
 
 BEHAVIOURS = {
@@ -76,9 +81,11 @@ BEHAVIOURS = {
         "search or filter a list",
         ("table", "cards", "questions"),
         ("#_-search", "#_ [data-items]"),
-        is_in_kit=False,
+        names=("search", "list"),
     ),
-    "sort": Behaviour("sort a table", ("table",), ("*#_ th", "#_ tbody"), is_in_kit=False),
+    "sort": Behaviour(
+        "sort a table", ("table",), ("*#_ th", "#_ tbody"), names=("headings", "body")
+    ),
     "confirm": Behaviour("check a form and say thank you", ("form",), ("#_ form", "#_-status")),
     "expand": Behaviour("open one answer at a time", ("questions",), ("*#_ details",)),
     "files": Behaviour("choose or drop files", ("widget",), ("#_-panel", "#_ input", "#_-status")),
@@ -86,12 +93,12 @@ BEHAVIOURS = {
         "move a progress bar",
         ("widget",),
         ("#_-button", "#_ input", "#_ progress", "#_-note"),
-        is_in_kit=False,
+        names=("button", "input", "bar", "note"),
     ),
     "calculate": Behaviour(
-        "work out a result", ("widget",), ("*#_ input", "#_-status"), is_in_kit=False
+        "work out a result", ("widget",), ("*#_ input", "#_-status"), names=("inputs", "result")
     ),
     "scroll": Behaviour("glide to a link's section", (), ('*a[href^="#"]',)),
     "reveal": Behaviour("make things visible as they come into view", (), ("*section",)),
-    "other": Behaviour("anything else", is_in_kit=False),
+    "other": Behaviour("anything else"),
 }

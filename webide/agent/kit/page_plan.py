@@ -69,7 +69,8 @@ def lines_by_role(run: Run) -> dict[str, list[str]]:
 
 
 def _wants_the_kit(run: Run) -> bool:
-    ways, request = ("from the kit's sections", "from scratch"), task_prompt.short_request(run)
+    ways = "as a site to read, from the kit", "as a tool to use, from scratch"
+    request = task_prompt.short_request(run)
     return task_prompt.choose(run, "page_way", ways, "Build it:", request=request) == ways[0]
 
 

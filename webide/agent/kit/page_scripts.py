@@ -3,7 +3,7 @@
 import re
 from importlib.resources import files
 
-from webide.agent.kit.page_grammar import lookups_grammar, lookups_in_order_grammar
+from webide.agent.kit.page_grammar import lookups_grammar
 from webide.agent.kit.page_kinds import BEHAVIOURS, LAYOUTS
 from webide.agent.kit.page_plan import anchor, sections_echoed
 from webide.agent.kit.page_selectors import selectors_by_section, skeleton
@@ -36,7 +36,6 @@ def _write_own(run: Run, step: Step, sheet: Sheet, part: Part, problems: list[Pr
     known = _elements_near(step.body, part, sections)
     elements = _as_many_as_fit(run, [f"{selector} ({tag})" for selector, tag in known.items()])
     lookups = _lookups(part)
-    grammar = lookups_in_order_grammar(lookups) if lookups else lookups_grammar([*known, "html"])
     markup = skeleton(step.body, [anchor(part)] if lookups else _concerned(part, sections))
     markup = markup if run.budget.within(run.budget.window // 3)(markup) else ""
     values = {"part": part, "elements": elements, "markup": markup, "problems": problems[:1]}
@@ -45,7 +44,13 @@ def _write_own(run: Run, step: Step, sheet: Sheet, part: Part, problems: list[Pr
     def prompt() -> Prompt:
         return Prompt(messages, "```javascript\n" + sheet.text.removeprefix(OPENING))
 
-    sheet.write(prompt(), 0.0, grammar=grammar)
+    for name, lookup in zip(BEHAVIOURS[part.kind].names, lookups, strict=True):
+        finder = f"querySelector{'All' * lookup.startswith('*')}"
+        sheet.supply(f"const {name} = document.{finder}('{lookup.removeprefix('*')}');\n")
+    if lookups:
+        sheet.supply("\n")
+    else:
+        sheet.write(prompt(), 0.0, grammar=lookups_grammar([*known, "html"]))
     sheet.write(prompt(), 0.0, end_of=_script_end, max_tokens=run.settings.part_tokens // 5)
 
 

@@ -57,8 +57,11 @@ def _one_value(old: str, new: str, words: str) -> tuple[str, str] | None:
     if len(before) != len(after) or len(pairs) != 1:
         return None
     ((was, now),) = pairs
-    is_contact = _CONTACT.fullmatch(was) and not was.isdecimal()
-    return (was, now) if is_contact and now in words else None
+    return (was, now) if contacts_in(was) and now in words else None
+
+
+def contacts_in(text: str) -> set[str]:
+    return {v for v in _VALUE.findall(text) if _CONTACT.fullmatch(v) and not v.isdecimal()}
 
 
 def _is_shared(place: Place) -> bool:

@@ -1,21 +1,14 @@
 """Runs the checks on a change, cheapest first."""
 
-from collections.abc import Callable
+from importlib import import_module
 
 from webide.agent.run import Run
-from webide.agent.verify import dependants, diagnostics, functions, pages, syntax, tests, usage
 from webide.agent.verify.verdict import Change, Level, Verdict
 from webide.core.errors import Cancelled
 
-CHECKS: tuple[Callable[[Run, Change], Verdict], ...] = (
-    syntax.check,
-    functions.check,
-    usage.check,
-    dependants.check,
-    pages.check,
-    tests.check,
-    diagnostics.check,
-)
+# Modules beside this one. Each has `check(run, change)`, which returns a `Verdict`.
+_NAMES = ("syntax", "functions", "usage", "dependants", "pages", "tests", "diagnostics")
+CHECKS = tuple(import_module(f"{__package__}.{name}").check for name in _NAMES)
 
 
 def judge(run: Run, change: Change) -> Verdict:

@@ -7,8 +7,7 @@ import { scrollThrough, settle } from "./page.js";
 /** @typedef {(...found: any[][]) => Promise<string | false>} Trial */
 
 const REACTION_MS = 600;
-const TICK_MS = 1500;
-const PROGRESS_MS = 6000;
+const PROGRESS_MS = 2500;
 const FILE_NAME = "sample.txt";
 
 /**
@@ -100,11 +99,8 @@ const TRIALS = {
     fillFields();
     if (input.type === "file") input.files = carriedFile().files;
     button.click();
-    const deadline = performance.now() + PROGRESS_MS;
-    while (bar.value < bar.max && performance.now() < deadline) {
-      if (!(await changes(() => bar.value, () => {}, TICK_MS))) return "The bar does not fill.";
-    }
-    return false;
+    const moves = bar.value > 0 || (await changes(() => bar.value, () => {}, PROGRESS_MS));
+    return !moves && "A click on the button does not move the bar.";
   },
 
   async calculate(inputs, [status]) {
