@@ -17,6 +17,7 @@ USUAL = {
     "Place:": "",
     "Main file:": "",
     "It must hold:": " none",
+    "Thing:": " page\nKind: content",
     "Title:": " Notes",
 }
 

@@ -20,7 +20,7 @@ from webide.core.outcome import Part
 from webide.engine.local_backend import LocalBackend
 
 START = choose("write_file", "p.html")
-NO_SCRIPTS = "\n- A\nScripts: none"
+NO_SCRIPTS = " page\nKind: content"
 LOOK = (" dark\nAccent: teal\nType: sans", " A & B\nAbout: letters")
 
 
@@ -143,8 +143,9 @@ def test_a_form_gets_a_script_where_the_request_lists_no_behaviour(guided):
 
 def test_the_clauses_of_prose_reach_the_sections_and_scripts_as_they_were_written(guided):
     layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "table", "quotes"))
-    plan = "\n- A welcome\n- Loaves\n- Reviews\nScripts:\n- reviews that slide"
-    run = guided(START, " as a site to read, from the kit", plan, *layouts, " slider\nKind: slides")
+    slides = " slider\nKind: slides"
+    plan = "\n- A welcome\n- Loaves\n- Reviews", *[NO_SCRIPTS] * 3, slides
+    run = guided(START, " as a site to read, from the kit", *plan, *layouts, slides)
     run.ask("Make p.html: ten loaves with name, weight, and reviews that slide.")
     assert [(part.kind, part.text) for part in run.logged(events.PartsPlanned)[0].parts] == [
         ("hero", "A welcome"),
@@ -219,7 +220,7 @@ def test_llama_cpp_accepts_every_grammar(real_model):
         shape(kind, "é", needs, list("abcdefg")) for kind in LAYOUTS for needs in ((), BEHAVIOURS)
     ]
     grammars = {
-        page_plan.PLAN_GRAMMAR + 'quote ::= "a"',
+        page_plan.SECTIONS_GRAMMAR,
         blocks_grammar('a\n\n  "é"\n}\n}\nb', range(9)),
         blocks_grammar(""),
         *(

@@ -17,9 +17,9 @@ from webide.core.outcome import Part
 # With this many sections, the model is asked whether they are the chapters of a long read.
 LONG_READ = 12
 ROLES = ("sections", "interactions", "styles", "facts")
-PLAN_GRAMMAR = r"""
-root ::= ("\n- " [^\n]+){1,20} "\nScripts:" (" none" | ("\n- " quote){1,8})
-"""
+SECTIONS_GRAMMAR = r'root ::= ("\n- " [^\n]+){1,20}'
+MOST_CLAUSES = 20
+CONTENT = "content"
 _CLAUSE_END = re.compile(r"[;:,]\s+(?:and |then )?")
 
 
@@ -31,7 +31,7 @@ def plan_page(run: Run) -> list[Part]:
     if len(roles["sections"]) >= LONG_READ and _are_chapters(run, roles["sections"]):
         sections.append(Part(kind="contents", text="Title and table of contents", name="Contents"))
     elif not roles["interactions"]:
-        roles["interactions"] = planned_in_prose(run)[1]
+        roles["interactions"] = interactions_in_prose(run)
     for line in roles["sections"]:
         sections.append(section_part(run, line, sections))
     style = [Part(kind="style", text="; ".join(roles["styles"]))] if roles["styles"] else []
@@ -57,8 +57,7 @@ def lines_by_role(run: Run) -> dict[str, list[str]]:
         whole = f"{listing.title} {'; '.join(listing.items)}".strip()
         roles[role] += [whole] if role == "facts" else listing.items
     if not roles["sections"] and (roles["facts"] or not layout.lists) and _wants_the_kit(run):
-        roles["sections"], scripts = planned_in_prose(run)
-        roles["interactions"] += scripts
+        roles["sections"] = _sections_in_prose(run)
     if len(sections := roles["sections"]) >= FEWEST_PARTS:
         places = {task_prompt.heading(each): number for number, each in enumerate(sections)}
         for facts in roles["facts"]:
@@ -74,20 +73,28 @@ def _wants_the_kit(run: Run) -> bool:
     return task_prompt.choose(run, "page_way", ways, "Build it:", request=request) == ways[0]
 
 
-def planned_in_prose(run: Run) -> tuple[list[str], list[str]]:
-    """The model's sections, and the clauses or sentences that it points at as needing a script."""
-    prose = layout_of(task_prompt.request(run)).prose
-    prose = both_ends(prose, run.budget.within(run.budget.window // 3))
-    sentences = [each.rstrip(".!?") for each in task_prompt.sentences(prose)]
-    clauses = [list(filter(None, _CLAUSE_END.split(each))) for each in sentences]
-    if not (quotable := {*sentences, *chain(*clauses)} - {""}):
-        return [], []
-    if (key := ("sections", prose)) not in run.answers:
-        grammar = f"{PLAN_GRAMMAR}quote ::= {one_of(sorted(quotable))}"
-        run.answers[key] = task_prompt.ask(run, "sections", grammar, "Sections:", request=prose)
-    sections, scripts = map(task_prompt.listed_lines, run.answers[key].partition("\nScripts:")[::2])
-    own = _in_the_users_words(sections, clauses, scripts)
-    return [own.get(line, line) for line in sections], scripts
+def _sections_in_prose(run: Run) -> list[str]:
+    request = both_ends(_prose(run), run.budget.within(run.budget.window // 3))
+    answer = task_prompt.ask(run, "sections", SECTIONS_GRAMMAR, "Sections:", request=request)
+    lines = task_prompt.listed_lines(answer)
+    own = _in_the_users_words(lines, _clauses(run), interactions_in_prose(run))
+    return [own.get(line, line) for line in lines]
+
+
+def interactions_in_prose(run: Run) -> list[str]:
+    """The clauses for which the model plans a script."""
+    clauses = [*dict.fromkeys(chain(*_clauses(run)))][:MOST_CLAUSES]
+    return [each for each in clauses if _kind(run, each, [*BEHAVIOURS, CONTENT]) != CONTENT]
+
+
+def _prose(run: Run) -> str:
+    return layout_of(task_prompt.request(run)).prose
+
+
+def _clauses(run: Run) -> list[list[str]]:
+    """Those of each sentence."""
+    sentences = (each.rstrip(".!?") for each in task_prompt.sentences(_prose(run)))
+    return [list(filter(None, _CLAUSE_END.split(each))) for each in sentences]
 
 
 def _in_the_users_words(
@@ -145,13 +152,18 @@ def sections_echoed(line: str, sections: Sequence[Part]) -> list[Part]:
 
 def script_part(run: Run, line: str, sections: Sequence[Part]) -> Part:
     homes = {kind: _homes(each, line, sections) for kind, each in BEHAVIOURS.items()}
-    offered = one_of([kind for kind in homes if homes[kind]])
-    # Asked for the kind at once, a small model takes it from any word of the line.
-    grammar = rf'root ::= " " [^\n]{{2,30}} "\nKind: " {offered}'
-    said = task_prompt.ask(run, "page_behaviour", grammar, "Thing:", line=line, kinds=BEHAVIOURS)
-    answer = said.rpartition(" ")[2]
+    answer = _kind(run, line, [kind for kind in homes if homes[kind]])
     kind = answer if homes.get(answer) else "other"
     return Part(kind=kind, text=line, name=homes[kind][0].name)
+
+
+def _kind(run: Run, line: str, offered: list[str]) -> str:
+    if (key := ("behaviour", line, *offered)) not in run.answers:
+        # Asked for the kind at once, a small model takes it from any word of the line.
+        grammar = rf'root ::= " " [^\n]{{2,30}} "\nKind: " {one_of(offered)}'
+        values = {"line": line[:300], "kinds": BEHAVIOURS, "is_prose": CONTENT in offered}
+        run.answers[key] = task_prompt.ask(run, "page_behaviour", grammar, "Thing:", **values)
+    return run.answers[key].rpartition(" ")[2]
 
 
 def _homes(behaviour: Behaviour, line: str, sections: Sequence[Part]) -> list[Part]:

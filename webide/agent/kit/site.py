@@ -11,7 +11,7 @@ from webide.agent.kit.page import CLOSING, PageWriter
 from webide.agent.kit.page_look import choose_look, write_effects
 from webide.agent.kit.page_plan import (
     confirmations,
-    planned_in_prose,
+    interactions_in_prose,
     script_part,
     section_part,
 )
@@ -110,7 +110,7 @@ class _SitePageWriter(PageWriter):
         sections: list[Part] = []
         for each in self._with_the_users_lines(listed_lines(answer)):
             sections.append(section_part(self.run, each, sections, _SUPPLIED))
-        wishes = planned_in_prose(self.run)[1] if sections else []
+        wishes = interactions_in_prose(self.run) if sections else []
         own = [each for each in wishes if self._place_of(each, self._pages()) == self.path]
         scripts = [script_part(self.run, each, sections) for each in own]
         return [*sections, *scripts, *confirmations(sections, scripts)]
