@@ -27,3 +27,11 @@ def test_an_edit_that_does_not_end_is_refused_and_the_run_goes_on(agent):
     run = agent(edit("a.txt", "line 30", "again\n" * 500), part_tokens=300, **SMALL)
     run.ask()
     assert "too long" in run.outcomes[0].summary and run.text("a.txt") == LINES
+
+
+def test_an_edit_that_would_break_the_files_syntax_is_refused(agent):
+    agent.plant("a.py", "SIZES = (1, 2)\n")
+    replies = edit("a.py", "2)", "3"), edit("a.py", "2)", "3)"), say("Done.")
+    run = agent(*replies, **SMALL)
+    assert (run.ask().status, run.text("a.py")) == ("done", "SIZES = (1, 3)\n")
+    assert "would break it" in run.outcomes[0].summary

@@ -213,7 +213,8 @@ def _stream(run: Run, step: Step, has_ended: bool = False) -> list[Call]:
     doing = Doing("drafting", f"{'Writing' if call.has_draft else 'Editing'} {path}")
     turn = conversation_turn(run, call.lead + call.head, doing)
     turn.repetition_penalty = 0.0 if call.base else run.policy.repetition_penalty
-    if not (run.policy.is_held_to_syntax and call.head.endswith(EDIT_OPEN) and not step.body):
+    is_held = run.policy.is_held_to_syntax and call.head.endswith(EDIT_OPEN) and not step.body
+    if not is_held:
         stream_body(run, step, turn, reader)
     elif not small_edits.stream(run, step, turn, reader):
         _fail(run, f"{path} was not changed. The edit was too long: make a small one.", "", "")
@@ -221,6 +222,8 @@ def _stream(run: Run, step: Step, has_ended: bool = False) -> list[Call]:
     tail = reader.tail + reader.after.tail
     try:
         arguments = {"path": path, **reader.arguments()}
+        if is_held:
+            small_edits.require_sound_syntax(run, path, arguments)
     except WebideError as error:
         _fail(run, f"{path} was not changed. {error}", tail, NOTHING_AFTER)
         return []

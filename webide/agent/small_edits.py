@@ -1,16 +1,20 @@
 """A small model's edit in the conversation. Left free, it mixes the markers up and never ends."""
 
 import re
+from collections.abc import Mapping
 
 from rapidfuzz import fuzz
 
 from webide.agent.body_reader import Reader
 from webide.agent.run import Run
 from webide.agent.streaming import Overrun, Turn, stream_body
+from webide.agent.verify.syntax import new_problems
 from webide.core.call_syntax import EDIT_CLOSE, EDIT_DIVIDER, EDIT_OPEN
+from webide.core.errors import WebideError
 from webide.core.grammar import literal
 from webide.core.history import Step
 from webide.files.edits import NOT_FOUND, nearest_lines
+from webide.tools.edit_file import EditFile
 
 NEAR_LINES = 10
 LEAST_LIKENESS = 60  # Percent. A quote that is less like any lines says nothing of its place.
@@ -31,13 +35,26 @@ def stream(run: Run, step: Step, turn: Turn, reader: Reader) -> bool:
     return True
 
 
+def require_sound_syntax(run: Run, path: str, arguments: Mapping[str, object]) -> None:
+    """A small model does not find its way back from a file that it has broken."""
+    text = run.peek(path)
+    try:
+        edited = EditFile.model_validate(arguments).applied_to(text).text
+    except WebideError:
+        return  # The tool says why.
+    if broken := [each for each in new_problems(path, text, edited) if each.kind == "syntax"]:
+        raise WebideError(f"That edit would break it: {broken[0].message}")
+
+
 def _misquoted(run: Run, path: str, file: str) -> range:
     """The lines around those that the model's last edit meant, if it quoted them from memory.
 
     It is held to the real ones only then. Held to a whole file, it edits lines that it never meant.
     """
-    earlier = [each for each in run.history.since_request if isinstance(each, Step)][-2:-1]
-    for step in (each for each in earlier if each.call.subject == path):
+    steps = [each for each in run.history.since_request if isinstance(each, Step)]
+    if any(each.path == path for step in steps for each in step.revisions):
+        return range(0)  # It may be quoting what it has just replaced.
+    for step in (each for each in steps[-2:-1] if each.call.subject == path):
         old = step.body.partition(EDIT_DIVIDER)[0] if step.call.head.endswith(EDIT_OPEN) else ""
         if old.strip() and file.strip() and step.outcome and NOT_FOUND in step.outcome.summary:
             span = nearest_lines(file, old)

@@ -73,6 +73,7 @@ def test_a_section_larger_than_the_window_is_written_item_by_item(guided):
         "Theme:": LOOK[0],
         "Name:": LOOK[1],
         "How many:": " 12",
+        "Thing:": NO_SCRIPTS,
         "Here they are:": "".join(f"\n- {name}" for name in names),
     }
     turns = iter([START, say("Done.")])
@@ -205,7 +206,7 @@ def test_a_widget_is_the_kits_and_the_models_idle_script_is_reported(guided):
     assert [each.message[:5] for each in report.problems if each.kind == "wrong_behaviour"] == [
         "sort:"
     ]
-    assert run.text("p.html").count("b.focus()") == 1
+    assert run.text("p.html").count("body.focus()") == 1
 
 
 def test_a_name_in_a_shape_stays_text():

@@ -15,6 +15,7 @@ ANSWERS = {
     "Name:": " Oars & Co\nAbout: rowing",
     "Sections:": "\n- First\n- Second",
     "Layout:": " hero\nMenu label: Top",
+    "Thing:": " page\nKind: content",
     "Files to write:": "\n- index.html\n- more/our-crew.html\n- style.css",
     "Asks for:": " two pages\nPages: 2\n- index.html with a welcome\n- crew.html with the crew",
     "<style>\n": ".card { border-radius: 9px; }\n</style>",

@@ -90,7 +90,7 @@ class SectionWriter:
         """A section may be larger than the window: its first and latest pieces stay."""
         budget, first, later = self._run.budget, pieces[:1], pieces[1:]
         room = max(
-            budget.window // 5, *(self._run.backend.count_text(p) + 80 for p in later or [""])
+            budget.window // 5, *(self._run.backend.count_text(p) + 60 for p in later or [""])
         )
 
         def keeping(count: int) -> Prompt:
