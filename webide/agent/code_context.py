@@ -43,7 +43,8 @@ def _give_code(run: Run) -> None:
         return
     if path := named_file(ask.text, [path for path in run.paths if "." in path]):
         calls = (each.call for each in run.history.since_request if isinstance(each, Step))
-        if run.policy.writes_as_task and not any(call.subject == path for call in calls):
+        read = (call.subject for call in calls if call.tool == "read_file")
+        if run.policy.writes_as_task and path not in read:
             _give_file(run, path)  # Or a small model describes a file that it has not seen.
         return
     if not run.settings.code_index or len(run.paths) < FEWEST_FILES:

@@ -19,6 +19,7 @@ from webide.tools.registry import TOOLS, call_tool
 
 MOST_PATHS_TRIED = 20
 SHOWN_PROBLEMS = 10
+MOST_OF_MATCHES = 400  # Tokens.
 _LIKE_A_PATH = re.compile(r"""[^\s:"'`|;<>]+""")
 
 
@@ -58,10 +59,13 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
         result_fits(run, "" if call.holds_body else call.head),
         "".join(f"\n\n{note.text}" for note in notes),
     )
+    # A long list of matches tells a small model nothing, and leaves no room for the code itself.
+    is_brief = run.budget.within(MOST_OF_MATCHES)
+    is_a_list = run.policy.writes_as_task and known and known.finds_files
     context = ToolContext(
         run.workspace,
         run.jobs,
-        lambda text: fits(text + beside),
+        lambda text: fits(text + beside) and (not is_a_list or is_brief(text)),
         run.cancel,
         {call.subject: call.base} if call.tool in FILE_TOOLS else {},
         lambda text: run.commit(events.OutputGrew(text=text)),

@@ -417,3 +417,14 @@ def test_a_second_change_of_another_kind_is_reported_as_not_made(play, second, s
     actions = [do("a.html", "change the text of the title"), do("a.html", second)]
     _, report = play(files, "A shorter title", actions, ["<h1>Hi</h1>\n"])
     assert (report.status, second in report.reason) == (status, status == "incomplete")
+
+
+def test_a_search_for_a_files_name_does_not_count_as_reading_it(play):
+    run, _ = play({"a.py": "SIZE = 7\n"}, "How big is it in a.py?", choose("search", "a.py"))
+    assert "SIZE = 7" in run.prompts[-1]
+
+
+def test_a_small_model_gets_only_the_start_of_a_long_list_of_matches(play):
+    files = {"a.txt": "".join(f"the word, on line {number}\n" for number in range(200))}
+    run, _ = play(files, "Find it", choose("search", "word"), window=8192)
+    assert 0 < run.backend.count_text(run.outcomes[0].for_model) <= 400

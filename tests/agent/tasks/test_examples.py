@@ -154,3 +154,10 @@ def test_one_late_attempt_that_meets_the_examples_is_kept_and_not_verified(play,
     run, report = play(STUB, "Fill it in", do("a.py"), bodies)
     assert (report.status, report.verified, run.text("a.py")) == ("done", False, bodies[2])
     assert "may be by chance" in report.problems[0].message
+
+
+def test_a_change_of_spelling_does_not_pass_for_a_mend(play):
+    old, answers = "def f(n):\n    return 2 * n\n", {"Examples:": "\nf(3) == 9"}
+    bodies = ["def f(n):\n    return (2 * n)\n"]
+    run, report = play({"a.py": old}, "f(3) must be 9", do("a.py"), bodies, answers, effort="quick")
+    assert (report.status, run.text("a.py")) == ("incomplete", old)

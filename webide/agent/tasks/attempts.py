@@ -123,17 +123,17 @@ def _judge(run: Run, task: Task, candidate: Candidate, tried: list[Candidate]) -
     drafts.settle(
         run, drafts.step_for(run, task.head, source), source, candidate.text, candidate.written
     )
+    before = {each.path: each.text if each.hash else None for each in candidate.files}
+    change = Change(before, {each.path: text for each, text in candidate.files.items()}, task.words)
     if not candidate.is_complete:
         candidate.verdict = _unusable(source, "unfinished", "It did not come to an end.")
     elif all(
         each.hash and text.strip() == each.text.strip() for each, text in candidate.files.items()
-    ):
+    ) or (task.has_failure and all(map(change.runs_as_before, before))):
         candidate.verdict = _unusable(source, "unchanged", "The change was not made.")
     else:
         run.show(Doing("checking", f"Checking {source.path}"))
-        before = {each.path: each.text if each.hash else None for each in candidate.files}
-        after = {each.path: text for each, text in candidate.files.items()}
-        candidate.verdict += judge(run, Change(before, after, task.words))
+        candidate.verdict += judge(run, change)
     tried.append(candidate)
     candidate.number = len(run.history.candidates) + 1
     run.commit(

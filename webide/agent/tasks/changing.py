@@ -61,7 +61,8 @@ def change(brief: Brief, chosen: Source, hint: str, aspect: str = "") -> Task:
 
     # Only failing tests led to this place, so a change there that mends none has no point.
     must_mend = bool(is_mending and first.suspicion and not is_named(first, brief.words))
-    return Task(brief.head, brief.words, writing.tokens_for(run, first.text), propose, must_mend)
+    tokens, has_failure = writing.tokens_for(run, first.text), bool(places[0].failure)
+    return Task(brief.head, brief.words, tokens, propose, must_mend, has_failure)
 
 
 def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> list[Place]:

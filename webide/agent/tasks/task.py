@@ -109,6 +109,7 @@ class Task:
     # Each next candidate is asked for once those before it have their verdicts.
     propose: Callable[[list[Candidate]], Attempts]
     must_mend: bool = False  # A candidate that makes no failing test pass is not kept.
+    has_failure: bool = False  # So code that runs as before is no answer.
     # Each is given the best candidate, once the others have had their turn.
     revisers: Sequence[Callable[[Candidate], Candidate | None]] = ()
 
