@@ -20,11 +20,11 @@ from webide.core.history import Step
 from webide.core.outcome import Part, Problem
 
 MAX_COUNT = 30
-TABS = Items("tabs", 2, are_names=True)
+TABS = Items("ways to pay", 2, are_names=True)
 USUAL_PARAGRAPHS, MOST_PARAGRAPHS, WORDS_IN_PARAGRAPH = 2, 12, 60
 _NUMBER = re.compile(r"(?<![\d,.])[0-9]{2,4}\b")
 SUBJECT_GRAMMAR = r'root ::= " " [^\n<>"`]{2,60} "\nAbout: " [^\n<>`]{2,120}'
-COUNT_GRAMMAR = 'root ::= " " ("unsaid" | [1-9] [0-9]?)'
+COUNT_GRAMMAR = 'root ::= " " ("unsaid" | [1-9] [0-9]? (" to " [1-9] [0-9]?)?)'
 CHAPTERS_GRAMMAR = r"""
 root ::= " computing" wanted (piece ("prose" | "code")){2,5} | other wanted (piece "prose"){2,5}
 other ::= " " ("cooking" | "crafts" | "history" | "science" | "business" | "health" | "life")
@@ -143,6 +143,7 @@ class SectionWriter:
 
     def _count(self, part: Part) -> int:
         answer = self._ask("page_count", COUNT_GRAMMAR, "How many:", line=part.text)
+        answer = answer.rpartition(" ")[2]  # Of a range, the most.
         return min(int(answer), MAX_COUNT) if answer.isdecimal() and answer != "1" else 0
 
     def _ask(self, name: str, grammar: str, prefill: str, **values: object) -> str:
