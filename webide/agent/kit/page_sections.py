@@ -20,7 +20,7 @@ from webide.core.history import Step
 from webide.core.outcome import Part, Problem
 
 MAX_COUNT = 30
-TABS = Items("ways to pay", 2, are_names=True)
+TABS = Items("tabs", 2, are_names=True)
 USUAL_PARAGRAPHS, MOST_PARAGRAPHS, WORDS_IN_PARAGRAPH = 2, 12, 60
 _NUMBER = re.compile(r"(?<![\d,.])[0-9]{2,4}\b")
 SUBJECT_GRAMMAR = r'root ::= " " [^\n<>"`]{2,60} "\nAbout: " [^\n<>`]{2,120}'
