@@ -104,11 +104,12 @@ def _verdict(checked: WorkChecked, last: Entry | None) -> str:
     if checked.failure:
         return f"{found}\n{checked.failure}\nMend that, or say plainly that it is not done."
     paths = ", ".join(checked.paths[:PROBLEMS_SHOWN])
-    return (
-        found
-        if isinstance(last, Reply) or not paths
-        else f"{found}\nWhat did you change in {paths}?"
-    )
+    if isinstance(last, Reply) or not paths:
+        return found
+    # Asked what it changed in a new file, a small model makes a change up.
+    is_new = isinstance(last, Step) and last.call.tool == "write_file" and not last.call.base
+    question = f"What is {paths} for?" if is_new else f"What did you change in {paths}?"
+    return f"{found}\n{question}"
 
 
 def result_text(result: str, problems: Sequence[Problem] = ()) -> str:

@@ -23,6 +23,8 @@ KIND = "diagnostic"
 
 def check(run: Run, change: Change) -> Verdict:
     servers = run.language_servers
+    if change.is_final:  # The watcher may not have reported the last write yet.
+        servers.disk_changed(change.before)
     deadline = monotonic() + (FINAL_SECONDS if change.is_final else CANDIDATE_SECONDS)
     before = {path: text or "" for path, text in change.before.items()}
     paths = [

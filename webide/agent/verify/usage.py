@@ -1,6 +1,7 @@
 """Runs a changed Python script in the ways that the request shows, one after the other.
 
-Nobody has said what they must print, so only a crash counts, and nothing is verified.
+Nobody has said what they must print, so only a crash, a wait or a refusal counts, and nothing is
+verified.
 """
 
 import json
@@ -44,10 +45,10 @@ def check(run: Run, change: Change) -> Verdict:
         said = f"`python {shlex.join(command)}`"
         if error.startswith("EOFError") and command[1:]:
             message = f"{said} waits for typed input. It should use its arguments, in sys.argv."
-            faults.append(fault(Level.INERT, command[0], "waits", message))
+            faults.append(fault(Level.FAILS, command[0], "waits", message))
         elif errors.startswith("usage:") and ": error: " in error:
             message = f"{said} is refused: {one_line(error, 200)}"
-            faults.append(fault(Level.INERT, command[0], "refuses", message))
+            faults.append(fault(Level.FAILS, command[0], "refuses", message))
         elif "Traceback (most recent call last)" in errors and not _lacks_input(
             change.words, error
         ):
