@@ -95,7 +95,7 @@ def test_nested_rules_arrive_with_a_file_below_them(agent):
 
 
 def test_a_request_that_names_no_file_gets_a_map_and_the_code(agent):
-    for name in ("cart", "menu", "search", "footer"):
+    for name in ("cart", "menu", "search", "footer", *"pqrstuvw"):  # Too many to show whole.
         agent.plant(f"shop/{name}.py", f"def show_{name}():\n    return 1\n")
     agent.plant(
         "shop/auth.js", "function other() {}\nfunction checkPassword(user) {\n  hash(user);\n}\n"

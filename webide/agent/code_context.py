@@ -1,6 +1,7 @@
 """The code that a request may be about: a small project, a named file, or the best matches."""
 
 from contextlib import suppress
+from pathlib import PurePosixPath
 
 from webide.agent import seen, task_prompt
 from webide.agent.attachments import whole_file_key
@@ -17,6 +18,7 @@ from webide.core.history import Step
 from webide.files.lines import split_lines
 from webide.files.secrets import is_secret
 from webide.memory.code_index import Hit
+from webide.memory.rules import FILE_NAME
 
 SOURCE = "code"
 FEWEST_FILES = 4  # In a smaller project the names alone say enough.
@@ -71,7 +73,8 @@ def _give_project(run: Run) -> bool:
     """Whole, if it is small. A model that has seen only the names quotes lines that it made up."""
     if not 1 < len(run.paths) <= MOST_FILES_SHOWN:
         return False
-    files = locate.sources(run, None, "")
+    # Rules reach the model by their own way, when they apply.
+    files = [e for e in locate.sources(run, None, "") if PurePosixPath(e.path).name != FILE_NAME]
     new = [each for each in files if not seen.has_whole(run, each.hash) and each.text.strip()]
     text = "\n\n".join(f"{each.path}:\n{fenced(each.text.rstrip())}" for each in new)
     if not run.budget.within(min(MOST_TOKENS, room_for_context(run)))(text):
