@@ -92,7 +92,8 @@ def test_a_file_that_was_attached_whole_need_not_be_read_before_it_is_replaced(a
 def test_the_model_hears_once_of_each_edit_to_a_file_that_it_knows(agent):
     agent.plant("a.txt", "one\ntwo\n")
     agent.plant("unread.txt", "x\n")
-    run = agent(read("a.txt"), write("b.txt", "b\n"), say("Done."), say("Two."), say("Three."))
+    turns = read("a.txt"), write("b.txt", "b\n"), say("Done."), say("Two."), say("Three.")
+    run = agent(*turns, code_index=False)
     run.ask()
     assert not run.logged(events.ContextGiven)
     agent.plant("a.txt", "one\nTWO\n")
