@@ -11,7 +11,7 @@ USUAL = {
     "Calls:": "",
     "Import:": " none",
     "Sections:": " none",
-    "Build it:": " as a tool to use, from scratch",
+    "Build it:": " as one tool, from scratch",
     "Asks for:": " a page\nPages: 1",
     "These are:": " rules for the whole",
     "Place:": "",

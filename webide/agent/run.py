@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from math import inf
-from threading import Event
+from threading import Event, Lock
 from typing import Protocol
 
 from webide.agent.instructions import instructions_for
@@ -92,6 +92,7 @@ class Run:
     language_servers: LanguageServers
     guidance: str = field(init=False, default="")  # For the file being written: see `recall`.
     answers: dict[object, str] = field(init=False, default_factory=dict)  # To questions asked once.
+    asking: Lock = field(init=False, default_factory=Lock)  # Parts are written side by side.
     thought: str = field(init=False, default="")  # Of the turn in progress. History never has it.
     test_runs: dict[object, TestRun] = field(init=False, default_factory=dict)  # Before a change.
     checked_change: Change | None = field(init=False, default=None)  # The latest, as a whole.

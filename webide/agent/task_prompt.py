@@ -81,7 +81,18 @@ def listed_lines(answer: str) -> list[str]:
 
 
 def ask(run: Run, name: str, grammar: str, prefill: str = "", **values: object) -> str:
-    """The model's most likely answer to a short question."""
+    """The model's most likely answer to a short question.
+
+    A run asks each question once, so that all its attempts and parts meet the same answer.
+    """
+    prompt = Prompt(render_messages(name, **values), prefill)
+    with run.asking:
+        if (key := (repr(prompt), grammar)) not in run.answers:
+            run.answers[key] = _answer(run, prompt, grammar)
+        return run.answers[key]
+
+
+def _answer(run: Run, prompt: Prompt, grammar: str) -> str:
     said: list[str] = []
 
     def on_text(text: str) -> bool:
@@ -89,7 +100,7 @@ def ask(run: Run, name: str, grammar: str, prefill: str = "", **values: object) 
         return False
 
     run.generate(
-        Prompt(render_messages(name, **values), prefill),
+        prompt,
         Doing("thinking", "Planning"),
         on_text,
         max_tokens=run.settings.part_tokens,

@@ -312,7 +312,7 @@ TEAM = "<section>\n<h2>Crew</h2>\n<ul>\n<li>Old Jo</li>\n<li>Al</li>\n{}</ul>\n{
 def test_a_new_piece_goes_with_its_kind(play, piece, slot):
     page = f"<body>\n{TEAM}<footer>End</footer>\n</body>\n"
     files = {"a.html": page.format("", "", ""), "a.js": "go();\n"}
-    run, _ = play(files, "More crew: Bo", do("a.js", "add Bo"), [piece])
+    run, _ = play(files, "More crew: Bo", do("a.html", "add Bo"), [piece])
     assert run.text("a.html") == page.format(*(piece * (n == slot) for n in range(3)))
 
 
@@ -428,3 +428,16 @@ def test_a_small_model_gets_only_the_start_of_a_long_list_of_matches(play):
     files = {"a.txt": "".join(f"the word, on line {number}\n" for number in range(200))}
     run, _ = play(files, "Find it", choose("search", "word"), window=8192)
     assert 0 < run.backend.count_text(run.outcomes[0].for_model) <= 400
+
+
+def test_what_the_model_adds_to_a_script_goes_there_though_a_page_has_the_same_words(play):
+    files = {"a.html": "<body>\n<form>\n<input>\n</form>\n</body>\n", "a.js": "let n;\n"}
+    run, _ = play(files, "Add a check to the form", do("a.js", "add a check"), ["n = 1;\n"])
+    assert (run.text("a.html"), run.text("a.js").split("\n")[-2]) == (files["a.html"], "n = 1;")
+
+
+def test_an_addition_keeps_its_last_lines_and_loses_if_the_import_then_prints(play):
+    main = "def main():\n    print(N)\n\n\n"
+    bodies = [f"{main}main()\n", f'{main}if __name__ == "__main__":\n    main()\n']
+    run, report = play({"a.py": "N = 1\n"}, "Make it a script", do("a.py", "add main"), bodies)
+    assert (run.text("a.py"), report.problems) == (f"N = 1\n\n\n{bodies[1]}", ())

@@ -148,12 +148,11 @@ def test_a_docstrings_examples_may_name_the_parameters_or_leave_off_quotes(text,
     assert [f"{each.call} {each.result}" for each in examples] == found
 
 
-def test_one_late_attempt_that_meets_the_examples_is_kept_and_not_verified(play, monkeypatch):
-    monkeypatch.setattr("webide.agent.tasks.attempts.LATE", 2)
+def test_one_late_attempt_that_meets_the_examples_is_kept_and_not_verified(play):
     bodies = [f"{HEAD}    return {each}\n" for each in (1, 2, 3, 4, 5, 6, 7, 8, 9)]
     run, report = play(STUB, "Fill it in", do("a.py"), bodies)
     assert (report.status, report.verified, run.text("a.py")) == ("done", False, bodies[2])
-    assert "may be by chance" in report.problems[0].message
+    assert "may pass by chance" in report.problems[0].message
 
 
 def test_a_change_of_spelling_does_not_pass_for_a_mend(play):

@@ -20,6 +20,7 @@ from webide.core.outcome import Part
 from webide.engine.local_backend import LocalBackend
 
 START = choose("write_file", "p.html")
+KIT = " in sections, from the kit"
 NO_SCRIPTS = " page\nKind: content"
 LOOK = (" dark\nAccent: teal\nType: sans", " A & B\nAbout: letters")
 
@@ -45,7 +46,7 @@ def filled(kind, id, needs):
 
 def test_a_page_keeps_the_script_that_works_and_counts_only_the_models_text(guided):
     kinds = ("header", "footer", "sidebar")
-    plan = [" sections", " interactions", *(f" {kind}\nMenu label: {kind}" for kind in kinds)]
+    plan = [KIT, " sections", " interactions", *(f" {kind}\nMenu label: {kind}" for kind in kinds)]
     tags = (LAYOUTS[kind].tag for kind in kinds)
     sections = [
         f'\n<button id="b{number}">Go</button>\n</{tag}>' for number, tag in enumerate(tags)
@@ -68,6 +69,7 @@ def test_a_page_keeps_the_script_that_works_and_counts_only_the_models_text(guid
 def test_a_section_larger_than_the_window_is_written_item_by_item(guided):
     names = [f"Item {number}" for number in range(12)]
     answers = {
+        "Build it:": KIT,
         "These are:": " sections",
         "Layout:": " steps\nMenu label: Goods",
         "Theme:": LOOK[0],
@@ -104,10 +106,11 @@ def test_a_section_larger_than_the_window_is_written_item_by_item(guided):
 )
 def test_a_chapter_is_as_long_as_the_request_wants(guided, wish, answer, paragraphs):
     answers = {
+        "Build it:": KIT,
         "These are:": " sections",
         "Theme:": LOOK[0],
         "Name:": LOOK[1],
-        "Field:": " life\nEvery chapter: unsaid\n- Story: prose",
+        "Every chapter:": " unsaid\n- Story: prose",
         "Words in each chapter:": answer,
         "They are:": " chapters",
     }
@@ -129,14 +132,14 @@ def test_a_chapter_is_as_long_as_the_request_wants(guided, wish, answer, paragra
 
 def test_many_sections_are_chapters_only_if_the_model_says_so(guided):
     layouts = [f" form\nMenu label: F{number}" for number in range(12)]
-    run = guided(START, " sections", " parts of a site", NO_SCRIPTS, *layouts)
+    run = guided(START, KIT, " sections", " parts of a site", NO_SCRIPTS, *layouts)
     run.ask("p.html\n" + "- A form\n" * 12)
     assert [part.kind for part in run.logged(events.PartsPlanned)[0].parts[:12]] == ["form"] * 12
 
 
 def test_a_form_gets_a_script_where_the_request_lists_no_behaviour(guided):
     layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "text", "form"))
-    run = guided(START, " sections", NO_SCRIPTS, *layouts)
+    run = guided(START, KIT, " sections", NO_SCRIPTS, *layouts)
     run.ask("p.html\n1. Welcome\n2. Story\n3. Join us")
     kinds = [part.kind for part in run.logged(events.PartsPlanned)[0].parts]
     assert kinds == ["hero", "text", "form", "confirm"]
@@ -146,7 +149,7 @@ def test_the_clauses_of_prose_reach_the_sections_and_scripts_as_they_were_writte
     layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "table", "quotes"))
     slides = " slider\nKind: slides"
     plan = "\n- A welcome\n- Loaves\n- Reviews", *[NO_SCRIPTS] * 3, slides
-    run = guided(START, " as a site to read, from the kit", *plan, *layouts, slides)
+    run = guided(START, KIT, *plan, *layouts, slides)
     run.ask("Make p.html: ten loaves with name, weight, and reviews that slide.")
     assert [(part.kind, part.text) for part in run.logged(events.PartsPlanned)[0].parts] == [
         ("hero", "A welcome"),
@@ -158,7 +161,7 @@ def test_the_clauses_of_prose_reach_the_sections_and_scripts_as_they_were_writte
 
 def test_a_list_of_facts_goes_to_the_section_that_the_model_names(guided):
     layouts = (f" text\nMenu label: T{number}" for number in range(3))
-    run = guided(START, " sections", " facts", " Visit", NO_SCRIPTS, *layouts)
+    run = guided(START, KIT, " sections", " facts", " Visit", NO_SCRIPTS, *layouts)
     run.ask("p.html\n1. Story\n2. Visit\n3. News\nHours:\n- Mon 9-5\n- Sat 10-2")
     lines = [part.text for part in run.logged(events.PartsPlanned)[0].parts]
     assert lines == ["Story", "Visit. Hours: Mon 9-5; Sat 10-2", "News"]
@@ -192,7 +195,7 @@ def test_a_widgets_script_passes_its_trial_on_each_host_and_a_dud_fails(kind, ch
 
 def test_a_widget_is_the_kits_and_the_models_idle_script_is_reported(guided):
     kinds = ("header", "footer", "form")
-    plan = [" sections", " interactions", *(f" {kind}\nMenu label: {kind}" for kind in kinds)]
+    plan = [KIT, " sections", " interactions", *(f" {kind}\nMenu label: {kind}" for kind in kinds)]
     plan[-1] = " table\nMenu label: stock"
     cells = "".join(f"<tr><td>{each}</td></tr>" for each in "bac")
     rows = f"<table><thead><tr><th>N</th></tr></thead><tbody>{cells}</tbody></table>"

@@ -11,6 +11,7 @@ LISTED = """A site for Oarsome:
 3. style.css in teal
 """
 ANSWERS = {
+    "Build it:": " in sections, from the kit",
     "Theme:": " dark\nAccent: teal\nType: sans",
     "Name:": " Oars & Co\nAbout: rowing",
     "Sections:": "\n- First\n- Second",
@@ -107,3 +108,16 @@ def test_the_users_listed_lines_reach_a_page_that_the_model_planned(guided):
     run.ask("A site: home, and a crew page.\nThe crew:\n- Ada, on 555-0100\n- Bo")
     home, crew = ([part.text for part in each.parts] for each in run.logged(events.PartsPlanned))
     assert (home, crew) == (["First", "Second"], ["First: Ada, on 555-0100; Bo", "Second"])
+
+
+def test_a_pages_own_line_reaches_its_sections_as_the_user_wrote_it(guided):
+    run = guided(backend=site_model(**{"Place:": " Second"}))
+    run.ask(LISTED.replace("with a welcome", "- first, a row costs £20"))
+    home = run.logged(events.PartsPlanned)[1].parts
+    assert [part.text for part in home] == ["First", "Second: a row costs £20"]
+
+
+def test_listed_pages_get_nothing_of_the_kit_unless_the_model_chooses_it(guided):
+    run = guided(backend=site_model(**{"Build it:": " as one tool, from scratch"}))
+    assert run.ask(LISTED).kit == ()
+    assert run.text("index.html") == "<p>Whole</p>\n"

@@ -24,6 +24,8 @@ _CLAUSE_END = re.compile(r"[;:,]\s+(?:and |then )?")
 
 
 def plan_page(run: Run) -> list[Part]:
+    if not wants_the_kit(run):
+        return []
     roles = lines_by_role(run)
     if len(roles["sections"]) < FEWEST_PARTS:
         return []
@@ -56,7 +58,7 @@ def lines_by_role(run: Run) -> dict[str, list[str]]:
         role = task_prompt.choose(run, "list_role", offered, "These are:", **values)
         whole = f"{listing.title} {'; '.join(listing.items)}".strip()
         roles[role] += [whole] if role == "facts" else listing.items
-    if not roles["sections"] and (roles["facts"] or not layout.lists) and _wants_the_kit(run):
+    if not roles["sections"] and (roles["facts"] or not layout.lists):
         roles["sections"] = _sections_in_prose(run)
     if len(sections := roles["sections"]) >= FEWEST_PARTS:
         places = {task_prompt.heading(each): number for number, each in enumerate(sections)}
@@ -67,8 +69,8 @@ def lines_by_role(run: Run) -> dict[str, list[str]]:
     return roles
 
 
-def _wants_the_kit(run: Run) -> bool:
-    ways = "as a site to read, from the kit", "as a tool to use, from scratch"
+def wants_the_kit(run: Run) -> bool:
+    ways = "in sections, from the kit", "as one tool, from scratch"
     request = task_prompt.short_request(run)
     return task_prompt.choose(run, "page_way", ways, "Build it:", request=request) == ways[0]
 
@@ -94,7 +96,11 @@ def _prose(run: Run) -> str:
 def _clauses(run: Run) -> list[list[str]]:
     """Those of each sentence."""
     sentences = (each.rstrip(".!?") for each in task_prompt.sentences(_prose(run)))
-    return [list(filter(None, _CLAUSE_END.split(each))) for each in sentences]
+    return list(map(clauses_of, sentences))
+
+
+def clauses_of(sentence: str) -> list[str]:
+    return list(filter(None, _CLAUSE_END.split(sentence)))
 
 
 def _in_the_users_words(
@@ -158,12 +164,10 @@ def script_part(run: Run, line: str, sections: Sequence[Part]) -> Part:
 
 
 def _kind(run: Run, line: str, offered: list[str]) -> str:
-    if (key := ("behaviour", line, *offered)) not in run.answers:
-        # Asked for the kind at once, a small model takes it from any word of the line.
-        grammar = rf'root ::= " " [^\n]{{2,30}} "\nKind: " {one_of(offered)}'
-        values = {"line": line[:300], "kinds": BEHAVIOURS, "is_prose": CONTENT in offered}
-        run.answers[key] = task_prompt.ask(run, "page_behaviour", grammar, "Thing:", **values)
-    return run.answers[key].rpartition(" ")[2]
+    # Asked for the kind at once, a small model takes it from any word of the line.
+    grammar = rf'root ::= " " [^\n]{{2,30}} "\nKind: " {one_of(offered)}'
+    values = {"line": line[:300], "kinds": BEHAVIOURS, "is_prose": CONTENT in offered}
+    return task_prompt.ask(run, "page_behaviour", grammar, "Thing:", **values).rpartition(" ")[2]
 
 
 def _homes(behaviour: Behaviour, line: str, sections: Sequence[Part]) -> list[Part]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from threading import Lock
 
 from webide.agent import task_prompt
 from webide.agent.kit.page_grammar import list_grammar, markup_grammars
@@ -12,7 +11,7 @@ from webide.agent.kit.page_plan import anchor
 from webide.agent.kit.sheet import Sheet
 from webide.agent.prompt_templates import render_messages, render_text
 from webide.agent.run import Run
-from webide.agent.task_prompt import listed_lines
+from webide.agent.task_prompt import ask, listed_lines
 from webide.context.budget import most
 from webide.core.backend import Message, Prompt
 from webide.core.grammar import one_of
@@ -26,10 +25,8 @@ _NUMBER = re.compile(r"(?<![\d,.])[0-9]{2,4}\b")
 SUBJECT_GRAMMAR = r'root ::= " " [^\n<>"`]{2,60} "\nAbout: " [^\n<>`]{2,120}'
 COUNT_GRAMMAR = 'root ::= " " ("unsaid" | [1-9] [0-9]? (" to " [1-9] [0-9]?)?)'
 CHAPTERS_GRAMMAR = r"""
-root ::= " computing" wanted (piece ("prose" | "code")){2,5} | other wanted (piece "prose"){2,5}
-other ::= " " ("cooking" | "crafts" | "history" | "science" | "business" | "health" | "life")
-wanted ::= "\nEvery chapter: " [^\n]{2,200}
-piece ::= "\n- " [A-Z] [^\n<>:]{2,40} ": "
+root ::= " " [^\n]{2,200} piece{2,5}
+piece ::= "\n- " [A-Z] [^\n<>:]{2,40} ": " ("prose" | "code")
 """
 
 
@@ -44,8 +41,6 @@ class SectionWriter:
         self._run = run
         self._step = step
         self._other_pages = other_pages
-        self._answers: dict[object, str] = {}
-        self._asking = Lock()
 
     @property
     def planned(self) -> list[Part]:
@@ -53,7 +48,7 @@ class SectionWriter:
 
     def subject(self) -> Subject:
         request = task_prompt.background(self._run)
-        answer = self._ask("page_subject", SUBJECT_GRAMMAR, "Name:", request=request)
+        answer = ask(self._run, "page_subject", SUBJECT_GRAMMAR, "Name:", request=request)
         name, _, about = answer.partition("\nAbout: ")
         return Subject(name, about)
 
@@ -102,7 +97,9 @@ class SectionWriter:
         """What the model has said of a section before any of its markup."""
         if part.kind == "chapter":
             request = task_prompt.background(self._run)
-            answer = self._ask("page_chapters", CHAPTERS_GRAMMAR, "Field:", request=request)
+            answer = ask(
+                self._run, "page_chapters", CHAPTERS_GRAMMAR, "Every chapter:", request=request
+            )
             # The first piece is the main text, which needs no subheading.
             pieces = dict(each.rpartition(": ")[::2] for each in listed_lines(answer)[1:])
             coded = [name for name, form in pieces.items() if form == "code"]
@@ -121,14 +118,16 @@ class SectionWriter:
         if not (numbers := _NUMBER.findall(request)):
             return USUAL_PARAGRAPHS
         grammar = f'root ::= " " {one_of(["unsaid", *numbers])}'
-        words = self._ask("chapter_length", grammar, "Words in each chapter:", request=request)
+        words = ask(self._run, "chapter_length", grammar, "Words in each chapter:", request=request)
         if not words.isdecimal():
             return USUAL_PARAGRAPHS
         return min(max(1, round(int(words) / WORDS_IN_PARAGRAPH)), MOST_PARAGRAPHS)
 
     def _around_plans(self, part: Part, names: list[str], hosted: list[Part]) -> dict[str, object]:
-        grammar = f'root ::= " " {one_of(names)}'
-        featured = self._ask("page_featured", grammar, "Stands out:", line=part.text, names=names)
+        grammar = f'root ::= " " {one_of([*names, "none"])}'
+        featured = ask(
+            self._run, "page_featured", grammar, "Stands out:", line=part.text, names=names
+        )
         line = next((each.text for each in hosted if each.kind == "tabs"), "")
         return {"featured": featured, "tabs": self._items(line, TABS, TABS.usual) if line else []}
 
@@ -139,17 +138,9 @@ class SectionWriter:
     def _items(self, line: str, items: Items, count: int) -> list[str]:
         grammar = list_grammar(count or 2, count or items.most, items.are_names)
         values = {"subject": self.subject(), "line": line, "noun": items.noun, "count": count}
-        return listed_lines(self._ask("page_items", grammar, "Here they are:", **values))
+        return listed_lines(ask(self._run, "page_items", grammar, "Here they are:", **values))
 
     def _count(self, part: Part) -> int:
-        answer = self._ask("page_count", COUNT_GRAMMAR, "How many:", line=part.text)
+        answer = ask(self._run, "page_count", COUNT_GRAMMAR, "How many:", line=part.text)
         answer = answer.rpartition(" ")[2]  # Of a range, the most.
         return min(int(answer), MAX_COUNT) if answer.isdecimal() and answer != "1" else 0
-
-    def _ask(self, name: str, grammar: str, prefill: str, **values: object) -> str:
-        """Parts that are written side by side must get the same answers."""
-        key = (name, grammar, repr(values))
-        with self._asking:
-            if key not in self._answers:
-                self._answers[key] = task_prompt.ask(self._run, name, grammar, prefill, **values)
-            return self._answers[key]

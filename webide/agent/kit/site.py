@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -10,10 +10,12 @@ from webide.agent import task_prompt
 from webide.agent.kit.page import CLOSING, PageWriter
 from webide.agent.kit.page_look import choose_look, write_effects
 from webide.agent.kit.page_plan import (
+    clauses_of,
     confirmations,
     interactions_in_prose,
     script_part,
     section_part,
+    wants_the_kit,
 )
 from webide.agent.kit.parts import PartWriter
 from webide.agent.kit.sheet import Sheet
@@ -48,7 +50,7 @@ def site_of(run: Run, lines: Mapping[str, str]) -> Site | None:
     stylesheets = [path for path in lines if languages[path] == "css"]
     is_static = all(each in _STATIC for each in languages.values())
     has_styles = any(_existed(run, path) for path in stylesheets)
-    if has_styles or not is_static or sum(map(is_page, lines)) < 2:
+    if has_styles or not is_static or sum(map(is_page, lines)) < 2 or not wants_the_kit(run):
         return None
     return Site(lines, stylesheets[0] if stylesheets else None)
 
@@ -119,25 +121,30 @@ class _SitePageWriter(PageWriter):
         return {page: self._site.lines[page] for page in self._site.paths("html")}
 
     def _with_the_users_lines(self, sections: list[str]) -> list[str]:
-        """Where the plan is in the model's words, it points each listed line to a section."""
-        lines, pages = self._site.lines, self._pages()
-        lists = layout_of(task_prompt.request(self.run)).lists
+        """The sections are in the model's words, so it points each of the user's to one of them."""
         facts: dict[str, list[str]] = {section: [] for section in sections}
-        for listing in lists if sections else ():
-            for item in (each for each in listing.items if each not in lines.values()):
-                said = f"{listing.title} {item}".strip()
-                if self._place_of(said, pages) == self.path:
-                    section = self._place_of(said, {each: each for each in sections})
-                    facts.get(section, facts[sections[0]]).append(item)
+        for title, words in self._listed_words() if sections else ():
+            if not any(words.casefold() in each.casefold() for each in sections):
+                section = self._place_of(f"{title} {words}".strip(), {s: s for s in sections})
+                facts.get(section, facts[sections[0]]).append(words)
         return [f"{each}: {'; '.join(own)}" if own else each for each, own in facts.items()]
 
+    def _listed_words(self) -> Iterator[tuple[str, str]]:
+        """What the request's lists say of this page, each with its list's title."""
+        lines, name = self._site.lines, PurePosixPath(self.path).name
+        for listing in layout_of(task_prompt.request(self.run)).lists:
+            for item in listing.items:
+                if item == lines[self.path]:
+                    about = item.partition(name)[2].lstrip("`*:,-–— ")
+                    yield from (("", each) for each in clauses_of(about))
+                elif item not in lines.values():
+                    said = f"{listing.title} {item}".strip()
+                    if self._place_of(said, self._pages()) == self.path:
+                        yield listing.title, item
+
     def _place_of(self, said: str, places: dict[str, str]) -> str:
-        """Each page must get the same answer."""
-        run, key = self.run, (said, *places)
-        if key not in run.answers:
-            values = {"places": places, "task": said}
-            run.answers[key] = task_prompt.choose(run, "place", list(places), "Place:", **values)
-        return run.answers[key]
+        values = {"places": places, "task": said}
+        return task_prompt.choose(self.run, "place", list(places), "Place:", **values)
 
     def open(self) -> None:
         values = self._site.look(self.run) | self._frame()

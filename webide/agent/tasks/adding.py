@@ -103,19 +103,16 @@ def piece(brief: Brief, source: Source) -> Task:
 def _box(brief: Brief, source: Source, hint: str) -> Place | None:
     """None where the piece is not for a page."""
     run, words = brief.run, f"{brief.words} {hint}"
-    if pointed := locate.pointed_at(run):
-        return pointed[0] if is_page(source.path) else None
-    is_page_script = language(source.path) == "javascript"
-    if not (is_page(source.path) or is_page_script):
+    if not is_page(source.path):
         return None
+    if pointed := locate.pointed_at(run):
+        return pointed[0]
     pages = [each for each in locate.sources(run, source.path, brief.words) if is_page(each.path)]
     boxes = locate.places(run, pages, source.path, placing.is_box)
     inner = [each for each in boxes if each.piece.tag not in ("body", "main")]
     inner = [replace(p, score=p.score * (HOLDS_ITEMS if _items(p.piece) else 1)) for p in inner]
     found = ranking.ranked(inner, locate.query(run, brief.words, hint))
     called = [each for each in found if ranking.is_called(each, words)]
-    if is_page_script:  # The model has seen only its name, and gave no word for a script.
-        return next(iter(called), None)
     alike = [each for each in found[:1] if _items(each.piece) and each not in called]
     frames = [b for b in boxes if b.path == source.path and b.piece.tag in ("body", "main")]
     ranked = locate.chosen_first(run, alike + called, brief.words)

@@ -23,7 +23,7 @@ from webide.tools.phrases import one_line
 MOST_FOR_A_DOUBT = 3  # Candidates. A doubt may be unfounded, so it does not get the whole effort.
 MOST_TO_AGREE = 3  # Passing candidates.
 SHORT_TASK = 800  # Tokens. For a longer one, a second opinion costs too much.
-LATE = 12  # Attempts that failed before the one that passes.
+LATE = 12  # Attempts before a fork that passes. A fork changes one line, so it is seldom lucky.
 MOST_REPEATS = 2  # Beyond one for each candidate. Then the model has nothing else to say.
 
 
@@ -57,11 +57,11 @@ def carry_out(run: Run, task: Task) -> Candidate | None:
 
 
 def _dispute(best: Candidate, tried: Sequence[Candidate]) -> Verdict:
-    """Examples prove little where as many attempts meet them and behave otherwise, or where one
-    attempt among many happens to.
+    """Passing proves little where as many attempts pass and behave otherwise, or where one attempt
+    among several happens to.
     """
     own = best.verdict
-    if own.faults or own.mended or not own.ran:
+    if own.has(Level.INERT) or not (own.ran and own.behaviour) or (own.mended and best.is_fork):
         return Verdict()
     equals = [each for each in tried if each.verdict.rank == own.rank and each.verdict.behaviour]
     rivals = [each for each in equals if not own.agrees_with(each.verdict)]
@@ -69,9 +69,9 @@ def _dispute(best: Candidate, tried: Sequence[Candidate]) -> Verdict:
     if sum(each.support for each in rivals) >= agreement:
         others = set(rivals[0].verdict.behaviour)
         case = min((each for each in own.behaviour if each not in others), key=len)
-        message = f"Attempts that meet the examples differ elsewhere. Check that {case} is right."
-    elif agreement == 1 and tried.index(best) >= LATE:
-        message = f"Only one of {len(tried)} attempts meets the examples, which may be by chance."
+        message = f"Attempts that pass differ on other inputs. Check that {case} is right."
+    elif agreement == 1 and tried.index(best) >= (LATE if best.is_fork else 1):
+        message = f"No other of the {len(tried)} attempts agrees, so it may pass by chance."
     else:
         return Verdict()
     return Verdict(faults=(fault(Level.DOUBTFUL, best.source.path, DISPUTED, message),))

@@ -75,13 +75,8 @@ def is_module(path: str) -> bool:
 
 def main_file(run: Run, paths: list[str]) -> str:
     """The model's word on which of a plan's modules imports the others, if one does."""
-    names = sorted(filter(is_module, paths))
-    if (key := ("main", *names)) not in run.answers:
-        values = {"task": task_prompt.short_request(run)}
-        run.answers[key] = task_prompt.choose(
-            run, "plan_main", [*names, "none"], "Main file:", **values
-        )
-    return run.answers[key]
+    names, task = sorted(filter(is_module, paths)), task_prompt.short_request(run)
+    return task_prompt.choose(run, "plan_main", [*names, "none"], "Main file:", task=task)
 
 
 def _is_sibling(other: Neighbour, path: str) -> bool:

@@ -50,7 +50,7 @@ def forks(brief: Brief, region: Region) -> Attempts:
                 number = region.place.span.start + begun.count("\n") + 1
                 how = f"Rewrote line {number}, in {described(region.place)}"
                 written = (begun + line).rpartition("\n")[2]
-                yield Candidate({source: text}, how, written, region.place)
+                yield Candidate({source: text}, how, written, region.place, is_fork=True)
 
 
 def forks_of(brief: Brief, attempt: Candidate) -> Attempts:
@@ -67,7 +67,7 @@ def forks_of(brief: Brief, attempt: Candidate) -> Attempts:
     for fork in forks(brief, region):
         written = f"{attempt.written}\n{fork.written}"
         how = f"{fork.how} of attempt {attempt.number}"
-        yield Candidate({place.source: fork.text}, how, written, place)
+        yield Candidate({place.source: fork.text}, how, written, place, is_fork=True)
 
 
 def _weight(place: Place, line: int) -> float:

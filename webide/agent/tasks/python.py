@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import PurePosixPath
 
@@ -71,7 +72,7 @@ class DefinitionsEnd:
     """Definitions are complete at a line at the margin, unless it starts one that may follow."""
 
     path: str
-    most: int | None = 1
+    most: int
     saw_another: bool = False  # It ended the answer where one more definition began.
 
     def __call__(self, text: str) -> int | None:
@@ -84,7 +85,7 @@ class DefinitionsEnd:
         if not (last and last[0][0] in " \t" and count and fence_ends_file(self.path, above)):
             return None
         self.saw_another = found[0][0].startswith(_DEFINES)
-        if self.saw_another and (self.most is None or count < self.most):
+        if self.saw_another and count < self.most:
             return None
         return len(above.rstrip()) + 1
 
@@ -111,27 +112,26 @@ def with_imports(run: Run, source: Source, text: str) -> str:
     """A region cannot reach the top of its file, so the model is asked for each import it needs."""
     for name in _undefined(source, text)[:MOST_IMPORTS]:
         modules = _modules(run, source.path, text)
-        key = "import", source.path, name
-        if key not in run.answers:
-            grammar = rf"""
-            root ::= " none" | " import " (module " as ")? name | " from " module " import " name
-            module ::= [a-zA-Z_] [a-zA-Z0-9_.]{{0,40}}
-            name ::= {literal(name)}
-            """
-            line = next(line for line in text.split("\n") if re.search(rf"\b{name}\b", line))
-            own = {module: names for module, names in modules.items() if name in names}
-            values = {"missing": name, "line": line.strip()[:200], "modules": own}
-            values["imports"] = re.findall(r"(?m)^(?:from|import) .{1,80}", text)[-3:]
-            run.answers[key] = task_prompt.ask(run, "import", grammar, "Import:", **values)
-        package = "".join(run.answers[key].split()[1:2]).partition(".")[0]
-        if package in modules or (package and _is_installed(package)):
-            text = placing.merged(Source(source.path, text), run.answers[key] + "\n", None)
+        grammar = rf"""
+        root ::= " none" | " import " (module " as ")? name | " from " module " import " name
+        module ::= [a-zA-Z_] [a-zA-Z0-9_.]{{0,40}}
+        name ::= {literal(name)}
+        """
+        line = next(line for line in text.split("\n") if re.search(rf"\b{name}\b", line))
+        own = {module: names for module, names in modules.items() if name in names}
+        values = {"missing": name, "line": line.strip()[:200], "modules": own}
+        values["imports"] = re.findall(r"(?m)^(?:from|import) .{1,80}", text)[-3:]
+        statement = task_prompt.ask(run, "import", grammar, "Import:", **values)
+        package = "".join(statement.split()[1:2]).partition(".")[0]
+        if package in modules or package in _installed():
+            text = placing.merged(Source(source.path, text), statement + "\n", None)
     return text
 
 
-def _is_installed(package: str) -> bool:
+@cache
+def _installed() -> frozenset[str]:
     """Here, which a project without an environment borrows. Nothing is imported to find out."""
-    return package in sys.stdlib_module_names or package in packages_distributions()
+    return sys.stdlib_module_names.union(packages_distributions())
 
 
 def _modules(run: Run, path: str, text: str) -> dict[str, list[str]]:

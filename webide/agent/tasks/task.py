@@ -72,6 +72,7 @@ class Candidate:
     is_complete: bool = True
     number: int = 0  # Its event's, once it has been judged and shown.
     support: int = 1  # How often the model came up with it.
+    is_fork: bool = False  # It differs in one line from the code that it was made from.
     is_forked: bool = False  # Its lines have been tried otherwise, one at a time.
     revises: "Candidate | None" = None  # It is that one, held to one more of the user's sentences.
 

@@ -47,8 +47,7 @@ def _holds(run: Run, source: Source, text: str, value: str) -> bool:
 
 
 def _wanted(run: Run, words: str, values: list[str]) -> list[str]:
-    if (key := ("wording", words)) not in run.answers:
-        grammar = f'root ::= " none" | ("\\n- " {one_of(values)}){{1,{len(values)}}}'
-        task = both_ends(words, run.budget.within(run.budget.window // 3))
-        run.answers[key] = task_prompt.ask(run, "wording", grammar, "It must hold:", task=task)
-    return task_prompt.listed_lines(run.answers[key])
+    grammar = f'root ::= " none" | ("\\n- " {one_of(values)}){{1,{len(values)}}}'
+    task = both_ends(words, run.budget.within(run.budget.window // 3))
+    answer = task_prompt.ask(run, "wording", grammar, "It must hold:", task=task)
+    return task_prompt.listed_lines(answer)

@@ -240,8 +240,6 @@ def addition(
 
     if is_python and brief.is_part:
         answer = python.with_helpers(source, opening, write)
-    elif is_python:
-        answer = write(opening, python.DefinitionsEnd(path, most=None))
     else:
         answer = write(opening, _end_of_section if is_prose and brief.is_part else None)
     if box:

@@ -101,7 +101,9 @@ def transcribed(
             f"value ::= {one_of(list(dict.fromkeys(results))[-MOST_VALUES:])}",
         ]
     )
-    answer = _ask(run, "examples", grammar, "Examples:", function, source)
+    answer = task_prompt.ask(
+        run, "examples", grammar, "Examples:", function=function, source=source
+    )
     found = examples_in(answer, function.name)
     standing = [each for each in found if _stands_in(each, source)]
     used_twice = {each.result for each in found} - {*wrong}
@@ -130,18 +132,8 @@ def ordinary_inputs(run: Run, function: Function, words: str) -> list[Example]:
         f'root ::= ("\\n" {literal(function.name + "(")} {arguments} ")"){{2}}{_LITERAL_RULES}'
     )
     source = both_ends(function.docstring or words, run.budget.within(run.budget.window // 6))
-    calls = _ask(run, "inputs", grammar, "Calls:", function, source).splitlines()
-    return [Example(call) for call in calls if _arguments(call)]
-
-
-def _ask(run: Run, name: str, grammar: str, prefill: str, function: Function, source: str) -> str:
-    """Every candidate must meet the same answer."""
-    key = name, grammar, source
-    if key not in run.answers:
-        run.answers[key] = task_prompt.ask(
-            run, name, grammar, prefill, function=function, source=source
-        )
-    return run.answers[key]
+    calls = task_prompt.ask(run, "inputs", grammar, "Calls:", function=function, source=source)
+    return [Example(call) for call in calls.splitlines() if _arguments(call)]
 
 
 def variants(examples: list[Example]) -> list[Example]:

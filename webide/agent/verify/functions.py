@@ -73,6 +73,9 @@ def _check_module(run: Run, change: Change, path: str) -> Verdict:
         is_doubted = not is_old and "missing" in loading and loading["missing"] not in planned
         return Verdict((f"{path} could not be run here: {why}.",), (doubt,) * is_doubted)
     verdict = _on_examples(path, given, results[: len(given)])
+    if loading["prints"] and _loaded_quietly(run, change, path):
+        noise = fault(Level.DOUBTFUL, path, "prints", f"Importing {path} now prints something.")
+        verdict += Verdict(faults=(noise,))
     outcomes = list(zip(inputs, results[len(given) :], strict=True))
     slips = [
         fault(Level.INERT, path, "raises", f"{each.call} {facts['raised']}")
@@ -84,6 +87,14 @@ def _check_module(run: Run, change: Change, path: str) -> Verdict:
     done += [f"asked for {counted(len(loading['routes']), 'route')}"] * bool(loading["routes"])
     tried = () if given else (" and ".join(done) + ".",)
     return verdict + Verdict(tried, tuple(slips[:1]), behaviour=behaviour)
+
+
+def _loaded_quietly(run: Run, change: Change, path: str) -> bool:
+    """Before it gained a function. A small model likes to follow one with a demonstration."""
+    has_new = any(each.is_new for each in examples.changed_functions(change, path))
+    if not (has_new and change.before[path]):
+        return False
+    return _probe(run, change.before, path, [])[0].get("prints") is False
 
 
 def _trials(run: Run, change: Change, path: str) -> tuple[list[Example], list[Example]]:

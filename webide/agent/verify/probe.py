@@ -90,14 +90,15 @@ def routes(module: Any) -> "dict[str, int]":
 
 def main() -> None:
     job, out = json.load(sys.stdin), sys.stdout
-    sys.stdout, sys.argv = io.StringIO(), [job["path"]]
+    sys.stdout = printed = io.StringIO()
+    sys.argv = [job["path"]]
 
     def tell(**facts: Any) -> None:
         print("\n" + MARK + json.dumps(facts), file=out, flush=True)
 
     try:
         module = load(job["path"])
-        tell(loaded=True, routes=routes(module))
+        tell(loaded=True, prints=bool(printed.getvalue()), routes=routes(module))
     except ModuleNotFoundError as error:
         tell(cannot=f"it needs {error.name}, which is not installed", missing=error.name)
     except (EOFError, OSError, SystemExit):

@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from webide.core.outcome import Problem
 from webide.files.lines import diff, split_lines
-from webide.outlines.pieces import pieces_of
+from webide.outlines.pieces import Piece, pieces_of
 
 _WORD = re.compile(r"\w+")
 _ASSIGNS = re.compile(r"(?:(?:export|const|let|var) )*(\w+)\s*(?::[^=]+)?=(?!=)")
@@ -50,12 +50,16 @@ class Change:
         functions = [span & changed for span in spans if span & changed]
         lines = split_lines(self.after[path])
         used = {word for n in ran if 0 < n <= len(lines) for word in _WORD.findall(lines[n - 1])}
+        are_used = self._changed_constants(path, pieces) <= used
+        return 0 in ran or (are_used and all(ran & own for own in functions or [changed]))
+
+    def _changed_constants(self, path: str, pieces: Iterable[Piece]) -> set[str]:
+        changed, lines = self.lines_after(path), split_lines(self.after[path])
         statements = (each.span for each in pieces if not each.parent and each.kind != "function")
         touched = (span for span in statements if any(n + 1 in changed for n in span))
         old = set(split_lines(self.before[path] or ""))
         fresh = (span for span in touched if not old.issuperset(lines[span.start : span.stop]))
-        constants = {found[1] for span in fresh if (found := _ASSIGNS.match(lines[span.start]))}
-        return 0 in ran or (constants <= used and all(ran & own for own in functions or [changed]))
+        return {found[1] for span in fresh if (found := _ASSIGNS.match(lines[span.start]))}
 
     def runs_as_before(self, path: str) -> bool:
         """Whether it is Python that only changed its comments or its spelling."""
