@@ -11,7 +11,7 @@ USUAL = {
     "Calls:": "",
     "Import:": " none",
     "Sections:": " none",
-    "Build it:": " as one tool, from scratch",
+    "Build it:": " as a single tool, from scratch",
     "Asks for:": " a page\nPages: 1",
     "These are:": " rules for the whole",
     "Place:": "",

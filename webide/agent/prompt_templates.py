@@ -20,14 +20,20 @@ class _Prompts(PackageLoader):
         return _TURN_LINE.sub(rf"{_TURN}\1\n", source.replace("\r\n", "\n")), *rest
 
 
+def slug(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.lower()))
+
+
 @cache
 def _environment() -> Environment:
-    return Environment(
+    environment = Environment(
         loader=ChoiceLoader([_Prompts("webide.agent", each) for each in _FOLDERS]),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["slug"] = slug
+    return environment
 
 
 def render_text(name: str, **values: object) -> str:

@@ -20,7 +20,7 @@ from webide.core.outcome import Part
 from webide.engine.local_backend import LocalBackend
 
 START = choose("write_file", "p.html")
-KIT = " in sections, from the kit"
+KIT = " as a site of sections, from the kit"
 NO_SCRIPTS = " page\nKind: content"
 LOOK = (" dark\nAccent: teal\nType: sans", " A & B\nAbout: letters")
 
@@ -243,3 +243,23 @@ def test_llama_cpp_accepts_every_grammar(real_model):
         for grammar in grammars:
             completion = backend.generate(Request(prompt, 4, grammar=grammar), listener, Event())
             assert completion.reason == "complete", grammar
+
+
+@pytest.mark.parametrize(
+    ("rule", "failure"),
+    [
+        ("e.classList.toggle('hidden', !e.textContent.includes(search.value))", None),
+        ("e.hidden = false", "hides nothing"),
+        ("e.hidden = search.value !== ''", "stays hidden"),
+        (
+            "e.style.display = e.textContent.includes(search.value) ? 'block' : 'none'",
+            "own display",
+        ),
+    ],
+)
+def test_a_search_must_hide_find_and_restore_a_tables_rows(rule, failure, checker, tmp_path):
+    script = f"""const search = document.querySelector('#host-search');
+    search.oninput = () => document.querySelectorAll('#host tbody tr').forEach((e) => {rule});"""
+    text, selectors = page_with("filter", "table", script)
+    found = checker.try_behaviour(tmp_path, "p.html", text, "filter", selectors)
+    assert failure in found if failure else found is None

@@ -11,7 +11,7 @@ LISTED = """A site for Oarsome:
 3. style.css in teal
 """
 ANSWERS = {
-    "Build it:": " in sections, from the kit",
+    "Build it:": " as a site of sections, from the kit",
     "Theme:": " dark\nAccent: teal\nType: sans",
     "Name:": " Oars & Co\nAbout: rowing",
     "Sections:": "\n- First\n- Second",
@@ -118,6 +118,6 @@ def test_a_pages_own_line_reaches_its_sections_as_the_user_wrote_it(guided):
 
 
 def test_listed_pages_get_nothing_of_the_kit_unless_the_model_chooses_it(guided):
-    run = guided(backend=site_model(**{"Build it:": " as one tool, from scratch"}))
+    run = guided(backend=site_model(**{"Build it:": " as a single tool, from scratch"}))
     assert run.ask(LISTED).kit == ()
     assert run.text("index.html") == "<p>Whole</p>\n"

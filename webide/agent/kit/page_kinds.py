@@ -60,6 +60,8 @@ class Behaviour:
     lookups: tuple[str, ...] = ()
     # Where the model writes the script, what it calls each lookup. Its own names mislead it.
     names: tuple[str, ...] = ()
+    # What each lookup is, in place of the markup, where one script serves any markup.
+    told: tuple[str, ...] = ()
 
     @property
     def is_in_kit(self) -> bool:
@@ -80,8 +82,9 @@ BEHAVIOURS = {
     "filter": Behaviour(
         "search or filter a list",
         ("table", "cards", "questions"),
-        ("#_-search", "#_ [data-items]"),
-        names=("search", "list"),
+        ("#_-search", "*#_ .entries > *"),
+        names=("search", "entries"),
+        told=("the search box", "the elements to show or hide by their text"),
     ),
     "sort": Behaviour(
         "sort a table", ("table",), ("*#_ th", "#_ tbody"), names=("headings", "body")

@@ -8,6 +8,7 @@ from itertools import chain
 from webide.agent import task_prompt
 from webide.agent.kit.page_kinds import BEHAVIOURS, LAYOUTS, Behaviour
 from webide.agent.kit.parts import FEWEST_PARTS
+from webide.agent.prompt_templates import slug
 from webide.agent.run import Run
 from webide.context.passages import both_ends
 from webide.context.request import layout_of
@@ -19,6 +20,7 @@ LONG_READ = 12
 ROLES = ("sections", "interactions", "styles", "facts")
 SECTIONS_GRAMMAR = r'root ::= ("\n- " [^\n]+){1,20}'
 MOST_CLAUSES = 20
+WITH_KIT, WITHOUT_KIT = "as a site of sections, from the kit", "as a single tool, from scratch"
 CONTENT = "content"
 _CLAUSE_END = re.compile(r"[;:,]\s+(?:and |then )?")
 
@@ -70,9 +72,9 @@ def lines_by_role(run: Run) -> dict[str, list[str]]:
 
 
 def wants_the_kit(run: Run) -> bool:
-    ways = "in sections, from the kit", "as one tool, from scratch"
-    request = task_prompt.short_request(run)
-    return task_prompt.choose(run, "page_way", ways, "Build it:", request=request) == ways[0]
+    ways = {"kit": WITH_KIT, "scratch": WITHOUT_KIT}
+    values = ways | {"request": task_prompt.short_request(run)}
+    return task_prompt.choose(run, "page_way", [*ways.values()], "Build it:", **values) == WITH_KIT
 
 
 def _sections_in_prose(run: Run) -> list[str]:
@@ -189,5 +191,4 @@ def _unused(name: str, others: Sequence[Part]) -> str:
 
 def _slug(name: str) -> str:
     """An id that is also a valid selector."""
-    slug = "-".join(re.findall(r"[^\W_]+", name.lower()))
-    return slug if slug[:1].isalpha() else f"part-{slug}"
+    return id if (id := slug(name))[:1].isalpha() else f"part-{id}"

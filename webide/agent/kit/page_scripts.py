@@ -35,16 +35,17 @@ def _write_own(run: Run, step: Step, sheet: Sheet, part: Part, problems: list[Pr
     sections = _sections(step)
     known = _elements_near(step.body, part, sections)
     elements = _as_many_as_fit(run, [f"{selector} ({tag})" for selector, tag in known.items()])
-    lookups = _lookups(part)
+    behaviour, lookups = BEHAVIOURS[part.kind], _lookups(part)
     markup = skeleton(step.body, [anchor(part)] if lookups else _concerned(part, sections))
     markup = markup if run.budget.within(run.budget.window // 3)(markup) else ""
     values = {"part": part, "elements": elements, "markup": markup, "problems": problems[:1]}
-    messages = render_messages("page_script", **values)
+    told = dict(zip(behaviour.names, behaviour.told, strict=False))
+    messages = render_messages("page_script", told=told, **values)
 
     def prompt() -> Prompt:
         return Prompt(messages, "```javascript\n" + sheet.text.removeprefix(OPENING))
 
-    for name, lookup in zip(BEHAVIOURS[part.kind].names, lookups, strict=True):
+    for name, lookup in zip(behaviour.names, lookups, strict=True):
         finder = f"querySelector{'All' * lookup.startswith('*')}"
         sheet.supply(f"const {name} = document.{finder}('{lookup.removeprefix('*')}');\n")
     if lookups:

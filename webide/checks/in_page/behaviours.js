@@ -57,15 +57,20 @@ const TRIALS = {
   slides: async (slides, _, [next]) =>
     slides.length > 1 && !(await changes(() => slides.map(isVisible), () => next.click())) && "The next slide does not appear.",
 
-  async filter([search], [list]) {
+  async filter([search], entries) {
     /** @param {string} value */
     const type = (value) => {
       search.value = value;
       for (const name of ["input", "keyup"]) search.dispatchEvent(new Event(name, { bubbles: true }));
     };
-    const read = () => shownIn(list);
+    const read = () => entries.map((entry) => isVisible(entry) && getComputedStyle(entry).display);
+    const atFirst = String(read());
+    const [word] = entries[0].innerText.match(/\p{L}+/u) ?? [""];
     if (!(await changes(read, () => type("zqzq")))) return "Typing hides nothing.";
-    return !(await changes(read, () => type(""))) && "Clearing the search brings nothing back.";
+    await changes(read, () => type(word));
+    if (!isVisible(entries[0])) return "An entry stays hidden when a word of its text is typed.";
+    await changes(read, () => type(""));
+    return String(read()) !== atFirst && "Clearing the search must give every entry its own display again.";
   },
 
   async sort(headings, [body]) {
