@@ -35,3 +35,12 @@ def test_an_edit_that_would_break_the_files_syntax_is_refused(agent):
     run = agent(*replies, **SMALL)
     assert (run.ask().status, run.text("a.py")) == ("done", "SIZES = (1, 3)\n")
     assert "would break it" in run.outcomes[0].summary
+
+
+def test_an_edit_that_writes_fewer_lines_than_it_replaces_must_be_meant(agent):
+    agent.plant("a.txt", "tea\ncake\nbun\n")
+    replies = [edit("a.txt", "cake\nbun", "soup")] * 2
+    run = agent(*replies, say("Done."), **SMALL)
+    assert (run.ask().status, run.text("a.txt")) == ("done", "tea\nsoup\n")
+    assert [each.status for each in run.outcomes] == ["failed", "ok"]
+    assert "would also delete 2 lines" in run.outcomes[0].summary

@@ -93,7 +93,11 @@ def test_a_small_project_is_shown_whole_once_and_without_its_secrets(agent):
 @pytest.mark.parametrize(
     ("old", "new", "told"),
     [
-        ("Call 555-0100", "Call 555-0111", "a.html still has 555-0100. b.html still has 555-0100."),
+        (
+            "Call 555-0100",
+            "Call 555-0111",
+            "a.html still has: <p>Or 555-0100</p>\nb.html still has: <p>Or 555-0100</p>",
+        ),
         ("<nav><a>Home</a></nav>", "<nav></nav>", "b.html has the same old lines."),
         ("<h1>First page</h1>", "<h1>Start</h1>", ""),
     ],
@@ -105,4 +109,4 @@ def test_it_is_told_where_else_the_text_that_it_replaced_stands(agent, old, new,
     run = agent(edit("a.html", old, new), say("Done."), window=4096)
     run.ask()
     notices = [each.text for each in run.logged(events.ContextGiven) if "else" in each.title]
-    assert [each.partition(" Edit that")[0] for each in notices] == [told] * bool(told)
+    assert [each.partition("\nEdit that")[0] for each in notices] == [told] * bool(told)

@@ -223,7 +223,7 @@ def _stream(run: Run, step: Step, has_ended: bool = False) -> list[Call]:
     try:
         arguments = {"path": path, **reader.arguments()}
         if is_held:
-            small_edits.require_sound_syntax(run, path, arguments)
+            small_edits.require_harmless(run, path, arguments)
     except WebideError as error:
         _fail(run, f"{path} was not changed. {error}", tail, NOTHING_AFTER)
         return []

@@ -10,16 +10,19 @@ from webide.agent.run import Run
 from webide.agent.streaming import Overrun, Turn, stream_body
 from webide.agent.verify.syntax import new_problems
 from webide.core.call_syntax import EDIT_CLOSE, EDIT_DIVIDER, EDIT_OPEN
+from webide.core.edit_blocks import Edit
 from webide.core.errors import WebideError
 from webide.core.grammar import literal
 from webide.core.history import Step
 from webide.files.edits import NOT_FOUND, nearest_lines
+from webide.outlines.pieces import is_program
 from webide.tools.edit_file import EditFile
 
 NEAR_LINES = 10
 LEAST_LIKENESS = 60  # Percent. A quote that is less like any lines says nothing of its place.
 MOST_BLOCKS = 4
 LONGEST_START = 6  # Lines that it may take to tell a place from any other.
+_TO_KEEP = "To keep them, repeat them in the new text. To delete them, make the edit again."
 _MARKER = re.compile(r"^(?:<<|<$|>>(?!> )|={7}$)", re.MULTILINE)
 
 
@@ -35,15 +38,28 @@ def stream(run: Run, step: Step, turn: Turn, reader: Reader) -> bool:
     return True
 
 
-def require_sound_syntax(run: Run, path: str, arguments: Mapping[str, object]) -> None:
-    """A small model does not find its way back from a file that it has broken."""
+def require_harmless(run: Run, path: str, arguments: Mapping[str, object]) -> None:
+    """A small model does not find its way back from a file that it has broken or cut."""
     text = run.peek(path)
     try:
-        edited = EditFile.model_validate(arguments).applied_to(text).text
+        edit = EditFile.model_validate(arguments)
+        edited = edit.applied_to(text).text
     except WebideError:
         return  # The tool says why.
     if broken := [each for each in new_problems(path, text, edited) if each.kind == "syntax"]:
         raise WebideError(f"That edit would break it: {broken[0].message}")
+    steps = (each for each in run.history.since_request if isinstance(each, Step))
+    is_warned = any(each.outcome and _TO_KEEP in each.outcome.for_model for each in steps)
+    if not (is_warned or is_program(path)) and (lost := max(map(_lines_lost, edit.blocks))):
+        raise WebideError(f"That edit would also delete {lost} lines. {_TO_KEEP}")
+
+
+def _lines_lost(block: Edit) -> int:
+    """It quotes lines to say where new ones go, and forgets that those take their place."""
+    old, new = (
+        {each.strip() for each in side.split("\n")} - {""} for side in (block.old, block.new)
+    )
+    return len(old - new) if new - old and len(old) > len(new) else 0
 
 
 def _misquoted(run: Run, path: str, file: str) -> range:
