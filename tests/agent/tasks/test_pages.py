@@ -32,6 +32,7 @@ def shape(kind, id, needs=(), items=("One", "$2 <two>")):
         **{"part": part, "id": id, "links": {id: part}, "needs": set(needs), "items": items},
         **{"rows": 4, "featured": "One", "coded": ["One"]},
         paragraphs=2,
+        is_first=True,
         tabs=["Monthly", "Yearly"],
         subject=page_sections.Subject("A & B", "letters"),
     )
@@ -263,3 +264,28 @@ def test_a_search_must_hide_find_and_restore_a_tables_rows(rule, failure, checke
     text, selectors = page_with("filter", "table", script)
     found = checker.try_behaviour(tmp_path, "p.html", text, "filter", selectors)
     assert failure in found if failure else found is None
+
+
+def test_a_script_that_joins_two_sections_is_handed_both(guided):
+    layouts = iter(f" {kind}\nMenu label: {kind}" for kind in ("table", "form", "footer"))
+    roles, turns = iter([" sections", " interactions"]), iter([START, say("Done.")])
+    answers = {"Build it:": KIT, "Theme:": LOOK[0], "Name:": LOOK[1], "Thing:": " it\nKind: other"}
+    answers |= {"How many:": " unsaid", "Here they are:": "\n- Boat\n- Crew"}
+
+    def model(request):
+        prefill = request.prompt.prefill
+        if not request.side_call:
+            return next(turns)
+        if asked := {"These are:": roles, "Layout:": layouts}.get(prefill):
+            return next(asked)
+        closing = "".join(
+            re.findall("</section>|</footer>", (request.grammar or "").split("\n")[0])
+        )
+        return answers.get(prefill, closing if request.grammar else "form.reset();\n```")
+
+    run = guided(backend=Script(repeat(model), window=2048, parameters=10**9))
+    run.ask("p.html\n1. Table of boats\n2. Signup form\n3. End\nIt must:\n- signup adds to boats")
+    lookups = re.findall(r"const (\w+) = document.querySelector\('(.*)'\)", run.text("p.html"))
+    assert lookups == [("form", "#form form"), ("tbody", "#table tbody")]
+    asked = [each[0].prompt.messages[-1].content for each in run.backend.passes]
+    assert any("Signup form. It goes with: Table of boats" in each for each in asked)

@@ -24,6 +24,7 @@ class Layout:
     tag: str = "section"
     once: bool = False
     apart: bool = False  # An item does not see those before it, which a small model would copy.
+    handle: tuple[str, str] | None = None  # The name and the lookup by which a script takes it.
 
     @property
     def is_content(self) -> bool:
@@ -39,8 +40,8 @@ LAYOUTS = {
     "pricing": Layout("plans or offers with prices", Items("plans", 0, 6, are_names=True)),
     "stats": Layout("summary figures", Items("figures", 4)),
     "chart": Layout("a graph", Items("bars", 0)),
-    "table": Layout("rows of data", Items("columns", 0, 10)),
-    "form": Layout("fields to fill in", Items("fields", 0, 14)),
+    "table": Layout("rows of data", Items("columns", 0, 10), handle=("tbody", "#_ tbody")),
+    "form": Layout("fields to fill in", Items("fields", 0, 14), handle=("form", "#_ form")),
     "widget": Layout("one interactive box, zone or tool"),
     "questions": Layout("questions with answers", Items("questions", 4), apart=True),
     "quotes": Layout("reviews and testimonials", Items("people", 3, 6), apart=True),

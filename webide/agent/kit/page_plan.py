@@ -158,6 +158,12 @@ def sections_echoed(line: str, sections: Sequence[Part]) -> list[Part]:
     return sorted(echoed, key=lambda each: (sum(shared[each]), shared[each]), reverse=True)
 
 
+def sections_concerned(script: Part, sections: Sequence[Part]) -> list[Part]:
+    """Its home, then others that its line speaks of."""
+    home = (each for each in sections if each.name == script.name)
+    return [*dict.fromkeys([*home, *sections_echoed(script.text, sections)[:2]])]
+
+
 def script_part(run: Run, line: str, sections: Sequence[Part]) -> Part:
     homes = {kind: _homes(each, line, sections) for kind, each in BEHAVIOURS.items()}
     answer = _kind(run, line, [kind for kind in homes if homes[kind]])

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from webide.agent.kit.page_grammar import lookups_grammar
 from webide.agent.kit.page_kinds import BEHAVIOURS, LAYOUTS
-from webide.agent.kit.page_plan import anchor, sections_echoed
+from webide.agent.kit.page_plan import anchor, sections_concerned
 from webide.agent.kit.page_selectors import selectors_by_section, skeleton
 from webide.agent.kit.parts import WRONG_BEHAVIOUR
 from webide.agent.kit.sheet import Sheet
@@ -45,10 +45,11 @@ def _write_own(run: Run, step: Step, sheet: Sheet, part: Part, problems: list[Pr
     def prompt() -> Prompt:
         return Prompt(messages, "```javascript\n" + sheet.text.removeprefix(OPENING))
 
-    for name, lookup in zip(behaviour.names, lookups, strict=True):
+    named = dict(zip(behaviour.names, lookups, strict=True)) or _handles(part, sections)
+    for name, lookup in named.items():
         finder = f"querySelector{'All' * lookup.startswith('*')}"
         sheet.supply(f"const {name} = document.{finder}('{lookup.removeprefix('*')}');\n")
-    if lookups:
+    if named:
         sheet.supply("\n")
     else:
         sheet.write(prompt(), 0.0, grammar=lookups_grammar([*known, "html"]))
@@ -74,8 +75,17 @@ def _lookups(part: Part) -> list[str]:
     return [each.replace("#_", f"#{anchor(part)}") for each in BEHAVIOURS[part.kind].lookups]
 
 
+def _handles(part: Part, sections: list[Part]) -> dict[str, str]:
+    """Left to look a section up, a small model takes the first id that starts as its name does."""
+    handles: dict[str, str] = {}
+    for each in sections_concerned(part, sections):
+        if handle := LAYOUTS[each.kind].handle:
+            handles.setdefault(handle[0], handle[1].replace("#_", f"#{anchor(each)}"))
+    return handles
+
+
 def _concerned(part: Part, sections: list[Part]) -> list[str]:
-    return [anchor(part), *map(anchor, sections_echoed(part.text, sections)[:2])]
+    return list(map(anchor, sections_concerned(part, sections)))
 
 
 def _elements_near(page: str, part: Part, sections: list[Part]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from webide.agent import task_prompt
 from webide.agent.kit.page_grammar import list_grammar, markup_grammars
 from webide.agent.kit.page_kinds import BEHAVIOURS, LAYOUTS, Items
-from webide.agent.kit.page_plan import anchor
+from webide.agent.kit.page_plan import anchor, sections_concerned
 from webide.agent.kit.sheet import Sheet
 from webide.agent.prompt_templates import render_messages, render_text
 from webide.agent.run import Run
@@ -61,6 +61,7 @@ class SectionWriter:
             "id": id,
             "subject": self.subject(),
             "links": links,
+            "is_first": next((e for e in self.planned if e.kind == part.kind), part) == part,
             "needs": {each.kind for each in hosted},
             **self._contents(part, hosted),
         }
@@ -105,7 +106,7 @@ class SectionWriter:
             coded = [name for name, form in pieces.items() if form == "code"]
             return {"items": list(pieces), "coded": coded, "paragraphs": self._paragraphs(request)}
         items = LAYOUTS[part.kind].items
-        names = self._names(part, items) if items else []
+        names = self._names(part, items, hosted) if items else []
         contents: dict[str, object] = {"items": names}
         if part.kind == "table":
             contents["rows"] = self._count(part)
@@ -131,9 +132,14 @@ class SectionWriter:
         line = next((each.text for each in hosted if each.kind == "tabs"), "")
         return {"featured": featured, "tabs": self._items(line, TABS, TABS.usual) if line else []}
 
-    def _names(self, part: Part, items: Items) -> list[str]:
+    def _names(self, part: Part, items: Items, hosted: list[Part]) -> list[str]:
+        """Sections that one script joins must speak of the same things."""
         count = (self._count(part) or items.usual) if items.usual else 0
-        return self._items(part.text, items, count) or [part.name]
+        own = (each for each in hosted if each.kind == "other")
+        joined = [section for each in own for section in sections_concerned(each, self.planned)]
+        others = [each for each in joined if LAYOUTS[each.kind].handle and each.kind != part.kind]
+        line = ". It goes with: ".join(each.text for each in [part, *others[:1]])
+        return self._items(line, items, count) or [part.name]
 
     def _items(self, line: str, items: Items, count: int) -> list[str]:
         grammar = list_grammar(count or 2, count or items.most, items.are_names)
