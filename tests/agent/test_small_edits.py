@@ -44,3 +44,12 @@ def test_an_edit_that_writes_fewer_lines_than_it_replaces_must_be_meant(agent):
     assert (run.ask().status, run.text("a.txt")) == ("done", "tea\nsoup\n")
     assert [each.status for each in run.outcomes] == ["failed", "ok"]
     assert "would also delete 2 lines" in run.outcomes[0].summary
+
+
+def test_five_failed_writes_in_a_row_end_the_run(agent):
+    agent.plant("a.txt", "one\n")
+    misses = [edit("a.txt", f"absent {n}", "x") for n in range(9)]
+    run = agent(*misses[:4], edit("a.txt", "one", "two"), *misses[4:])
+    report = run.ask()
+    assert (report.status, len(run.outcomes)) == ("incomplete", 10)
+    assert report.reason.startswith("5 writes in a row failed.")

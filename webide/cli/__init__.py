@@ -47,7 +47,10 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="webide")
 def main() -> None:
-    """A local-first AI IDE. `webide [DIR]` serves it on DIR, or on the current folder."""
+    """A local-first AI IDE. `webide [DIR]` serves it on DIR, or on the current folder.
+
+    `webide serve --help` lists the options for that, such as --port, --no-browser and --model.
+    """
     find_no_program_in_current_folder()
     if sys.stdin is None:  # It was closed, as some launchers do.
         sys.stdin = io.TextIOWrapper(io.BytesIO())
