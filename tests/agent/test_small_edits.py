@@ -1,5 +1,7 @@
 """A small model that edits in the conversation is held to the syntax, and to a budget."""
 
+from dataclasses import replace
+
 from tests.support.replies import edit, say
 
 LINES = "".join(f"line {number}\n" for number in range(40))
@@ -53,3 +55,12 @@ def test_five_failed_writes_in_a_row_end_the_run(agent):
     report = run.ask()
     assert (report.status, len(run.outcomes)) == ("incomplete", 10)
     assert report.reason.startswith("5 writes in a row failed.")
+
+
+def test_without_grammars_its_edit_is_opened_for_it(agent):
+    agent.plant("a.txt", "one\n")
+    head, _, body = edit("a.txt", "one", "two").partition("<<<<<<< OLD\n")
+    run = agent(f"{head}```\ntwo\n```", body, say("Done."), **SMALL)
+    run.backend.script.info = replace(run.backend.info, has_grammars=False)
+    assert (run.ask().status, run.text("a.txt")) == ("done", "two\n")
+    assert run.backend.passes[1][0].prompt.prefill == f"{head}<<<<<<< OLD\n"

@@ -213,7 +213,7 @@ def _stream(run: Run, step: Step, has_ended: bool = False) -> list[Call]:
     doing = Doing("drafting", f"{'Writing' if call.has_draft else 'Editing'} {path}")
     turn = conversation_turn(run, call.lead + call.head, doing)
     turn.repetition_penalty = 0.0 if call.base else run.policy.repetition_penalty
-    is_held = run.policy.is_held_to_syntax and call.head.endswith(EDIT_OPEN) and not step.body
+    is_held = run.policy.edits_need_care and call.head.endswith(EDIT_OPEN) and not step.body
     if not is_held:
         stream_body(run, step, turn, reader)
     elif not small_edits.stream(run, step, turn, reader):

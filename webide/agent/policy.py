@@ -29,7 +29,7 @@ class Policy:
     rounds: int  # How often the model may mean to finish. Before the last, a failure sends it back.
     seeks_agreement: bool  # Also for a first candidate that passes.
     closes_briefly: bool  # After a write, or a small model writes the file again into the chat.
-    is_held_to_syntax: bool  # An edit's blocks are written under a grammar.
+    edits_need_care: bool  # See `small_edits`.
     repetition_penalty: float  # For replies and new files in the conversation.
     thinks_unasked: bool
 
@@ -57,7 +57,7 @@ def policy_for(info: ModelInfo, settings: Settings) -> Policy:
         rounds=1 if as_task else candidates,
         seeks_agreement=settings.effort == "thorough",
         closes_briefly=(as_task or is_small) and info.has_grammars,
-        is_held_to_syntax=is_small and info.has_grammars,
+        edits_need_care=is_small,
         repetition_penalty=0.4 if as_task or is_small else 0.0,
         thinks_unasked=not as_task,
     )

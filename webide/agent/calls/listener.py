@@ -13,7 +13,7 @@ from webide.agent.streaming import Turn, reply_too_long
 from webide.context.continuation import Unfinished
 from webide.core import events
 from webide.core.backend import Prompt, StopReason
-from webide.core.call_syntax import ACTION
+from webide.core.call_syntax import ACTION, EDIT_OPEN
 from webide.core.errors import WebideError
 from webide.tools.registry import TOOLS
 
@@ -55,6 +55,7 @@ def _grammar(run: Run) -> str | None:
 def _run_passes(run: Run, turn: Turn, reader: TurnReader, screen: "_Screen") -> bool:
     """Says whether a head was cut off."""
     pieces, settings = 0, run.settings
+    opens_edits = run.policy.edits_need_care and not run.backend.info.has_grammars
 
     def is_too_long() -> bool:
         most = max(settings.reply_tokens, TOKENS_TO_TELL)
@@ -64,6 +65,8 @@ def _run_passes(run: Run, turn: Turn, reader: TurnReader, screen: "_Screen") -> 
         nonlocal pieces
         pieces += 1
         reader.feed(text)
+        if opens_edits and reader.awaits_edit:
+            reader.feed(EDIT_OPEN)  # The next pass starts from it, as a grammar would have it.
         screen.show(reader.thought, "" if reader.calls else reader.prose)
         return reader.is_done or is_too_long()
 

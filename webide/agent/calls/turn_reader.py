@@ -69,6 +69,7 @@ class TurnReader:
         self._fence = ""
         self._may_go_on = False  # Only a blank line keeps the prose out of the last call.
         self._open_at = -1  # The end of a line that cannot be its call's last.
+        self._edits_from = -1  # The end of a head whose edit is to follow.
         self._reply_from: int | None = None
         self._reading = self._read()
 
@@ -93,6 +94,11 @@ class TurnReader:
     @property
     def wants_more(self) -> bool:
         return self._open_at == len(self.text) and self.text.endswith("\n")
+
+    @property
+    def awaits_edit(self) -> bool:
+        """Only an edit's opening line can come next."""
+        return self._edits_from == len(self.text) and self.text.endswith("\n")
 
     @property
     def is_between_calls(self) -> bool:
@@ -212,6 +218,7 @@ class TurnReader:
 
     def _read_up_to_body(self, line: str, name: str, argument: str) -> Reading[None]:
         kind, start, head = TOOLS[name].syntax.body, self._at, line
+        self._edits_from = start + len(head) if kind == "edits" and argument.strip() else -1
         while True:
             head += (line := (yield from self._line(start + len(head))))
             is_fence = bool(_BODY_FENCE.fullmatch(line))
