@@ -7,7 +7,15 @@ from webide.agent.verify.verdict import Change, Level, Verdict
 from webide.core.errors import Cancelled
 
 # Modules beside this one. Each has `check(run, change)`, which returns a `Verdict`.
-_NAMES = ("syntax", "functions", "usage", "dependants", "pages", "tests", "diagnostics")
+_NAMES = (
+    "syntax",
+    "functions",
+    "usage",
+    "dependants",
+    "pages",
+    "tests",
+    "diagnostics",
+)
 CHECKS = tuple(import_module(f"{__package__}.{name}").check for name in _NAMES)
 
 
