@@ -110,3 +110,12 @@ def test_it_is_told_where_else_the_text_that_it_replaced_stands(agent, old, new,
     run.ask()
     notices = [each.text for each in run.logged(events.ContextGiven) if "else" in each.title]
     assert [each.partition("\nEdit that")[0] for each in notices] == [told] * bool(told)
+
+
+@pytest.mark.parametrize(("holder", "is_told"), [("css/a.css", True), (".env", False)])
+def test_it_is_told_which_file_holds_the_text_that_it_quoted_in_another(agent, holder, is_told):
+    agent.plant("a.html", "<h1>First page</h1>\n")
+    agent.plant(holder, "body {\n  margin: 0;\n}\n")
+    run = agent(edit("a.html", "body { margin: 0; }", "x"), say("Done."), window=4096)
+    run.ask()
+    assert (f"is in {holder}, not in a.html" in run.prompts[-1]) is is_told

@@ -42,3 +42,10 @@ def test_ghost_text_needs_the_tokens_and_training_on_them(tmp_path, name, has_to
 def test_the_most_likely_answer_can_still_be_asked_for(tmp_path):
     profile, _ = read_profiles(tmp_path).pick("smollm3-3b")
     assert profile.adjust(Request(Prompt(()), 9, Sampling(temperature=0))).sampling.temperature == 0
+
+
+def test_no_built_in_value_undoes_one_of_the_users(tmp_path):
+    (tmp_path / "profiles.toml").write_text("[qwen]\ntop_p = 0.5\nmin_temperature = 0.9\n")
+    profile, _ = read_profiles(tmp_path).pick("qwen3-4b")
+    plain, thinking = (profile.adjust(Request(Prompt((), thinking=e), 9)) for e in (False, True))
+    assert (plain.sampling.temperature, thinking.sampling.top_p) == (0.9, 0.5)

@@ -15,6 +15,7 @@ from webide.core.edit_blocks import spelled
 from webide.core.errors import NotFound, WebideError
 from webide.core.history import FILE_TOOLS, Step
 from webide.core.outcome import Outcome
+from webide.files.edits import NOT_FOUND
 from webide.files.workspace import TextFile
 from webide.tools.edit_file import EditFile
 from webide.tools.registry import READ_ONLY
@@ -185,10 +186,10 @@ def _write_on(run: Run, call: Call, file: TextFile | None) -> list[Call]:
 
 
 def _tell_of_leftovers(run: Run, step: Step, arguments: dict[str, object]) -> None:
-    if step.call.tool == "edit_file" and step.revisions:
-        notice = leftovers.notice_of(
-            run, step.call.subject, EditFile.model_validate(arguments).blocks
-        )
+    is_misquoted = step.outcome and NOT_FOUND in step.outcome.summary
+    if step.call.tool == "edit_file" and (step.revisions or is_misquoted):
+        look = leftovers.notice_of if step.revisions else leftovers.right_file
+        notice = look(run, step.call.subject, EditFile.model_validate(arguments).blocks)
         tell(run, notice, "Told the model where else the old text stands")
 
 

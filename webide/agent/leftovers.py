@@ -1,6 +1,6 @@
-"""What an edit has replaced in one place, and still stands in others."""
+"""Where else an edit's old text stands: after it has replaced that, or has not found it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from webide.agent.run import Run
 from webide.agent.tasks import locate
@@ -31,6 +31,16 @@ def notice_of(run: Run, path: str, blocks: Iterable[Edit]) -> str:
             said += [f"{each} has the same old lines." for each in twins]
     named = [*dict.fromkeys(said)][:MOST_NAMED]
     return "\n".join([*named, "Edit that too, if the request means it."]) if named else ""
+
+
+def right_file(run: Run, path: str, blocks: Sequence[Edit]) -> str:
+    """A model that has seen several files may quote one of them and name another."""
+    quotes = [" ".join(block.old.split()) for block in blocks]
+    files = {e.path: " ".join(e.text.split()) for e in locate.sources(run, path, " ".join(quotes))}
+    for quote in (q for q in quotes if len(q) >= SHORTEST_PASSAGE and q not in files.get(path, q)):
+        if len(holders := [each for each, text in files.items() if quote in text]) == 1:
+            return f"The text that you quoted is in {holders[0]}, not in {path}. Edit {holders[0]}."
+    return ""
 
 
 def _near(value: str, line: str) -> str:

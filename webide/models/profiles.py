@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import chardet
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -72,9 +72,15 @@ class Profiles:
             for label, profile in self.layers
             if any(fnmatchcase(n.lower(), glob.lower()) for n in names for glob in profile.match)
         ]
-        values: dict[str, object] = {}
+        values: dict[str, Any] = {}
         for _, profile in matching:
-            values |= profile.model_dump(exclude_unset=True, exclude={"match"})
+            own = profile.model_dump(exclude_unset=True, exclude={"match"})
+            # No earlier layer may undo a value by a setting of another name.
+            if "top_p" in own:
+                values.pop("thinking_top_p", None)
+            if own.get("min_temperature", 0) > values.get("max_temperature", 2):
+                del values["max_temperature"]
+            values |= own
         labels = ", ".join(label for label, _ in matching if label != "any") or "General"
         summary = ", ".join(f"{key} {value}" for key, value in values.items())
         return Profile.model_validate(values), f"{labels}: {summary}."
