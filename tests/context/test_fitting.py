@@ -7,6 +7,8 @@ from tests.support.scripted import ScriptedBackend
 from webide.context.budget import Budget, most
 from webide.context.compaction import compact
 from webide.context.continuation import Unfinished, continuation_prompt
+from webide.context.prompt import conversation_prompt
+from webide.core.backend import Message
 from webide.core.history import Ask, History, Reply
 
 
@@ -38,3 +40,13 @@ def test_a_long_chat_compacts_deeply_and_keeps_its_first_and_latest_requests():
     compacted = compact(history, (), budget, everything=True)
     assert compacted.tokens_after < 512
     assert all(f"Request {number}," in compacted.digest for number in (0, 78, 79))
+
+
+def test_a_summary_is_told_apart_from_the_examples_before_it():
+    system, example = (
+        Message("system", "Act."),
+        [Message("user", "Dice"), Message("assistant", "Ok")],
+    )
+    assert conversation_prompt([system], "Fix it", []).messages[-1].content == "Fix it"
+    told = conversation_prompt([system, *example], "Fix it", []).messages[-1].content
+    assert told.startswith("Those were examples.") and told.endswith("\nFix it")

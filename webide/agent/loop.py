@@ -22,7 +22,7 @@ from webide.agent.window import next_turn_prompt, prompt_now
 from webide.core.backend import Prompt
 from webide.core.call_syntax import DO, REPLY, REPLY_HEAD, Head
 from webide.core.errors import Cancelled
-from webide.core.events import CallStarted, NoteAdded, ReplyGrew, ReplyStarted
+from webide.core.events import CallStarted, NoteAdded, ReplyGrew, ReplyStarted, WorkChecked
 from webide.core.history import FILE_TOOLS, Step
 from webide.outlines.pieces import is_program
 from webide.tools.registry import READ_ONLY
@@ -31,7 +31,7 @@ _EMPTY_TURN = "That turn was empty. Make a call, or reply."
 _REPEATED = "That gave the same result as before. Do something else, or say what is in the way."
 _IF_IT_SHOULD = "If it should, change the rule that decides this."
 # Any other operation has the model write what the request asks for.
-_KINDS = {verb: verb for verb in ("CSS", "remove", "order", "rename")}
+_OWN_KINDS = ("CSS", "remove", "order", "rename")
 _GRAVE = ("syntax", "undefined_name", "script_error")
 
 
@@ -90,9 +90,7 @@ def _reply(run: Run, call: Call, pace: Pace) -> bool:
         run.commit(ReplyStarted(head=call.head))
         run.commit(ReplyGrew(text=f"{call.lead}{call.body}", is_shown=call.is_shown))
     notice = call.notice if call.head or call.is_whole_reply else _EMPTY_TURN
-    if notice and notice not in pace.notices:
-        pace.notices.add(notice)
-        tell(run, notice, "Told the model that its turn held no call")
+    if _tell_once(run, pace, notice, "Told the model that its turn held no call"):
         return False
     if notice == _EMPTY_TURN:
         raise Unfinishable("The model gave no answer.")
@@ -101,15 +99,25 @@ def _reply(run: Run, call: Call, pace: Pace) -> bool:
     # A task has had its attempts. A model that writes for itself gets them now.
     if checked and checked.failure and pace.failures < run.policy.rounds:
         return False
-    found = [each for each in checked.problems if not is_program(each.path)] if checked else []
-    idle = next((each.message for each in found if each.kind == NO_EFFECT), "")
-    if idle and run.policy.rounds > 1 and idle not in pace.notices:
-        pace.notices.add(idle)
-        tell(run, f"{idle} {_IF_IT_SHOULD}", "Told the model that its change does not show")
+    idle = _lack_of_effect(checked) if checked and run.policy.rounds > 1 else ""
+    if _tell_once(run, pace, idle, "Told the model that its change does not show"):
         return False
     if not call.is_whole_reply:
         _write_reply(run, call)
     return True
+
+
+def _tell_once(run: Run, pace: Pace, notice: str, title: str) -> bool:
+    if not notice or notice in pace.notices:
+        return False
+    pace.notices.add(notice)
+    tell(run, notice, title)
+    return True
+
+
+def _lack_of_effect(checked: WorkChecked) -> str:
+    idle = (each for each in checked.problems if each.kind == NO_EFFECT)
+    return next((f"{e.message} {_IF_IT_SHOULD}" for e in idle if not is_program(e.path)), "")
 
 
 def _write_reply(run: Run, call: Call) -> None:
@@ -163,8 +171,11 @@ def _is_another_change(run: Run, head: Head) -> bool:
     calls = (call for call in _calls(run) if call.tool in FILE_TOOLS)
     made = [Head(call.head) for call in calls if call.subject == head.argument]
     is_new = run.history.originals.get(head.argument, "") is None  # It was written for all of it.
-    kinds = {_KINDS.get(each.operation.verb) for each in made}
-    return bool(made) and not is_new and _KINDS.get(head.operation.verb) not in kinds
+    return bool(made) and not is_new and _kind(head) not in map(_kind, made)
+
+
+def _kind(head: Head) -> str:
+    return head.operation.verb if head.operation.verb in _OWN_KINDS else "writing"
 
 
 def _calls(run: Run) -> list[CallStarted]:

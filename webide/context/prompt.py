@@ -13,13 +13,20 @@ from webide.core.outcome import Problem, Todo
 
 PROBLEMS_SHOWN = 3
 REPEATED_CHARACTERS = 120
+_EXAMPLES_END = "Those were examples. This is the real request:\n"
 
 
 def conversation_prompt(
     instructions: Sequence[Message], digest: str, entries: Sequence[Entry], prefill: str = ""
 ) -> Prompt:
-    opening = [*instructions, Message("user", digest)] if digest else instructions
+    opening = [*instructions, *_summary(instructions, digest)]
     return Prompt((*opening, *entry_messages(entries, _reply_head(instructions))), prefill)
+
+
+def _summary(instructions: Sequence[Message], digest: str) -> list[Message]:
+    """Straight after the examples, a small model takes their task for the user's."""
+    has_examples = any(each.role == "user" for each in instructions)
+    return [Message("user", _EXAMPLES_END * has_examples + digest)] if digest else []
 
 
 def _reply_head(instructions: Sequence[Message]) -> str:
@@ -39,7 +46,7 @@ def prompt_sections(
 
     parts = {
         "Instructions and examples": instructions,
-        "Summary of earlier history": [Message("user", history.digest)] if history.digest else [],
+        "Summary of earlier history": _summary(instructions, history.digest),
         "Conversation": list(entry_messages(history.visible, _reply_head(instructions))),
     }
     sections = [section(title, messages) for title, messages in parts.items() if messages]
