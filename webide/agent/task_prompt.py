@@ -66,6 +66,15 @@ def background(run: Run, own: str = "") -> str:
     return " ".join(said[:count]) or prose[: 2 * room]
 
 
+def unplanned_lists(run: Run) -> str:
+    """The request's lists that gave the plan no part, and so apply to all of them."""
+    planned = {part.text for part in run.history.plan}
+    lists = layout_of(request(run)).lists
+    rest = [each for each in lists if planned.isdisjoint(each.items)]
+    text = " ".join(f"{each.title} {'; '.join(each.items)}".strip() for each in rest)
+    return both_ends(text, run.budget.within(run.budget.window // 6))
+
+
 def sentences(text: str) -> list[str]:
     return [each for each in re.split(r"(?<=[.!?])\s+", text) if each]
 

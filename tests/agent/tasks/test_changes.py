@@ -184,10 +184,19 @@ MODULE = 'import os\n\n\ndef one():\n    return os.sep\n\n\nif __name__ == "__ma
 
 def test_an_answer_is_set_into_a_module_definition_by_definition(play):
     answer = "import re\n\ndef one():\n    return re.I, os.sep\n\ndef two():\n    return 2\n"
-    run, _ = play({"m.py": MODULE}, "Add two, and re.I to one", do("m.py", "add two"), [answer])
+    run, _ = play(
+        {"m.py": MODULE}, "More, please", do("m.py", "add two, and re.I to one"), [answer]
+    )
     assert run.text("m.py") == MODULE.replace("os\n", "os\nimport re\n").replace(
         "os.sep\n", "re.I, os.sep\n\n\ndef two():\n    return 2\n"
     )
+
+
+def test_an_addition_replaces_no_definition_that_only_the_request_mentions(play):
+    two = "def two():\n    return one() * 2\n"
+    bodies = [f"def one():\n    return 1\n\n{two}", two, two]
+    run, _ = play({"m.py": MODULE}, "Add two, which is twice one", do("m.py", "add two"), bodies)
+    assert run.text("m.py") == MODULE.replace("os.sep\n", f"os.sep\n\n\n{two}")
 
 
 def test_one_value_changes_in_a_file_ten_times_the_window_and_its_bytes_are_kept(play):

@@ -138,12 +138,13 @@ def test_many_sections_are_chapters_only_if_the_model_says_so(guided):
     assert [part.kind for part in run.logged(events.PartsPlanned)[0].parts[:12]] == ["form"] * 12
 
 
-def test_a_form_gets_a_script_where_the_request_lists_no_behaviour(guided):
+@pytest.mark.parametrize("script", ["confirm", "other"])
+def test_the_model_chooses_the_script_of_a_form_that_has_none(script, guided):
     layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "text", "form"))
-    run = guided(START, KIT, " sections", NO_SCRIPTS, *layouts)
+    run = guided(START, KIT, " sections", NO_SCRIPTS, *layouts, f" form\nKind: {script}")
     run.ask("p.html\n1. Welcome\n2. Story\n3. Join us")
     kinds = [part.kind for part in run.logged(events.PartsPlanned)[0].parts]
-    assert kinds == ["hero", "text", "form", "confirm"]
+    assert kinds == ["hero", "text", "form", script]
 
 
 def test_the_clauses_of_prose_reach_the_sections_and_scripts_as_they_were_written(guided):
@@ -195,22 +196,19 @@ def test_a_widgets_script_passes_its_trial_on_each_host_and_a_dud_fails(kind, ch
 
 
 def test_a_widget_is_the_kits_and_the_models_idle_script_is_reported(guided):
-    kinds = ("header", "footer", "form")
+    kinds = ("header", "footer", "widget")
     plan = [KIT, " sections", " interactions", *(f" {kind}\nMenu label: {kind}" for kind in kinds)]
-    plan[-1] = " table\nMenu label: stock"
-    cells = "".join(f"<tr><td>{each}</td></tr>" for each in "bac")
-    rows = f"<table><thead><tr><th>N</th></tr></thead><tbody>{cells}</tbody></table>"
-    table = (" unsaid", "\n- N\n- M", f"\n{rows}", "\n", "</section>")
-    sections = ['\n<button id="header-theme">Go</button></header>', "\n</footer>", *table]
-    idle = (fenced("body.focus();\n"),)
-    turns = (START, *plan, " theme", " sort", *LOOK, *sections, *idle, say("Ok."))
+    panel = '<input type="number" aria-label="N"><p id="widget-status"></p></section>'
+    sections = ['\n<button id="header-theme">Go</button></header>', "\n</footer>", "\n", panel]
+    idle = (fenced("result.focus();\n"),)
+    turns = (START, *plan, " theme", " calculate", *LOOK, *sections, *idle, say("Ok."))
     run = guided(*turns, render_pages=True, effort="quick")
-    report = run.ask("p.html\n1. First\n2. Second\n3. Third\nIt must:\n- go dark\n- sort")
+    report = run.ask("p.html\n1. First\n2. Second\n3. Third\nIt must:\n- go dark\n- add up")
     assert (report.status, report.kit[-1]) == ("incomplete", "the script to switch light and dark")
     assert [each.message[:5] for each in report.problems if each.kind == "wrong_behaviour"] == [
-        "sort:"
+        "add u"
     ]
-    assert run.text("p.html").count("body.focus()") == 1
+    assert run.text("p.html").count("result.focus()") == 1
 
 
 def test_a_name_in_a_shape_stays_text():
@@ -263,6 +261,22 @@ def test_a_search_must_hide_find_and_restore_a_tables_rows(rule, failure, checke
     search.oninput = () => document.querySelectorAll('#host tbody tr').forEach((e) => {rule});"""
     text, selectors = page_with("filter", "table", script)
     found = checker.try_behaviour(tmp_path, "p.html", text, "filter", selectors)
+    assert failure in found if failure else found is None
+
+
+@pytest.mark.parametrize(
+    ("action", "failure"),
+    [
+        ("setInterval(() => bar.value++, 50)", None),
+        ("bar.value = bar.max", None),
+        ("bar.value++", "then stops"),
+    ],
+)
+def test_a_progress_bar_must_go_on_rising(action, failure, checker, tmp_path):
+    script = f"""const bar = document.querySelector('#host progress');
+    document.querySelector('#host-button').onclick = () => {action};"""
+    text, selectors = page_with("progress", "widget", script)
+    found = checker.try_behaviour(tmp_path, "p.html", text, "progress", selectors)
     assert failure in found if failure else found is None
 
 

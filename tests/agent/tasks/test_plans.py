@@ -19,6 +19,11 @@ def test_a_module_is_written_function_by_function_in_the_users_words(play):
     assert report.model_characters == len(run.text("m.py"))
 
 
+def test_a_list_that_gives_no_part_reaches_every_part(play):
+    run, _ = play({}, MODULE + "\nRules:\n- no loops", START, FUNCTIONS, EACH)
+    assert ["Rules: no loops" in brief for brief in run.backend.briefs] == [True] * 3
+
+
 def test_a_list_that_the_model_takes_for_rules_is_written_whole(play):
     run, report = play({}, MODULE, START, ["X = 1\n"])
     assert (report.parts, run.text("m.py")) == (1, "X = 1\n")

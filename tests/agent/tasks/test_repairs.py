@@ -174,6 +174,14 @@ def test_an_old_failure_elsewhere_is_not_blamed_on_the_change(play):
     assert "1 of them failed before too" in " ".join(report.checks)
 
 
+def test_the_model_chooses_between_a_failing_test_and_the_place_of_the_words(play):
+    greet = 'def greet():\n    """The greeting."""\n    return "{}"\n'
+    files, answers = BROKEN | {"hello.py": greet.format("Hi")}, {"Place:": " greet"}
+    run, _ = play(files, "A warmer greeting", do("hello.py"), [greet.format("Welcome")], answers)
+    assert run.text("hello.py") == greet.format("Welcome")
+    assert run.text("shapes.py") == BROKEN["shapes.py"]
+
+
 ELSEWHERE = edit("shapes.py", "2 * x", "x + x")
 PIPED = command("echo FAILED test_shapes.py::test_area")
 

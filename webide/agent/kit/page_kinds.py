@@ -84,12 +84,8 @@ BEHAVIOURS = {
         "search or filter a list",
         ("table", "cards", "questions"),
         ("#_-search", "*#_ .entries > *"),
-        names=("search", "entries"),
-        told=("the search box", "the elements to show or hide by their text"),
     ),
-    "sort": Behaviour(
-        "sort a table", ("table",), ("*#_ th", "#_ tbody"), names=("headings", "body")
-    ),
+    "sort": Behaviour("sort a table", ("table",), ("*#_ th", "#_ tbody")),
     "confirm": Behaviour("check a form and say thank you", ("form",), ("#_ form", "#_-status")),
     "expand": Behaviour("open one answer at a time", ("questions",), ("*#_ details",)),
     "files": Behaviour("choose or drop files", ("widget",), ("#_-panel", "#_ input", "#_-status")),
@@ -98,6 +94,12 @@ BEHAVIOURS = {
         ("widget",),
         ("#_-button", "#_ input", "#_ progress", "#_-note"),
         names=("button", "input", "bar", "note"),
+        told=(
+            "the panel's button",
+            "the panel's field",
+            "a progress element, with a value from 0 to 100",
+            "a line of text below the bar",
+        ),
     ),
     "calculate": Behaviour(
         "work out a result", ("widget",), ("*#_ input", "#_-status"), names=("inputs", "result")

@@ -40,7 +40,7 @@ def plan_page(run: Run) -> list[Part]:
         sections.append(section_part(run, line, sections))
     style = [Part(kind="style", text="; ".join(roles["styles"]))] if roles["styles"] else []
     scripts = [script_part(run, line, sections) for line in roles["interactions"]]
-    return [*style, *sections, *scripts, *confirmations(sections, scripts)]
+    return [*style, *sections, *scripts, *form_scripts(run, sections, scripts)]
 
 
 def _are_chapters(run: Run, lines: list[str]) -> bool:
@@ -123,12 +123,17 @@ def _in_the_users_words(
     return found
 
 
-def confirmations(sections: Sequence[Part], scripts: Sequence[Part]) -> list[Part]:
-    """A script for each form that has none, and would only reload the page."""
+def form_scripts(run: Run, sections: Sequence[Part], scripts: Sequence[Part]) -> list[Part]:
+    """A form without a script only reloads the page. The model takes the kit's, or writes one."""
+    forms = [each for each in sections if each.kind == "form"]
     return [
-        Part(kind="confirm", text=f"Sending the {each.name} form says thanks", name=each.name)
-        for each in sections
-        if each.kind == "form" and all(script.name != each.name for script in scripts)
+        Part(
+            kind=_kind(run, form.text, ["confirm", "other"]),
+            text=f"Sending the form: {form.text}",
+            name=form.name,
+        )
+        for form in forms
+        if all(script.name != form.name for script in scripts)
     ]
 
 
@@ -197,4 +202,5 @@ def _unused(name: str, others: Sequence[Part]) -> str:
 
 def _slug(name: str) -> str:
     """An id that is also a valid selector."""
-    return id if (id := slug(name))[:1].isalpha() else f"part-{id}"
+    text = slug(name)
+    return text if text[:1].isalpha() else f"part-{text}"

@@ -11,7 +11,7 @@ from webide.agent.kit.page import CLOSING, PageWriter
 from webide.agent.kit.page_look import choose_look, write_effects
 from webide.agent.kit.page_plan import (
     clauses_of,
-    confirmations,
+    form_scripts,
     interactions_in_prose,
     script_part,
     section_part,
@@ -115,7 +115,7 @@ class _SitePageWriter(PageWriter):
         wishes = interactions_in_prose(self.run) if sections else []
         own = [each for each in wishes if self._place_of(each, self._pages()) == self.path]
         scripts = [script_part(self.run, each, sections) for each in own]
-        return [*sections, *scripts, *confirmations(sections, scripts)]
+        return [*sections, *scripts, *form_scripts(self.run, sections, scripts)]
 
     def _pages(self) -> dict[str, str]:
         return {page: self._site.lines[page] for page in self._site.paths("html")}

@@ -48,7 +48,8 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
                 values = _about(brief, source, inner) | {
                     "advice": best.verdict.advice if best and turn % 2 else ""
                 }
-                candidate = writing.addition(brief, source, boxes, heat, values, _item_tag(box))
+                tag = _item_tag(box)
+                candidate = writing.addition(brief, source, boxes, heat, values, tag, hint)
             candidate.place = box
             yield spreading.spread(brief, candidate)
 
@@ -95,7 +96,7 @@ def piece(brief: Brief, source: Source) -> Task:
                 "advice": best.verdict.advice if best and turn % 2 else ""
             }
             heat = SAMPLING_TEMPERATURE if turn else 0.4 * is_prose
-            yield writing.addition(brief, source, [], heat, values, opening)
+            yield writing.addition(brief, source, [], heat, values, opening, brief.words)
 
     return Task(brief.head, brief.words, writing.tokens_to_add(brief.run, source.path), propose)
 
@@ -125,7 +126,7 @@ def _about(brief: Brief, source: Source, box: Place | None) -> dict[str, object]
     fits = run.budget.within(run.budget.window // 8)
     pieces = box.piece.children if box else pieces_of(source.path, source.text)
     like = [each for each in pieces if box or (each.kind == "function" and not each.parent)]
-    # An answer that defines a name again takes its place, so a named definition is the one shown.
+    # An answer may define a name again, so a named definition is the one shown.
     like.sort(key=lambda each: not box and each.name in words_of(brief.words))
     neighbour = text_of(source.lines, like[-1].span) if like and not brief.is_part else ""
     is_shown = neighbour and fits(neighbour) and not (box and box.piece.tag in ("body", "main"))

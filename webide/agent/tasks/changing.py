@@ -24,6 +24,7 @@ from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
 from webide.agent.verify import functions
 from webide.agent.verify.pages import NO_EFFECT
 from webide.agent.verify.verdict import Level
+from webide.checks.tests.bench import is_test_file
 from webide.context.passages import Fits, around
 from webide.context.relevance import best_line
 from webide.core.errors import WebideError
@@ -60,7 +61,9 @@ def change(brief: Brief, chosen: Source, hint: str, aspect: str = "") -> Task:
                 yield spreading.spread(brief, candidate)
 
     # Only failing tests led to this place, so a change there that mends none has no point.
-    must_mend = bool(is_mending and first.suspicion and not is_named(first, brief.words))
+    must_mend = bool(
+        is_mending and first.suspicion and not is_named(first, f"{brief.words} {hint}")
+    )
     tokens, has_failure = writing.tokens_for(run, first.text), bool(places[0].failure)
     return Task(brief.head, brief.words, tokens, propose, must_mend, has_failure)
 
@@ -86,11 +89,11 @@ def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> l
         suspected = suspects.suspects(run)
         own = [each for each in suspected if any(each.path == file.path for file in files)]
         suspected = own if names_files and own else suspected
-        # The user's word for a definition outweighs a test that fails elsewhere.
         found = suspects.with_failures(found, suspected)
-        if called := [each for each in found[:1] if is_named(each, brief.words)]:
+        # A definition that is named outweighs a test that fails elsewhere.
+        if called := [each for each in found[:1] if is_named(each, f"{brief.words} {hint}")]:
             return called + [each for each in suspected if called[0].failure][:MOST_PLACES]
-        if suspected and (own or not names_files):
+        if suspected and (own or not names_files) and _follows_tests(brief, suspected, found):
             return [p for p in suspected[:MOST_PLACES] if p.score >= RUNNER_UP * suspected[0].score]
     whole = [whole_file(chosen)] if fits(chosen.text) else []
     if not found:
@@ -103,6 +106,13 @@ def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> l
         ):
             apart.append(place)
     return apart[:MOST_PLACES]
+
+
+def _follows_tests(brief: Brief, suspected: list[Place], found: list[Place]) -> bool:
+    """Where the words lead to code that no failing test runs, the model chooses between the two."""
+    if not found or found[0].failure or is_test_file(found[0].path):
+        return True
+    return locate.choice_among(brief.run, [suspected[0], found[0]], brief.words) is suspected[0]
 
 
 def _prior(place: Place, aspect: str) -> float:

@@ -113,11 +113,19 @@ def chosen_first(run: Run, ranked: list[Place], words: str) -> list[Place]:
             close.setdefault(title(place), place)
     if len(close) < 2:
         return ranked
-    fits = run.budget.within(run.budget.window // 12)
-    shown = {name: _gist(place, fits) for name, place in close.items()}
-    said = task_prompt.choose(run, "place", list(close), "Place:", places=shown, task=words)
-    choice = close.get(said, ranked[0])
+    choice = choice_among(run, list(close.values()), words)
     return [choice, *(each for each in ranked if each is not choice)]
+
+
+def choice_among(run: Run, offered: Sequence[Place], words: str) -> Place:
+    titled: dict[str, Place] = {}
+    for place in offered:
+        name = title(place)
+        titled[f"{name} in {place.path}" if name in titled else name] = place
+    fits = run.budget.within(run.budget.window // 12)
+    shown = {name: _gist(place, fits) for name, place in titled.items()}
+    said = task_prompt.choose(run, "place", list(titled), "Place:", places=shown, task=words)
+    return titled.get(said, offered[0])
 
 
 def overlap(one: Place, other: Place) -> bool:
@@ -131,7 +139,7 @@ def title(place: Place) -> str:
 
 
 def _gist(place: Place, fits: Callable[[str], bool]) -> str:
-    text = one_line(place.text, 160)
+    text = one_line(f"a test fails here: {place.failure}" if place.failure else place.text, 160)
     return text[: most(len(text), lambda size: fits(text[:size]))]
 
 

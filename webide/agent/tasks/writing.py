@@ -50,7 +50,8 @@ class Brief:
         run.guidance = recall.guidance(run, path)
         earlier = task_prompt.earlier_requests(run)
         if self.is_part:
-            earlier = [*filter(None, [task_prompt.background(run, self.words)])]
+            shared_words = task_prompt.background(run, self.words), task_prompt.unplanned_lists(run)
+            earlier = [*filter(None, shared_words)]
         shared = {"path": path, "language": written_in, "fence": fence, "task": self.words}
         about = {"guidance": run.guidance, "is_part": self.is_part, "earlier": earlier}
         about["answered"] = "" if self.is_part else task_prompt.last_answer(run)
@@ -216,10 +217,12 @@ def addition(
     temperature: float,
     values: Mapping[str, object],
     opening: str = "",
+    planned: str = "",
 ) -> Candidate:
     """Shown a whole file, a small model copies it. So the new piece is written alone.
 
     `boxes` are the element that was named and the list inside it, which takes more of its kind.
+    A definition may replace its namesake only if the model named it in what it `planned`.
     """
     path, box = source.path, boxes[-1] if boxes else None
     prompt = brief.prompt("addition", path, values)
@@ -246,7 +249,7 @@ def addition(
         box = box if placing.suits(box, answer[0]) else boxes[0]
         text = placing.inside(box, answer[0])
     elif is_program(path):
-        text = placing.merged(source, answer[0], None, meant=words_of(brief.words))
+        text = placing.merged(source, answer[0], None, meant=words_of(planned))
     else:
         text = placing.appended(source, answer[0])
     how = f"Added to {described(box)}" if box else "Added a piece"

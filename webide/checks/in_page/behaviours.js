@@ -104,8 +104,9 @@ const TRIALS = {
     fillFields();
     if (input.type === "file") input.files = carriedFile().files;
     button.click();
-    const moves = bar.value > 0 || (await changes(() => bar.value, () => {}, PROGRESS_MS));
-    return !moves && "A click on the button does not move the bar.";
+    const moves = () => changes(() => bar.value, () => {}, PROGRESS_MS);
+    if (bar.value === 0 && !(await moves())) return "A click on the button does not move the bar.";
+    return bar.value < bar.max && !(await moves()) && "The bar moves once and then stops.";
   },
 
   async calculate(inputs, [status]) {
