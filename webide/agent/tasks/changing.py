@@ -112,7 +112,8 @@ def _follows_tests(brief: Brief, suspected: list[Place], found: list[Place]) -> 
     """Where the words lead to code that no failing test runs, the model chooses between the two."""
     if not found or found[0].failure or is_test_file(found[0].path):
         return True
-    return locate.choice_among(brief.run, [suspected[0], found[0]], brief.words) is suspected[0]
+    # Offered the failure first, a small model always takes it.
+    return locate.choice_among(brief.run, [found[0], suspected[0]], brief.words) is suspected[0]
 
 
 def _prior(place: Place, aspect: str) -> float:
