@@ -27,17 +27,16 @@ const LIBRARIES = [
 const LOADED_LATER = ["@codemirror/lsp-client", "@xterm/addon-fit", "@xterm/xterm"];
 const FONTS = ["inter", "jetbrains-mono"];
 const FONT_SUBSETS = ["latin", "latin-ext"];
-const ICONS = `alarm-clock arrow-down arrow-left arrow-right arrow-up at-sign ban bell bell-off
-  book-open braces brain bug case-sensitive check chevron-down chevron-right
-  chevron-up chevrons-down-up circle circle-alert circle-check circle-dot
+const ICONS = `alarm-clock arrow-down arrow-left arrow-right arrow-up at-sign ban
+  bell bell-off book-open braces brain case-sensitive check chevron-down
+  chevron-right chevrons-down-up circle circle-alert circle-check circle-dot
   circle-stop circle-x clock code code-xml columns-2 command copy cpu crosshair
   download ellipsis external-link eye file file-code file-diff file-plus file-text
-  files folder folder-open folder-plus git-branch git-commit-horizontal git-merge
-  globe hard-drive hash image info link list-checks message-square minus monitor
-  moon panel-bottom panel-left pencil play plug plus redo-2 regex replace
-  replace-all rotate-cw save search server settings shield-alert smartphone sparkles
-  square-pen sun tablet terminal timer trash-2 triangle-alert undo-2 unplug upload
-  whole-word wrench x`.split(/\s+/);
+  files folder folder-plus git-branch git-merge globe hash image info link
+  list-checks message-square minus monitor moon panel-bottom pencil play plug plus
+  redo-2 regex replace replace-all rotate-cw save search server settings
+  shield-alert smartphone sparkles square-pen sun tablet terminal timer trash-2
+  triangle-alert undo-2 unplug upload whole-word wrench x`.split(/\s+/);
 
 /** @param {string} module */
 const fileName = (module) => module.replace("@", "").replace("/", "-");

@@ -1,6 +1,8 @@
-"""Renames a finished file into its place."""
+"""Puts a finished file into its place."""
 
+import os
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,3 +18,14 @@ def move_over(source: Path, target: Path) -> None:
             return
         time.sleep(pause)
     source.replace(target)
+
+
+def write_over(target: Path, data: bytes) -> None:
+    """All of the data or none. Only its owner can read the file, which suits keys and tokens."""
+    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=target.name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+        move_over(Path(name), target)
+    finally:
+        Path(name).unlink(missing_ok=True)

@@ -14,6 +14,7 @@ from webide.core.outcome import Problem
 from webide.core.record import Record
 from webide.evals.trial import Trial
 from webide.files.text import decode
+from webide.outlines.pieces import is_page
 
 T = TypeVar("T")
 
@@ -31,10 +32,6 @@ class Survey(Record):
     headings: tuple[tuple[int, str], ...]  # With their levels.
     regions: tuple[Region, ...]
     colors: tuple[tuple[int, int, int], ...]  # One for each use on a visible element.
-
-
-def is_page(path: str) -> bool:
-    return path.lower().endswith((".html", ".htm"))
 
 
 class Evidence:

@@ -19,7 +19,7 @@ from webide.core.report import Report
 from webide.evals import results
 from webide.evals.assertions.base import Finding, as_check
 from webide.evals.bare import play_bare
-from webide.evals.evidence import Evidence, is_page
+from webide.evals.evidence import Evidence
 from webide.evals.fixture import Case
 from webide.evals.invariants import check_invariants
 from webide.evals.loaded_model import LoadedModel
@@ -28,6 +28,7 @@ from webide.evals.results import Result, TurnResult
 from webide.evals.timeline import Timeline
 from webide.evals.timeline_player import TimelinePlayer
 from webide.evals.trial import Exchange, Trial
+from webide.outlines.pieces import is_page
 from webide.settings import Settings
 
 MAX_PHOTOGRAPHED_PAGES = 4

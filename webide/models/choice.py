@@ -1,12 +1,11 @@
 """The model or server that the user chose last, kept for the next launch."""
 
 import json
-import tempfile
 from pathlib import Path
 
 from pydantic import SecretStr
 
-from webide.core.atomic_move import move_over
+from webide.core.atomic_move import write_over
 from webide.core.setup import ServerChoice
 from webide.settings import Settings
 
@@ -52,7 +51,4 @@ class LastChoice:
             key = choice.key.get_secret_value()
             stored = {"server": choice.url, "model": choice.model, "key": key}
         self._file.parent.mkdir(parents=True, exist_ok=True)
-        # A temporary file can be read by its owner alone, which suits the key.
-        with tempfile.NamedTemporaryFile("w", dir=self._file.parent, delete=False) as draft:
-            json.dump({"version": _VERSION, **stored}, draft)
-        move_over(Path(draft.name), self._file)
+        write_over(self._file, json.dumps({"version": _VERSION, **stored}).encode())

@@ -5,7 +5,6 @@ The list of problems is the process's own: such files are read before there is a
 
 import json
 import logging
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -15,7 +14,7 @@ from typing import Generic, TypeVar
 from filelock import FileLock
 from pydantic import BaseModel
 
-from webide.core.atomic_move import move_over
+from webide.core.atomic_move import write_over
 from webide.core.errors import WebideError
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -69,10 +68,8 @@ class SideFile(Generic[Model]):
         with self._explained():
             if self.path.exists() and self.read() is None:
                 set_aside(self.path)
-            with tempfile.NamedTemporaryFile("wb", dir=self.path.parent, delete=False) as file:
-                # Python's own encoder, because a path may hold bytes that are not Unicode.
-                file.write(json.dumps(value.model_dump(), indent=2).encode())
-            move_over(Path(file.name), self.path)
+            # Python's own encoder, because a path may hold bytes that are not Unicode.
+            write_over(self.path, json.dumps(value.model_dump(), indent=2).encode())
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -4,14 +4,13 @@ People also write this file by hand. What cannot be used is named, passed over a
 """
 
 import json
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 from pydantic import ValidationError
 
-from webide.core.atomic_move import move_over
+from webide.core.atomic_move import write_over
 from webide.core.errors import WebideError
 from webide.settings import GROUPS, Settings, side_files
 from webide.settings.advice import advice
@@ -65,9 +64,7 @@ def save_settings(current: Settings, changes: dict[str, Any]) -> Settings:
             stored = {"version": _VERSION, "values": {}, **stored}
             for name, value in changed.model_dump(mode="json", include=set(changes)).items():
                 (stored if name in stored else stored["values"])[name] = value
-            with tempfile.NamedTemporaryFile("wb", dir=path.parent, delete=False) as file:
-                file.write(json.dumps(stored, indent=2).encode())
-            move_over(Path(file.name), path)
+            write_over(path, json.dumps(stored, indent=2).encode())
     except OSError as error:
         raise WebideError(f"Cannot save {path}: {error.strerror}.") from error
     return changed

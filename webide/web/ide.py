@@ -23,7 +23,7 @@ def create_ide_app(
         project.name, project.workspace.root, project.state_folder, access, ticket
     )
     app.config.update(SOCK_SERVER_OPTIONS=SOCKET_OPTIONS)
-    app.register_blueprint(create_api(project, access))
+    app.register_blueprint(create_api(project))
     app.register_blueprint(
         folder_routes(project.workspace.root, project.settings.home, open_folder)
     )

@@ -3,14 +3,13 @@
 import hmac
 import os
 import secrets
-import tempfile
 from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock
 from pydantic import Field, ValidationError
 
-from webide.core.atomic_move import move_over
+from webide.core.atomic_move import write_over
 from webide.core.errors import WebideError
 from webide.core.record import Record
 from webide.settings.side_files import set_aside
@@ -59,7 +58,4 @@ def _read(path: Path) -> Identity | None:
 
 
 def save_identity(home: Path, identity: Identity) -> None:
-    descriptor, name = tempfile.mkstemp(dir=home, prefix=FILE_NAME)  # Made with mode 600.
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-        file.write(identity.model_dump_json(indent=2))
-    move_over(Path(name), home / FILE_NAME)
+    write_over(home / FILE_NAME, identity.model_dump_json(indent=2).encode())

@@ -16,7 +16,7 @@ export const session = /** @type {Session} */ ({});
 /** True once the server has refused the token. */
 export const locked = signal(false);
 
-export class ApiError extends Error {
+class ApiError extends Error {
   /** @param {number} status 0 when the server was not reached. @param {string} message */
   constructor(status, message) {
     super(message);

@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-export const ROW_HEIGHT_PX = 27;
+const ROW_HEIGHT_PX = 27;
 const SPARE_ROWS = 12;
 
 /** `ref` goes on the scrolling element. @param {number} count */

@@ -10,11 +10,13 @@ from typing import Self
 
 from webide.checks.tests import javascript, npm_suite, pytest_suite
 from webide.checks.tests.pytest_suite import PytestSuite
-from webide.checks.tests.results import Finished, Overlay, Request, TestRun, combine
+from webide.checks.tests.results import Request, TestRun, combine
 from webide.checks.tests.toolchain import Toolchain, python_for
 from webide.core.errors import Cancelled
 from webide.files.tree import walk
+from webide.processes.capped import Finished
 from webide.processes.listing import MAX_FILES, TooLarge
+from webide.processes.mirror import Overlay
 from webide.processes.sandbox import Sandbox
 
 _TEST_FOLDERS = {"test", "tests", "__tests__", "__snapshots__", "__mocks__"}

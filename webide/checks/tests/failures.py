@@ -6,7 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from webide.checks.tests.results import Finished, Overlay, TestResult
+from webide.checks.tests.results import TestResult
+from webide.processes.capped import Finished
+from webide.processes.mirror import Overlay
 from webide.processes.sandbox import Sandbox
 
 MAX_MESSAGE = 600

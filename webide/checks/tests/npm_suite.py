@@ -25,8 +25,10 @@ from webide.checks.tests.javascript import (
     read_failure,
 )
 from webide.checks.tests.loops import guard_loops
-from webide.checks.tests.results import Finished, Overlay, Request, TestResult, TestRun
+from webide.checks.tests.results import Request, TestResult, TestRun
 from webide.checks.tests.toolchain import GUEST, NO_NODE, Toolchain, node_for
+from webide.processes.capped import Finished
+from webide.processes.mirror import Overlay
 from webide.processes.sandbox import Sandbox
 
 _FRAMEWORKS: Sequence[Framework] = (vitest.command, jest.command, node_test.command)

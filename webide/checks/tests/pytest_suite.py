@@ -15,8 +15,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from webide.checks.tests.failures import NEVER_ENDS, Failure, failed, last_words, plain
-from webide.checks.tests.results import Finished, Request, TestResult, TestRun, merge_lines
+from webide.checks.tests.results import Request, TestResult, TestRun, merge_lines
 from webide.checks.tests.toolchain import GUEST, python_for
+from webide.processes.capped import Finished
 from webide.processes.sandbox import Sandbox
 
 _LENT = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments", "colorama")

@@ -4,10 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from webide.processes.capped import Finished
 from webide.processes.mirror import Overlay
-
-__all__ = ["Finished", "Lines", "Overlay", "Request", "TestResult", "TestRun", "combine"]
 
 Lines = Mapping[str, frozenset[int]]
 

@@ -8,8 +8,9 @@ from pydantic import Field, PositiveInt
 
 from webide.checks.fault import shorten
 from webide.evals.assertions.base import FileAssertion, Finding, none_of
-from webide.evals.evidence import Evidence, Region, is_page
+from webide.evals.evidence import Evidence, Region
 from webide.evals.schema import OneOrMore, Pattern, Share, Text
+from webide.outlines.pieces import is_page
 
 MIN_SENTENCE_WORDS = 5  # Labels, such as "Get started", repeat for good reasons.
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")

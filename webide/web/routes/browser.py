@@ -10,10 +10,9 @@ from flask import Blueprint
 from webide.checks import browser
 from webide.conversation.project import Project
 from webide.core.errors import WebideError
-from webide.web.access import Access
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     installing = Lock()
 
     @api.get("/browser")

@@ -14,7 +14,6 @@ from webide.code.connection import NoAnswer
 from webide.code.formatters import formatted
 from webide.code.rename import rename
 from webide.conversation.project import Project
-from webide.web.access import Access
 from webide.web.bodies import body
 
 TYPING_SECONDS = 5  # A later answer is of no use to someone who is typing.
@@ -62,7 +61,7 @@ class Rename(BaseModel):
     name: str
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     servers = project.language_servers
     installing, closed = Lock(), Event()
     project.closing.callback(closed.set)

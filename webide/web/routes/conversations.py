@@ -13,7 +13,6 @@ from webide.core.commands import MAX_MESSAGE_CHARACTERS
 from webide.core.message import Mode
 from webide.core.project_events import ConversationRenamed
 from webide.store.conversations import TITLE_CHARACTERS
-from webide.web.access import Access
 from webide.web.bodies import body
 
 
@@ -29,7 +28,7 @@ class Resend(BaseModel):
     mode: Mode | None = None
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     @api.get("/context/<conversation>")
     def context(conversation: str) -> Any:
         return {"sections": to_jsonable_python(project.model_view(conversation))}

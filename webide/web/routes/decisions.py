@@ -6,7 +6,6 @@ from flask import Blueprint, request
 
 from webide.conversation.project import Project
 from webide.memory.decision_file import DecisionFile, Wording
-from webide.web.access import Access
 from webide.web.bodies import body
 
 MAX_LISTED = 200
@@ -18,7 +17,7 @@ class Change(Wording):
     supersedes: str = ""
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     @api.get("/decisions")
     def listed() -> Any:
         index = project.memory.decisions.index()

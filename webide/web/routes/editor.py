@@ -13,7 +13,6 @@ from webide.conversation.project import Project
 from webide.files.merge import merge, side_by_side
 from webide.files.secrets import is_secret
 from webide.outlines.outline import MAX_OUTLINE_CHARACTERS, outline
-from webide.web.access import Access
 from webide.web.bodies import body
 
 Short = Annotated[str, Field(max_length=100_000)]
@@ -43,7 +42,7 @@ class Cursor(BaseModel):
     after: Short
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     latest = {"rewrite": Event(), "ghost": Event()}
 
     def supersede(kind: str) -> Event:

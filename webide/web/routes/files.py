@@ -9,7 +9,6 @@ from pydantic_core import to_jsonable_python
 from webide.conversation.project import Project
 from webide.files.editorconfig import Style, style_of
 from webide.files.text import Choice, Ending
-from webide.web.access import Access
 from webide.web.bodies import body
 
 
@@ -22,7 +21,7 @@ class SaveFile(BaseModel):
     ending: Ending | None = None
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     workspace = project.workspace
 
     def style(path: str) -> Style:

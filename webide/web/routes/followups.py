@@ -13,7 +13,6 @@ from webide.followups.answers import Response, respond
 from webide.followups.gates import MAX_IGNORED, is_quiet
 from webide.followups.items import Item
 from webide.followups.service import Followups
-from webide.web.access import Access
 from webide.web.bodies import body
 
 CLOSED_SHOWN = 20
@@ -35,7 +34,7 @@ class Topic(BaseModel):
     topic: str = Field(max_length=MAX_TYPED_CHARACTERS)
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     followups = Followups(project)
     project.closing.callback(followups.close)
     project.conversations.on_deletion(followups.forget)

@@ -17,7 +17,6 @@ from webide.git import branches, history, remotes
 from webide.git.command import Git
 from webide.git.repository import Repository
 from webide.git.watcher import GitWatcher
-from webide.web.access import Access
 from webide.web.bodies import body
 
 
@@ -44,7 +43,7 @@ class Log(BaseModel):
     limit: int = Field(default=100, ge=1, le=10_000)
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     trash = Trash(project.workspace.root, project.state_folder)
     repository = Repository(project.workspace, trash, project.trust.is_trusted)
     watcher, closed = GitWatcher(lambda: project.announce("git")), Event()

@@ -11,7 +11,6 @@ from webide.conversation.project import Project
 from webide.core.errors import NotFound
 from webide.files import starters
 from webide.processes import launcher
-from webide.web.access import Access
 from webide.web.bodies import body
 
 
@@ -23,7 +22,7 @@ class Chosen(BaseModel):
     name: str
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     workspace = project.workspace
 
     def start(command: str) -> Any:

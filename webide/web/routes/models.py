@@ -9,7 +9,6 @@ from webide.conversation.project import Project
 from webide.core.errors import WebideError
 from webide.core.setup import ServerChoice
 from webide.engine.provider import ModelProvider
-from webide.web.access import Access
 from webide.web.bodies import body
 
 
@@ -17,7 +16,7 @@ class Named(BaseModel):
     model: str = Field(min_length=1, max_length=4096)
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     def provider() -> ModelProvider:
         if not isinstance(project.backends, ModelProvider):
             raise WebideError("This instance has one fixed model.")

@@ -7,12 +7,11 @@ from flask import Blueprint, request
 from webide.conversation.project import Project
 from webide.core.notices import FilesChanged, Notice
 from webide.files.path_index import PathIndex
-from webide.web.access import Access
 
 MAX_MATCHES = 50
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     index = PathIndex(project.workspace.root)
     project.closing.callback(index.close)
 

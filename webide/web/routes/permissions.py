@@ -11,7 +11,6 @@ from webide.core.errors import NotFound
 from webide.files.paths import shown_name
 from webide.store.permissions import PermissionStore
 from webide.store.projects import StateFolders
-from webide.web.access import Access
 from webide.web.bodies import body
 
 
@@ -20,7 +19,7 @@ class Removal(BaseModel):
     key: str | None = None  # Of a standing approval. null for the folder's trust.
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     def folders() -> dict[Path, str]:
         """Each state folder with its project's path, this project first."""
         owners = StateFolders(project.settings.home).owners()

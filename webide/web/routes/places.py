@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from webide.conversation.project import Project
 from webide.outlines.surroundings import lines_around
 from webide.processes.tracebacks import last_traceback
-from webide.web.access import Access
 from webide.web.bodies import body
 from webide.web.preview.picker import Pick, look_up
 
@@ -22,7 +21,7 @@ class Printed(BaseModel):
     text: str = Field(max_length=50_000)
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     workspace = project.workspace
 
     @api.post("/places/around")

@@ -11,7 +11,6 @@ from webide.conversation.project import Project
 from webide.conversation.review import Review, not_undone
 from webide.conversation.turn_diff import Verdict
 from webide.core.turns import Turn
-from webide.web.access import Access
 from webide.web.bodies import body
 
 
@@ -32,7 +31,7 @@ class Draft(BaseModel):
     keep: bool
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     def review(id: str) -> Review:
         return Review(project.existing(id), project.workspace)
 

@@ -13,7 +13,6 @@ from webide.core.errors import WebideError
 from webide.core.outcome import FileChange
 from webide.files.pattern import Pattern, Query
 from webide.files.replace import Replaced, Target, find, replace, undo
-from webide.web.access import Access
 from webide.web.bodies import body
 
 Item = TypeVar("Item", Target, Replaced)
@@ -28,7 +27,7 @@ class Undo(BaseModel):
     changes: list[Replaced]
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     workspace = project.workspace
     latest = Event()  # Each keystroke starts a search, and only the last one matters.
 

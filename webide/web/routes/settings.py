@@ -8,7 +8,6 @@ from pydantic import BaseModel, RootModel
 from webide.conversation.project import Project
 from webide.settings import GROUPS, side_files
 from webide.settings.stored import EDITABLE, save_settings
-from webide.web.access import Access
 from webide.web.bodies import body
 
 
@@ -16,7 +15,7 @@ class Dismissed(BaseModel):
     problems: list[str]
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     @api.get("/settings")
     def current() -> Any:
         return {"values": project.settings.model_dump(mode="json", include=EDITABLE)}

@@ -9,11 +9,10 @@ from flask_sock import Sock
 
 from webide.conversation.project import Project
 from webide.core.errors import NotFound
-from webide.web.access import Access
 from webide.web.terminal_socket import TerminalSocket
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     terminals = project.terminals
 
     @api.get("/terminals")

@@ -12,7 +12,6 @@ from webide.checks.tests.results import TestResult
 from webide.conversation.project import Project
 from webide.conversation.user_tests import UserTests
 from webide.processes import sandbox
-from webide.web.access import Access
 from webide.web.bodies import body
 
 
@@ -22,7 +21,7 @@ class Order(BaseModel):
     allow_without_sandbox: bool = False  # The answer to `question`, which then stands.
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     root, trust = project.workspace.root, project.trust
     runs = UserTests(root, lambda: project.announce("tests"))
     project.closing.callback(runs.stop)

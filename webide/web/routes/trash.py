@@ -11,7 +11,6 @@ from webide.conversation.project import Project
 from webide.engine.stored_caches import erase_caches
 from webide.files.trash import Trash, Trashed
 from webide.processes.output import KEPT_FOLDER, erase_unnamed
-from webide.web.access import Access
 from webide.web.bodies import body
 
 
@@ -28,7 +27,7 @@ class Erase(BaseModel):
     ids: list[str]
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     trash = Trash(project.workspace.root, project.state_folder)
 
     def exists(path: str) -> bool:

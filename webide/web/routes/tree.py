@@ -14,7 +14,6 @@ from webide.core.errors import NotFound, WebideError
 from webide.files import entries
 from webide.files.paths import normalise
 from webide.files.trash import Trash
-from webide.web.access import Access
 from webide.web.bodies import body
 
 _TOO_LARGE = f"The limit for one file is {entries.MAX_TRANSFER_BYTES // 10**9} GB."
@@ -32,7 +31,7 @@ class Move(Place):
     to: str
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     workspace, root = project.workspace, project.workspace.root
 
     @api.get("/tree")

@@ -6,7 +6,6 @@ from flask import Blueprint
 from pydantic import BaseModel, Field
 
 from webide.conversation.project import Project
-from webide.web.access import Access
 from webide.web.bodies import body
 
 
@@ -15,7 +14,7 @@ class Held(BaseModel):
     hashes: list[Annotated[str, Field(pattern="^[0-9a-f]{64}$")]] = Field(max_length=10_000)
 
 
-def register(api: Blueprint, project: Project, access: Access) -> None:
+def register(api: Blueprint, project: Project) -> None:
     @api.post("/versions/hold")
     def hold() -> Any:
         held = body(Held)
