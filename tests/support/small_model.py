@@ -18,6 +18,7 @@ USUAL = {
     "Main file:": "",
     "It must hold:": " none",
     "Thing:": " page\nKind: content",
+    "Meant to be rejected:": " none",
     "Title:": " Notes",
 }
 

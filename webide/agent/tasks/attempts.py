@@ -186,7 +186,8 @@ def keep(run: Run, head: Head, candidate: Candidate) -> bool:
     last, problems = [*candidate.files][-1], [each.problem for each in candidate.verdict.faults]
     for source, text in candidate.files.items():
         step = drafts.step_for(run, head, source)
-        drafts.settle(run, step, source, text, candidate.written)
+        is_copy = source.hash and source is not candidate.source
+        drafts.settle(run, step, source, text, "" if is_copy else candidate.written)
         if steps.execute(run, step, {"path": source.path, "content": text}).status != "ok":
             return False
         if source is candidate.source:

@@ -93,7 +93,7 @@ def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> l
         # A definition that is named outweighs a test that fails elsewhere.
         if called := [each for each in found[:1] if is_named(each, f"{brief.words} {hint}")]:
             return called + [each for each in suspected if called[0].failure][:MOST_PLACES]
-        if suspected and (own or not names_files) and _follows_tests(brief, suspected, found):
+        if suspected and (own or not names_files) and _follows_tests(brief, suspected, found, hint):
             return [p for p in suspected[:MOST_PLACES] if p.score >= RUNNER_UP * suspected[0].score]
     whole = [whole_file(chosen)] if fits(chosen.text) else []
     if not found:
@@ -108,12 +108,14 @@ def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> l
     return apart[:MOST_PLACES]
 
 
-def _follows_tests(brief: Brief, suspected: list[Place], found: list[Place]) -> bool:
+def _follows_tests(brief: Brief, suspected: list[Place], found: list[Place], hint: str) -> bool:
     """Where the words lead to code that no failing test runs, the model chooses between the two."""
     if not found or found[0].failure or is_test_file(found[0].path):
         return True
-    # Offered the failure first, a small model always takes it.
-    return locate.choice_among(brief.run, [found[0], suspected[0]], brief.words) is suspected[0]
+    # A small model leans to the first, so that is the one which its own words for the place name.
+    is_hinted = ranking.stems(found[0].piece.name) & ranking.stems(hint)
+    offered = [found[0], suspected[0]] if is_hinted else [suspected[0], found[0]]
+    return locate.choice_among(brief.run, offered, brief.words) is suspected[0]
 
 
 def _prior(place: Place, aspect: str) -> float:

@@ -16,7 +16,7 @@ from webide.outlines.pieces import pieces_of
 
 SCRIPT_SHARE = 3  # Of the most for one attempt.
 SECONDS_TO_REVISE = 15.0
-HANDLER_TOKENS = 200
+HANDLER_TOKENS = 300
 
 
 def rescript(
@@ -74,16 +74,10 @@ def with_submit_handler(brief: Brief, source: Source, page: Candidate) -> Candid
         return None
     prompt = script.prompt(brief, source, page.verdict.advice, "Add this at the end:\n")
     above = page.text[: script.end].rstrip() + "\n"
-    new, is_complete = brief.write(
-        source, prompt, HANDLER_TOKENS, 0.0, above=above, end_of=_end_of_handler
-    )
+    new, is_complete = brief.write(source, prompt, HANDLER_TOKENS, 0.0, above=above)
     whole = above + script.ended_with(new)
     answer = page.written + new, is_complete
     return brief.candidate(source, whole, "Gave the form a handler", answer)
-
-
-def _end_of_handler(text: str) -> int | None:
-    return found.end() if (found := re.search(r"\n}\);?\n", text)) else None
 
 
 @dataclass(frozen=True)

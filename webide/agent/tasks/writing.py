@@ -253,7 +253,8 @@ def addition(
     else:
         text = placing.appended(source, answer[0])
     how = f"Added to {described(box)}" if box else "Added a piece"
-    return brief.candidate(source, text, how, answer, only_adds=not is_program(path))
+    own = answer[0].removeprefix(opening[: opening.rfind("\n") + 1]), answer[1]
+    return brief.candidate(source, text, how, own, only_adds=not is_program(path))
 
 
 def tokens_to_add(run: Run, path: str) -> int:

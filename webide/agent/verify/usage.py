@@ -9,8 +9,11 @@ import re
 import shlex
 from contextlib import suppress
 
+from webide.agent import task_prompt
 from webide.agent.run import Doing, Run
 from webide.agent.verify.verdict import Change, Level, Verdict, fault
+from webide.context.passages import both_ends
+from webide.core.grammar import one_of
 from webide.tools.phrases import counted, one_line
 
 MOST_COMMANDS = 6
@@ -41,6 +44,8 @@ def check(run: Run, change: Change) -> Verdict:
     outputs = [json.loads(line) for line in done.stdout.split("\n")[:-1]]
     faults = []
     for command, errors in zip(commands, outputs, strict=False):
+        if errors and _is_meant_to_fail(run, change.words, commands, command):
+            continue
         error = errors.strip().rpartition("\n")[2]
         said = f"`python {shlex.join(command)}`"
         if error.startswith("EOFError") and command[1:]:
@@ -57,6 +62,15 @@ def check(run: Run, change: Change) -> Verdict:
     found = counted(len(faults), "problem") if faults else "no errors in the code"
     tried = (f"Ran {counted(len(outputs), 'command')} from the request: {found}.",)
     return Verdict(tried * bool(outputs), tuple(faults))
+
+
+def _is_meant_to_fail(run: Run, words: str, commands: list[list[str]], one: list[str]) -> bool:
+    """The model's reading of the request."""
+    lines = [shlex.join(["python", *each]) for each in commands]
+    grammar = f'root ::= " none" | ("\\n- " {one_of(lines)}){{1,{len(lines)}}}'
+    task = both_ends(words, run.budget.within(run.budget.window // 3))
+    answer = task_prompt.ask(run, "refusals", grammar, "Meant to be rejected:", task=task)
+    return lines[commands.index(one)] in task_prompt.listed_lines(answer)
 
 
 def _lacks_input(words: str, error: str) -> bool:
