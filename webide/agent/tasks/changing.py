@@ -113,7 +113,7 @@ def _follows_tests(brief: Brief, suspected: list[Place], found: list[Place], hin
     if not found or found[0].failure or is_test_file(found[0].path):
         return True
     # A small model leans to the first, so that is the one which its own words for the place name.
-    is_hinted = ranking.stems(found[0].piece.name) & ranking.stems(hint)
+    is_hinted = ranking.stems(found[0].piece.name) & ranking.query_of((hint, 1.0)).keys()
     offered = [found[0], suspected[0]] if is_hinted else [suspected[0], found[0]]
     return locate.choice_among(brief.run, offered, brief.words) is suspected[0]
 
