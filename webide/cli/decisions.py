@@ -13,7 +13,7 @@ from webide.cli.narrator import harmless
 from webide.cli.options import folder_option
 from webide.core.errors import WebideError
 from webide.memory.decision_file import DecisionFile, Wording
-from webide.settings import Settings
+from webide.settings.stored import load_settings
 
 if TYPE_CHECKING:
     from webide.conversation.project import Project
@@ -70,7 +70,7 @@ def _opened(folder: Path) -> Iterator["Project"]:
     from webide.engine.provider import ModelProvider
     from webide.wiring import open_project
 
-    settings = Settings()
+    settings = load_settings()
     with closing(open_project(folder, settings, ModelProvider(settings))) as project:
         yield project
 

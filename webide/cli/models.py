@@ -16,7 +16,7 @@ from webide.models.disk import format_size
 from webide.models.gguf_file import model_name, parts_of
 from webide.models.install import Installer, name_for, parse_source
 from webide.models.library import Library
-from webide.settings import Settings
+from webide.settings.stored import load_settings
 
 
 @click.group()
@@ -27,7 +27,7 @@ def models() -> None:
 @models.command("list")
 def list_models() -> None:
     """Show the catalog, what is installed, and what other programs have downloaded."""
-    library = Library(Settings())
+    library = Library(load_settings())
     rows = [(c, "installed" if c.installed else "available") for c in library.choices()]
     rows += [(choice, "found") for choice in library.found()]
     width = max(len(choice.name) for choice, _ in rows)
@@ -71,7 +71,7 @@ def remove(name: str) -> None:
 
     A file that it was imported from is kept.
     """
-    Library(Settings()).remove(name)
+    Library(load_settings()).remove(name)
     click.echo(f"Removed {name}.")
 
 
@@ -82,7 +82,7 @@ def _announce(path: Path) -> None:
 
 @contextmanager
 def _installer() -> Iterator[Installer]:
-    settings = Settings()
+    settings = load_settings()
     with closing(EngineBuild(settings)) as engine, closing(_ProgressLine()) as line:
         yield Installer(Library(settings), line.show, engine.wait, Event())
 

@@ -14,7 +14,7 @@ from webide.cli.options import folder_option
 from webide.core.errors import WebideError
 from webide.memory.decisions import Decisions
 from webide.memory.prompt_text import decisions_text
-from webide.settings import Settings
+from webide.settings.stored import load_settings
 
 if TYPE_CHECKING:
     from webide.conversation.project import Project
@@ -37,7 +37,7 @@ def tool(name: str, folder: Path) -> None:
     from webide.wiring import open_project
 
     calls = _calls_on_lines() if name == "-" else [(name, _arguments(sys.stdin.buffer.read()))]
-    settings = Settings()
+    settings = load_settings()
     with (
         closing(open_project(folder, settings, ModelProvider(settings))) as project,
         _context(project) as context,

@@ -42,9 +42,11 @@ class _Rewrite:
 
 def _pattern(arguments: ReplaceInFiles) -> Pattern:
     old, new = with_lf(arguments.old), with_lf(arguments.new)
-    if not arguments.regex:  # `util` is not in `utility`, as for an edit.
+    if not arguments.regex:  # `util` is not in `utility`, nor `2` in `2.5`.
         start, end = (bool(re.match(r"\w", edge)) for edge in (old[0], old[-1]))
-        old = r"(?<!\w)" * start + regex.escape(old) + r"(?!\w)" * end
+        before = r"(?<!\w)" * start + r"(?<!\d\.)" * old[0].isdecimal()
+        after = r"(?!\w)" * end + r"(?!\.\d)" * old[-1].isdecimal()
+        old = before + regex.escape(old) + after
         new = new.replace("\\", "\\\\").replace("$", "$$")
     elif re.search(r"\\[1-9g]", new.replace("\\\\", "")):
         raise WebideError("Nothing was replaced. Write a group as $1.")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from webide.agent.kit.page_kinds import BEHAVIOURS, LAYOUTS
-from webide.agent.kit.page_look import choose_look, write_effects
+from webide.agent.kit.page_look import choose_look, write_styles
 from webide.agent.kit.page_plan import plan_page, section_part
 from webide.agent.kit.page_scripts import script_faults, write_script
 from webide.agent.kit.page_sections import SectionWriter
@@ -62,7 +62,9 @@ class PageWriter(PartWriter):
         elif part.kind in BEHAVIOURS:
             write_script(self.run, self.step, sheet, part, problems)
         else:
-            write_effects(sheet, part, in_page=True)
+            sheet.supply("<style>\n")
+            write_styles(self.run, sheet, part)
+            sheet.supply("</style>\n")
 
     def faults(self, part: Part) -> list[Problem]:
         page = self.step.body + self._body_opening() + CLOSING

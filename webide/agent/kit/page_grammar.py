@@ -79,40 +79,40 @@ def lookups_grammar(selectors: Sequence[str]) -> str:
     return f'root ::= ({lookup}){{1,3}} "\\n"'
 
 
-# Effects only: nothing here can move a box or hide text.
+# Colours are the theme's, and only a box takes a background, so that text stays readable.
 _STYLE_RULES = r"""
-surfaces ::= cards cards-hover? icons? buttons buttons-hover? headings? links? bar?
-highlights ::= featured figures? icons-hover? fields? drop? pulse?
-featured ::= ".card.featured {\n" background shadow? border? "}\n"
-figures ::= ".number, .highlights strong {\n" weight? halo "}\n"
-icons-hover ::= ".card:hover .icon, article:hover .icon {\n" move shadow? "}\n"
-drop ::= ".panel.active {\n" background? move? shadow border? "}\n"
-pulse ::= keyframes ".hero .button:first-child {\n  animation: pulse " [2-5] "s ease infinite;\n}\n"
-keyframes ::= "@keyframes pulse {\n  50% {\n  " shadow "  }\n}\n"
-cards ::= ".card, .panel {\n" background? radius blur? shadow? transition? "}\n"
-cards-hover ::= ".card:hover, .panel:hover {\n" move? shadow? border? "}\n"
-icons ::= ".icon, .badge {\n" background? radius shadow? transition? "}\n"
-buttons ::= ".button, button {\n" radius shadow? transition? "}\n"
-buttons-hover ::= ".button:hover, button:hover {\n" move? shadow "}\n"
-headings ::= "h1, h2 {\n  letter-spacing: " "-"? "0.0" [1-3] "em;\n" weight? halo? "}\n"
-links ::= ".links a {\n" transition "}\n.links a:hover {\n" halo "}\n"
-fields ::= "input:focus, textarea:focus {\n" shadow border? "}\n"
-bar ::= "header {\n" blur? shadow "}\n"
-background ::= "  background: " ("var(--surface)" | "var(--tint)" | gradient) ";\n"
-gradient ::= "linear-gradient(" [1-9] [0-9] [0-9]? "deg, var(--tint), var(--surface))"
-radius ::= "  border-radius: " length ";\n"
-blur ::= "  backdrop-filter: blur(" pixels ");\n"
-shadow ::= "  box-shadow: 0 " length " " pixels " " tone
-halo ::= "  text-shadow: 0 0 " pixels " " tone
-tone ::= "var(--" ("glow" | "shadow") ");\n"
-border ::= "  border-color: var(--accent);\n"
-transition ::= "  transition: all 0." [1-5] "s ease;\n"
-move ::= "  transform: " ("translateY(-" [1-8] "px)" | "scale(1.0" [1-4] ")") ";\n"
-weight ::= "  font-weight: " [6-9] "00;\n"
-length ::= "0" | pixels
-pixels ::= ([1-2] [0-9] | [4-9] | "30") "px"
+words ::= ("body" | "h1, h2, h3" | "p" | "a" | "a:hover") " {\n" type{1,3} "}\n"
+control ::= controls " {\n" (type | edge){1,4} "}\n" | in-use " {\n" (edge | move){1,3} "}\n"
+controls ::= ".button, button" | "input, select, textarea"
+in-use ::= ".button:hover, button:hover" | "input:focus, textarea:focus"
+box ::= boxes " {\n" (edge | fill){1,5} "}\n" | active-boxes " {\n" (edge | fill | move){1,3} "}\n"
+boxes ::= ".card, .panel" | "header" | "footer" | ".icon, .badge" | "th, td"
+active-boxes ::= ".card:hover, .panel:hover" | "tr:hover"
+type ::= "  " (font | spacing | "text-shadow: " shadow | transition) ";\n"
+font ::= "font-" ("family: " family | "weight: " [3-9] "00" | "style: italic") | case | line
+family ::= ("'" [A-Z] [A-Za-z ]{2,20} "', "){0,2} ("sans-serif" | "serif" | "monospace" | "cursive")
+case ::= "text-transform: " ("uppercase" | "lowercase" | "capitalize" | "none")
+line ::= "text-decoration: " ("underline" | "none")
+spacing ::= "letter-spacing: " "-"? "0.0" [1-9] "em" | "line-height: 1." [2-9]
+edge ::= "  " (border | radius | "box-shadow: " shadow | padding | transition) ";\n"
+border ::= "border: " ("none" | [1-4] "px " ("solid " | "dashed " | "dotted " | "double ") colour)
+radius ::= "border-radius: " length
+padding ::= "padding: " [1-2] [0-9] "px" (" " [1-2] [0-9] "px")?
+shadow ::= "none" | length " " length " " length " " ("var(--glow)" | "var(--shadow)")
+transition ::= "transition: all 0." [1-9] "s ease"
+fill ::= "  " ("background: " (faint | gradient) | "backdrop-filter: blur(" length ")") ";\n"
+gradient ::= "linear-gradient(" [1-9] [0-9]{0,2} "deg, " faint ", " faint ")"
+move ::= "  transform: " ("translateY(" "-"? [1-8] "px)" | "scale(1.0" [1-4] ")") ";\n"
+colour ::= faint | "var(--" ("accent" | "glow" | "border" | "shadow") ")"
+faint ::= "var(--surface)" | "var(--tint)"
+length ::= "0" | [1-2]? [0-9] "px"
 """
-# In two passes, because one example and one answer of them all would not fit the smallest window.
 STYLE_GRAMMARS = {
-    layer: f'root ::= {layer} "</style>"{_STYLE_RULES}' for layer in ("surfaces", "highlights")
+    subject: f'root ::= ({rules}){{1,3}} "```"{_STYLE_RULES}'
+    for subject, rules in [
+        ("type", "words"),
+        ("boxes", "box"),
+        ("buttons", "control"),
+        ("motion", "words | box | control"),
+    ]
 }

@@ -1,4 +1,6 @@
-"""A page's look: the general stylesheet under a theme that the model names, and its effects."""
+"""A page's look: the general stylesheet under a theme that the model names, and its own rules."""
+
+from functools import partial
 
 from webide.agent import task_prompt
 from webide.agent.kit.page_grammar import STYLE_GRAMMARS
@@ -38,16 +40,16 @@ def choose_look(run: Run, wishes: list[str]) -> dict[str, object]:
     return {"theme": theme, "hue": hue, "saturation": saturation, "font": font}
 
 
-def write_effects(sheet: Sheet, part: Part, in_page: bool) -> None:
-    for layer, grammar in STYLE_GRAMMARS.items():
-        prompt = Prompt(render_messages("page_style", part=part, layer=layer), "<style>\n")
-        if in_page:
-            sheet.supply("<style>\n")
-            sheet.write(prompt, 0.3, grammar=grammar)
-            sheet.supply("\n")
-        else:
-            sheet.write(prompt, 0.3, grammar=grammar, end_of=_end_of_rules)
+def write_styles(run: Run, sheet: Sheet, part: Part) -> None:
+    """Each wish has its own pass. Shown them all, a small model heeds the first."""
+    subjects = [*STYLE_GRAMMARS, "colours", "layout"]  # The theme and the layouts set these two.
+    ask = partial(task_prompt.choose, run, "page_styled", subjects, "It changes:")
+    wishes = {wish: ask(wish=wish, subjects=subjects) for wish in part.text.split("; ")}
+    for wish, subject in wishes.items():
+        if grammar := STYLE_GRAMMARS.get(subject):
+            prompt = Prompt(render_messages("page_style", wish=wish, subject=subject), "```css\n")
+            sheet.write(prompt, 0.0, grammar=grammar, end_of=_end_of_rules)
 
 
 def _end_of_rules(text: str) -> int | None:
-    return text.index("<") if "<" in text else None
+    return text.index("`") if "`" in text else None

@@ -8,13 +8,14 @@ from pathlib import PurePosixPath
 
 from webide.agent import task_prompt
 from webide.agent.kit.page import CLOSING, PageWriter
-from webide.agent.kit.page_look import choose_look, write_effects
+from webide.agent.kit.page_look import choose_look, write_styles
 from webide.agent.kit.page_plan import (
     clauses_of,
     form_scripts,
     interactions_in_prose,
     script_part,
     section_part,
+    sections_echoed,
     wants_the_kit,
 )
 from webide.agent.kit.parts import PartWriter
@@ -89,7 +90,7 @@ class _StylesheetWriter(PartWriter):
         return ""
 
     def compose(self, sheet: Sheet, part: Part, problems: list[Problem]) -> None:
-        write_effects(sheet, part, in_page=False)
+        write_styles(self.run, sheet, part)
 
     def close(self) -> None:
         """A stylesheet has no ending."""
@@ -123,16 +124,21 @@ class _SitePageWriter(PageWriter):
     def _with_the_users_lines(self, sections: list[str]) -> list[str]:
         """The sections are in the model's words, so it points each of the user's to one of them."""
         facts: dict[str, list[str]] = {section: [] for section in sections}
-        for title, words in self._listed_words() if sections else ():
+        for title, words in self._words_on_it() if sections else ():
             if not any(words.casefold() in each.casefold() for each in sections):
                 section = self._place_of(f"{title} {words}".strip(), {s: s for s in sections})
                 facts.get(section, facts[sections[0]]).append(words)
         return [f"{each}: {'; '.join(own)}" if own else each for each, own in facts.items()]
 
-    def _listed_words(self) -> Iterator[tuple[str, str]]:
-        """What the request's lists say of this page, each with its list's title."""
+    def _words_on_it(self) -> Iterator[tuple[str, str]]:
+        """What the request says of this page: its sentences, and its items with their titles."""
         lines, name = self._site.lines, PurePosixPath(self.path).name
-        for listing in layout_of(task_prompt.request(self.run)).lists:
+        layout = layout_of(task_prompt.request(self.run))
+        pages = [Part(kind="page", text=line, name=page) for page, line in self._pages().items()]
+        for sentence in task_prompt.sentences(layout.prose):
+            if [each.name for each in sections_echoed(sentence, pages)] == [self.path]:
+                yield "", sentence
+        for listing in layout.lists:
             for item in listing.items:
                 if item == lines[self.path]:
                     about = item.partition(name)[2].lstrip("`*:,-–— ")

@@ -9,7 +9,6 @@ from pathlib import PurePosixPath
 
 from webide.agent import privacy, steps, task_prompt, todos
 from webide.agent.kit import pages
-from webide.agent.mentioned_files import words_of
 from webide.agent.run import Run, Unfinishable
 from webide.agent.tasks import adding, changing, creating, drafts, locate, programs
 from webide.agent.tasks.attempts import carry_out
@@ -28,9 +27,9 @@ FEWEST_PARTS = 3
 MOST_FILES = 30
 _FILE_NAME = re.compile(r"[\w./-]*\w\.[A-Za-z]\w{0,4}")
 _SITE_GRAMMAR = r"""
-root ::= " " [^\n,]{3,80} "\nPages: " ("1" | [2-8] "\n- index" page ("\n- " name page){1,7})
-name ::= [a-z] [a-z0-9-]{1,24}
-page ::= ".html with " [^\n]{3,160}
+root ::= " " [^\n,]{3,80} "\nPages: " ("1" | [2-8] "\n- " first page ("\n- " name page){1,7})
+name ::= [a-z] [a-z0-9-]{1,24} ".html"
+page ::= " with " [^\n]{3,160}
 """
 
 
@@ -91,17 +90,18 @@ def _main_first(run: Run, parts: list[events.PlannedPart]) -> list[events.Planne
 
 
 def _site(run: Run, path: str) -> list[events.PlannedPart]:
-    """The pages of a site that the request describes without naming its files."""
-    request = task_prompt.request(run)
-    if not is_page(path) or PurePosixPath(path).name in words_of(request):
+    """The model says whether more pages go with the one that it set out to write."""
+    if not is_page(path):
         return []
-    answer = task_prompt.ask(
-        run, "plan_site", _SITE_GRAMMAR, "Asks for:", task=task_prompt.short_request(run)
-    )
-    lines = {line.split()[0]: line for line in reversed(task_prompt.listed_lines(answer))}
+    first, task = PurePosixPath(path), task_prompt.short_request(run)
+    grammar = f"{_SITE_GRAMMAR}first ::= {literal(first.name)}"
+    answer = task_prompt.ask(run, "plan_site", grammar, "Asks for:", task=task)
+    lines: dict[str, str] = {}
+    for line in task_prompt.listed_lines(answer):
+        lines.setdefault(str(first.with_name(line.partition(" with ")[0])), line)
     if len(lines) < 2 or any(page in run.paths for page in lines):
         return []
-    return [events.PlannedPart(path=page, text=line) for page, line in reversed(lines.items())]
+    return [events.PlannedPart(path=page, text=line) for page, line in lines.items()]
 
 
 def _pieces(run: Run, path: str) -> list[events.PlannedPart]:

@@ -189,7 +189,7 @@ function peersOf(element) {
 }
 
 /**
- * What using.py needs to know of a control.
+ * What page_user.py needs to know of a control.
  * @param {Control} control
  */
 export function describe({ element, kind, key, family, label, rank }) {

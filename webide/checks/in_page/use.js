@@ -1,4 +1,4 @@
-// Takes the steps that using.py asks for, and tells what each one changed.
+// Takes the steps that page_user.py asks for, and tells what each one changed.
 import { all, finishAnimations, isVisible } from "./elements.js";
 import { Fields, announce, isSearch, typedFields } from "./fields.js";
 import { loaded, scrollDown, textLines } from "./page.js";

@@ -1,6 +1,7 @@
 """A project's MCP servers. None is started or contacted until the user has allowed it."""
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -43,7 +44,7 @@ class McpTools:
         """Brings the servers in line with the configuration. Returns what went wrong."""
         servers, faults = read_servers(self._workspace, self._home), []
         if servers and not find_spec("mcp"):
-            raise WebideError('MCP needs an extra: run `pip install ".[mcp]"` in webide\'s folder.')
+            raise WebideError(f"MCP needs a package. Run: {sys.executable} -m pip install mcp")
         self._close_all_but({config.digest for config in servers.values()})
         for name, config in servers.items():
             try:
