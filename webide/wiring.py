@@ -1,4 +1,4 @@
-"""Builds a project's objects. Only this module picks a backend."""
+"""Builds a project's objects."""
 
 from pathlib import Path
 

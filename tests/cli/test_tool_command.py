@@ -4,6 +4,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from webide import wiring
 from webide.cli import main
 
 
@@ -26,6 +27,19 @@ def test_a_tool_runs_approved_and_prints_what_the_model_would_be_told(tool):
     assert "ñ 🦊" in tool("read_file", {"path": "a.txt"}).stdout
     assert "a.txt" in tool("list_directory", "").stdout
     assert tool("run_command", {"command": "echo hi"}).stdout.endswith("succeeded.\nhi\n")
+
+
+def test_the_saved_settings_hold(tool, agent, monkeypatch):
+    agent.home.mkdir(exist_ok=True)
+    (agent.home / "settings.json").write_text('{"effort": "quick"}')
+    efforts, real = [], wiring.open_project
+
+    def open_project(folder, settings, provider):
+        efforts.append(settings.effort)
+        return real(folder, settings, provider)
+
+    monkeypatch.setattr(wiring, "open_project", open_project)
+    assert (tool("list_directory", "").exit_code, efforts) == (0, ["quick"])
 
 
 @pytest.mark.parametrize(

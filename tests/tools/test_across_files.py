@@ -23,6 +23,12 @@ def test_a_literal_replace_takes_whole_names_and_keeps_every_other_byte(call, ro
     assert (root / ".env").read_text() == "util=hunter2\n"
 
 
+def test_a_number_is_not_part_of_a_longer_one(call, root):
+    (root / "rates.py").write_text("A = 2.5\nB = 1.2\nC = 2\n# It is 2.\n")
+    call("replace_in_files", old="2", new="3", files="rates.py")
+    assert (root / "rates.py").read_text() == "A = 2.5\nB = 1.2\nC = 3\n# It is 3.\n"
+
+
 def test_a_regular_expression_replaces_with_its_groups_in_the_files_named(call, root):
     outcome = call("replace_in_files", old=r"f\((\d+)\)", new="g[$1]", regex=True, files="*.py")
     assert outcome.detail == "src/a.py: 2"

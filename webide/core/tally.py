@@ -14,6 +14,7 @@ from webide.core.report import Failure, RunStatus
 DISPUTED = "disputed"
 # These are found only as the text is written, and not by a check of the finished files.
 OF_WRITING = ("missing_part", "wrong_behaviour", "dropped", "lacks", DISPUTED)
+_OF_LOOKS = ("contrast", "overflow")  # The closing check uses a page, and measures less of it.
 _OPTIONAL = ("propose_decision", "run_tests")  # The work can be finished without them.
 
 
@@ -57,7 +58,8 @@ class Tally:
                     self.failures = {k: v for k, v in self.failures.items() if k[0] != "run_tests"}
                 for path in event.paths:
                     had = self.problems.get(path, ())
-                    self.problems[path] = tuple(p for p in had if p.kind in OF_WRITING)
+                    stay = (p for p in had if p.kind in OF_WRITING + _OF_LOOKS)
+                    self.problems[path] = tuple(p for p in stay if p not in event.problems)
                 for problem in event.problems:
                     self.problems[problem.path] = (*self.problems.get(problem.path, ()), problem)
             case events.KitUsed():

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.agent import Script
 from tests.support.engine import load
-from tests.support.replies import choose, fenced, say
+from tests.support.replies import choose, fenced, say, write
 from webide.agent.kit import page_grammar, page_look, page_plan, page_sections, site
 from webide.agent.kit.page_kinds import BEHAVIOURS, LAYOUTS
 from webide.agent.prompt_templates import render_text
@@ -20,6 +20,7 @@ from webide.core.outcome import Part
 from webide.engine.local_backend import LocalBackend
 
 START = choose("write_file", "p.html")
+ONE_PAGE = " a page\nPages: 1"
 KIT = " as a site of sections, from the kit"
 NO_SCRIPTS = " page\nKind: content"
 LOOK = (" dark\nAccent: teal\nType: sans", " A & B\nAbout: letters")
@@ -55,7 +56,9 @@ def test_a_page_keeps_the_script_that_works_and_counts_only_the_models_text(guid
     lookup = "const b = document.querySelector('#b0');\n"
     broken, working = "b.nothing();\n", "b.onclick = () => b.remove();\n"
     scripts = (lookup, fenced(broken), lookup, fenced(working))
-    run = guided(START, *plan, " other", *LOOK, *sections, *scripts, say("Ok."), render_pages=True)
+    run = guided(
+        START, ONE_PAGE, *plan, " other", *LOOK, *sections, *scripts, say("Ok."), render_pages=True
+    )
     report = run.ask("p.html\n1. First\n2. Second\n3. Third\nIt must:\n- hide the button")
     text = run.text("p.html")
     assert (report.status, report.parts) == ("incomplete", 4)  # Two of its buttons are dead.
@@ -133,7 +136,7 @@ def test_a_chapter_is_as_long_as_the_request_wants(guided, wish, answer, paragra
 
 def test_many_sections_are_chapters_only_if_the_model_says_so(guided):
     layouts = [f" form\nMenu label: F{number}" for number in range(12)]
-    run = guided(START, KIT, " sections", " parts of a site", NO_SCRIPTS, *layouts)
+    run = guided(START, ONE_PAGE, KIT, " sections", " parts of a site", NO_SCRIPTS, *layouts)
     run.ask("p.html\n" + "- A form\n" * 12)
     assert [part.kind for part in run.logged(events.PartsPlanned)[0].parts[:12]] == ["form"] * 12
 
@@ -141,7 +144,7 @@ def test_many_sections_are_chapters_only_if_the_model_says_so(guided):
 @pytest.mark.parametrize("script", ["confirm", "other"])
 def test_the_model_chooses_the_script_of_a_form_that_has_none(script, guided):
     layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "text", "form"))
-    run = guided(START, KIT, " sections", NO_SCRIPTS, *layouts, f" form\nKind: {script}")
+    run = guided(START, ONE_PAGE, KIT, " sections", NO_SCRIPTS, *layouts, f" form\nKind: {script}")
     run.ask("p.html\n1. Welcome\n2. Story\n3. Join us")
     kinds = [part.kind for part in run.logged(events.PartsPlanned)[0].parts]
     assert kinds == ["hero", "text", "form", script]
@@ -151,7 +154,7 @@ def test_the_clauses_of_prose_reach_the_sections_and_scripts_as_they_were_writte
     layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "table", "quotes"))
     slides = " slider\nKind: slides"
     plan = "\n- A welcome\n- Loaves\n- Reviews", *[NO_SCRIPTS] * 3, slides
-    run = guided(START, KIT, *plan, *layouts, slides)
+    run = guided(START, ONE_PAGE, KIT, *plan, *layouts, slides)
     run.ask("Make p.html: ten loaves with name, weight, and reviews that slide.")
     assert [(part.kind, part.text) for part in run.logged(events.PartsPlanned)[0].parts] == [
         ("hero", "A welcome"),
@@ -163,7 +166,7 @@ def test_the_clauses_of_prose_reach_the_sections_and_scripts_as_they_were_writte
 
 def test_a_list_of_facts_goes_to_the_section_that_the_model_names(guided):
     layouts = (f" text\nMenu label: T{number}" for number in range(3))
-    run = guided(START, KIT, " sections", " facts", " Visit", NO_SCRIPTS, *layouts)
+    run = guided(START, ONE_PAGE, KIT, " sections", " facts", " Visit", NO_SCRIPTS, *layouts)
     run.ask("p.html\n1. Story\n2. Visit\n3. News\nHours:\n- Mon 9-5\n- Sat 10-2")
     lines = [part.text for part in run.logged(events.PartsPlanned)[0].parts]
     assert lines == ["Story", "Visit. Hours: Mon 9-5; Sat 10-2", "News"]
@@ -201,7 +204,7 @@ def test_a_widget_is_the_kits_and_the_models_idle_script_is_reported(guided):
     panel = '<input type="number" aria-label="N"><p id="widget-status"></p></section>'
     sections = ['\n<button id="header-theme">Go</button></header>', "\n</footer>", "\n", panel]
     idle = (fenced("result.focus();\n"),)
-    turns = (START, *plan, " theme", " calculate", *LOOK, *sections, *idle, say("Ok."))
+    turns = (START, ONE_PAGE, *plan, " theme", " calculate", *LOOK, *sections, *idle, say("Ok."))
     run = guided(*turns, render_pages=True, effort="quick")
     report = run.ask("p.html\n1. First\n2. Second\n3. Third\nIt must:\n- go dark\n- add up")
     assert (report.status, report.kit[-1]) == ("incomplete", "the script to switch light and dark")
@@ -303,3 +306,9 @@ def test_a_script_that_joins_two_sections_is_handed_both(guided):
     assert lookups == [("form", "#form form"), ("tbody", "#table tbody")]
     asked = [each[0].prompt.messages[-1].content for each in run.backend.passes]
     assert any("Signup form. It goes with: Table of boats" in each for each in asked)
+
+
+def test_faint_text_is_still_on_the_closing_card(agent):
+    page = '<!doctype html><html><body><p style="color: #eee">Hello there</p></body></html>\n'
+    report = agent(write("p.html", page), say("Done."), render_pages=True).ask()
+    assert (report.status, [each.kind for each in report.problems]) == ("done", ["contrast"])

@@ -95,6 +95,14 @@ def test_a_library_that_the_request_names_may_be_imported(play):
     assert run.text("a.py") == f"from flask import Flask\n\n\n{body}"
 
 
+def test_a_command_that_is_meant_to_fail_is_no_fault(play):
+    script = "import argparse\n\nargparse.ArgumentParser().parse_args()\n"
+    answers = {"Files to write:": "", "Meant to be rejected:": "\n- python a.py --all"}
+    start = choose("write_file", "a.py")
+    run, report = play({}, "`python a.py --all` is an error", start, [script], answers)
+    assert (report.status, report.problems, run.text("a.py")) == ("done", (), script)
+
+
 def test_a_script_is_run_as_the_request_shows_and_each_attempt_starts_clean(play):
     request = 'So that `python a.py put "x y"` and then `python a.py get` work, not `python b.py`'
     script = (

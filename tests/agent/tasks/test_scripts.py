@@ -44,7 +44,7 @@ def test_a_corrected_script_is_corrected_in_its_turn_and_a_form_gets_a_handler(p
         "document.addEventListener('submit', (event) => {\n  event.preventDefault();\n"
         "  sell();\n});\n"
     )
-    bodies = [page(form, f"{sound}document.nothing();\n"), sound, f"{handler}chatter();\n"]
+    bodies = [page(form, f"{sound}document.nothing();\n"), sound, handler]
     run, report = play({}, "p.html counts my stock", START, bodies, render_pages=True)
     assert hows(run)[1:] == ["Wrote the page's script again", "Gave the form a handler"]
     assert report.status == "done" and "sell();\n    });\n  </script>" in run.text("p.html")

@@ -19,7 +19,8 @@ ANSWERS = {
     "Thing:": " page\nKind: content",
     "Files to write:": "\n- index.html\n- more/our-crew.html\n- style.css",
     "Asks for:": " two pages\nPages: 2\n- index.html with a welcome\n- crew.html with the crew",
-    "<style>\n": ".card { border-radius: 9px; }\n</style>",
+    "It changes:": " boxes",
+    "```css\n": ".card { border-radius: 9px; }\n```",
 }
 
 
@@ -71,9 +72,23 @@ def test_prose_that_asks_for_one_page_gets_one(guided):
     assert run.ask("A page: a welcome, and the crew.").files == ("index.html",)
 
 
-def test_a_plan_of_pages_without_the_page_that_the_user_named_is_dropped(guided):
-    run = guided(backend=site_model(first="boat.html", **{"Sections:": " none"}))
-    assert run.ask("Make boat.html, with a welcome, and the crew.").files == ("boat.html",)
+def test_a_site_starts_with_the_page_that_the_model_set_out_to_write(guided):
+    plan = ANSWERS["Asks for:"].replace("index", "boat")
+    run = guided(backend=site_model(first="www/boat.html", **{"Asks for:": plan}))
+    assert run.ask("Two pages, from www/boat.html").files == ("www/boat.html", "www/crew.html")
+    assert any('first ::= "boat.html"' in (each[0].grammar or "") for each in run.backend.passes)
+
+
+def test_a_sentence_about_one_page_reaches_a_section_of_it(guided):
+    run = guided(backend=site_model())
+    run.ask("A site of two pages. The crew are Ada and Bo.")
+    home, crew = (each.parts[0].text for each in run.logged(events.PartsPlanned))
+    assert (home, crew) == ("First", "First: The crew are Ada and Bo.")
+
+
+def test_a_wish_that_the_theme_meets_gets_no_rule(guided):
+    run = guided(backend=site_model(**{"It changes:": " colours"}))
+    assert run.ask(LISTED).status == "done" and "9px" not in run.text("style.css")
 
 
 def test_pages_that_the_model_finds_in_prose_never_replace_one_that_exists(guided, agent):

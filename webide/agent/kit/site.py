@@ -135,7 +135,7 @@ class _SitePageWriter(PageWriter):
         lines, name = self._site.lines, PurePosixPath(self.path).name
         layout = layout_of(task_prompt.request(self.run))
         pages = [Part(kind="page", text=line, name=page) for page, line in self._pages().items()]
-        for sentence in task_prompt.sentences(layout.prose):
+        for sentence in task_prompt.sentences(layout.prose)[1:]:  # The first is about the site.
             if [each.name for each in sections_echoed(sentence, pages)] == [self.path]:
                 yield "", sentence
         for listing in layout.lists:
