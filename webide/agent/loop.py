@@ -22,13 +22,16 @@ from webide.agent.window import next_turn_prompt, prompt_now
 from webide.core.backend import Prompt
 from webide.core.call_syntax import DO, REPLY, REPLY_HEAD, Head
 from webide.core.errors import Cancelled
-from webide.core.events import CallStarted, NoteAdded, ReplyGrew, ReplyStarted, WorkChecked
+from webide.core.events import CallStarted, ReplyGrew, ReplyStarted, WorkChecked
 from webide.core.history import FILE_TOOLS, Step
 from webide.outlines.pieces import is_program
 from webide.tools.registry import READ_ONLY
 
 _EMPTY_TURN = "That turn was empty. Make a call, or reply."
 _REPEATED = "That gave the same result as before. Do something else, or say what is in the way."
+_EXISTS = "{call} was not run, as {path} exists. Edit that, or repeat the call for a second file."
+_HAD_ITS_TURN = "{call} was not run, as that work has had its turn. Say how it went."
+_LEFT_OUT = "{call} was not run, as a file gets one change for each request. Say what is left."
 _IF_IT_SHOULD = "If it should, change the rule that decides this."
 # Any other operation has the model write what the request asks for.
 _OWN_KINDS = ("CSS", "remove", "order", "rename")
@@ -154,16 +157,29 @@ def _next_calls(run: Run, has_repeated: bool) -> list[Call]:
 def _next_head(run: Run, only_reply: bool) -> Head:
     prompt = think(run, _turn_prompt(run))
     head = choose_action(run, prompt, only=[REPLY] if only_reply else [])
+    if namesake := _namesake(run, head):
+        tell(run, _EXISTS.format(call=_first_line(head), path=namesake))
+        head = choose_action(run, prompt := think(run, _turn_prompt(run)))
     if _is_spent(run, head) and head.tool not in FILE_TOOLS:  # It may have another idea.
         head = choose_action(run, prompt, only=[t for t in run.policy.tools if t != head.tool])
     if not _is_spent(run, head):
         return head
-    # Only the user is told. Told that it was refused, a small model says that it has made it.
-    why = "A file gets one change for each request, and a call is not repeated."
-    run.commit(NoteAdded(title="The model's next call was not run", text=f"{why}\n\n{head.text}"))
     if head.tool in FILE_TOOLS and _is_another_change(run, head):
         run.left_out = f"{head.argument}: {head.text.rpartition(DO)[2].strip()}"
+    tell(run, (_LEFT_OUT if run.left_out else _HAD_ITS_TURN).format(call=_first_line(head)))
     return Head(REPLY_HEAD)
+
+
+def _first_line(head: Head) -> str:
+    return f"{head.tool} {head.argument}".strip()
+
+
+def _namesake(run: Run, head: Head) -> str:
+    """A small model gives a file's name, and misses the folder that it is in."""
+    if head.tool != "write_file" or head.argument in run.paths or _is_spent(run, head):
+        return ""
+    found = [path for path in run.paths if path.endswith(f"/{head.argument}")]
+    return found[0] if len(found) == 1 else ""
 
 
 def _is_another_change(run: Run, head: Head) -> bool:

@@ -254,12 +254,31 @@ def test_a_file_gets_one_task_for_each_request(play):
 
 
 @pytest.mark.parametrize("meant", ["css/a.css", "a.css"])
-def test_the_model_chooses_between_a_bare_name_and_its_namesake(play, meant):
-    body, action = "p { top: 1px; }\n", choose("write_file", "a.css")
-    _, report = play(
-        {"css/a.css": "p { top: 0; }\n"}, "a.css", action, [body], {"Place:": f" {meant}"}
-    )
-    assert report.files == (meant,)
+def test_the_model_is_told_of_a_bare_names_namesake_and_acts_again(play, meant):
+    bare = choose("write_file", "a.css")
+    actions = [bare, bare if meant == "a.css" else do(meant)]
+    run, report = play({"css/a.css": "p { top: 0; }\n"}, "Lower it", actions, ["p { top: 1px; }\n"])
+    assert report.files == (meant,) and "not run, as css/a.css exists" in run.prompts[1]
+
+
+@pytest.mark.parametrize("moved", ["sections", "links"])
+def test_the_model_says_whether_sections_move_or_their_links(play, moved):
+    links = [f'  <a href="#{n}">{n}</a>\n' for n in ("Tea", "Cake")]
+    parts = [f'<section id="{n}">\n  <h2>{n}</h2>\n</section>\n' for n in ("Tea", "Cake")]
+
+    def page():
+        return "".join(["<nav>\n", *links, "</nav>\n", *parts])
+
+    action = do("a.html", "change the order of Cake and Tea")
+    run, _ = play({"a.html": page()}, "Cake before Tea", action, [], {"It moves:": f" {moved}"})
+    (links if "links" in moved else parts).reverse()
+    assert run.text("a.html") == page()
+
+
+def test_an_element_may_be_wrapped_in_another(play):
+    files, wrapped = {"a.html": "<h1>Hi</h1>\n<p>Tea</p>\n"}, "<div>\n<p>Tea</p>\n</div>\n"
+    run, _ = play(files, "Put the tea paragraph in a box", do("a.html"), [wrapped])
+    assert run.text("a.html") == f"<h1>Hi</h1>\n{wrapped}"
 
 
 def test_a_named_file_is_shown_before_the_model_talks_about_it(play):
@@ -424,7 +443,8 @@ def test_after_repeating_a_search_the_model_chooses_among_its_other_tools(play):
 def test_a_second_change_of_another_kind_is_reported_as_not_made(play, second, status):
     files = {"a.html": "<h1>Title</h1>\n<p>Intro</p>\n"}
     actions = [do("a.html", "change the text of the title"), do("a.html", second)]
-    _, report = play(files, "A shorter title", actions, ["<h1>Hi</h1>\n"])
+    run, report = play(files, "A shorter title", actions, ["<h1>Hi</h1>\n"])
+    assert "edit_file a.html was not run" in run.prompts[-1]
     assert (report.status, second in report.reason) == (status, status == "incomplete")
 
 

@@ -232,7 +232,7 @@ def test_llama_cpp_accepts_every_grammar(real_model):
         *(
             page_look.THEME_GRAMMAR,
             site.SECTIONS_GRAMMAR,
-            *page_grammar.STYLE_GRAMMARS.values(),
+            page_grammar.STYLE_GRAMMAR,
             page_grammar.lookups_grammar(["#a b"]),
         ),
         *(page_sections.SUBJECT_GRAMMAR, page_sections.COUNT_GRAMMAR),

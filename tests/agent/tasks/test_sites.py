@@ -19,7 +19,6 @@ ANSWERS = {
     "Thing:": " page\nKind: content",
     "Files to write:": "\n- index.html\n- more/our-crew.html\n- style.css",
     "Asks for:": " two pages\nPages: 2\n- index.html with a welcome\n- crew.html with the crew",
-    "It changes:": " boxes",
     "```css\n": ".card { border-radius: 9px; }\n```",
 }
 
@@ -87,7 +86,7 @@ def test_a_sentence_about_one_page_reaches_a_section_of_it(guided):
 
 
 def test_a_wish_that_the_theme_meets_gets_no_rule(guided):
-    run = guided(backend=site_model(**{"It changes:": " colours"}))
+    run = guided(backend=site_model(**{"```css\n": "```"}))
     assert run.ask(LISTED).status == "done" and "9px" not in run.text("style.css")
 
 

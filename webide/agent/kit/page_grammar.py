@@ -79,8 +79,20 @@ def lookups_grammar(selectors: Sequence[str]) -> str:
     return f'root ::= ({lookup}){{1,3}} "\\n"'
 
 
-# Colours are the theme's, and only a box takes a background, so that text stays readable.
-_STYLE_RULES = r"""
+# Colours are the theme's or close to them, so that text stays readable. A wish may need no rule.
+STYLE_GRAMMAR = r"""
+root ::= "/* " (fonts | cards | buttons | motion | colours | layout) "```"
+fonts ::= "fonts */\n" words{1,3}
+cards ::= "boxes */\n" box{1,3}
+buttons ::= "buttons */\n" control{1,3}
+motion ::= "motion */\n" (words | box | control){1,3}
+colours ::= "colours */\n" page?
+layout ::= "layout */\n" space? columns?
+page ::= "[data-theme=\"" ("light\"] {\n  --page: #" pale | "dark\"] {\n  --page: #" deep) ";\n}\n"
+pale ::= "f" [0-9a-f] [e-f] [0-9a-f] [d-f] [0-9a-f]
+deep ::= [0-1] [0-9a-f] [0-2] [0-9a-f] [0-3] [0-9a-f]
+columns ::= ".grid {\n  --most-columns: " [1-4] ";\n}\n"
+space ::= "section {\n  padding-block: " [2-7] "rem;\n}\n"
 words ::= ("body" | "h1, h2, h3" | "p" | "a" | "a:hover") " {\n" type{1,3} "}\n"
 control ::= controls " {\n" (type | edge){1,4} "}\n" | in-use " {\n" (edge | move){1,3} "}\n"
 controls ::= ".button, button" | "input, select, textarea"
@@ -97,7 +109,7 @@ spacing ::= "letter-spacing: " "-"? "0.0" [1-9] "em" | "line-height: 1." [2-9]
 edge ::= "  " (border | radius | "box-shadow: " shadow | padding | transition) ";\n"
 border ::= "border: " ("none" | [1-4] "px " ("solid " | "dashed " | "dotted " | "double ") colour)
 radius ::= "border-radius: " length
-padding ::= "padding: " [1-2] [0-9] "px" (" " [1-2] [0-9] "px")?
+padding ::= "padding: " [1-2] [0-9] "px 2" [0-9] "px"
 shadow ::= "none" | length " " length " " length " " ("var(--glow)" | "var(--shadow)")
 transition ::= "transition: all 0." [1-9] "s ease"
 fill ::= "  " ("background: " (faint | gradient) | "backdrop-filter: blur(" length ")") ";\n"
@@ -107,12 +119,3 @@ colour ::= faint | "var(--" ("accent" | "glow" | "border" | "shadow") ")"
 faint ::= "var(--surface)" | "var(--tint)"
 length ::= "0" | [1-2]? [0-9] "px"
 """
-STYLE_GRAMMARS = {
-    subject: f'root ::= ({rules}){{1,3}} "```"{_STYLE_RULES}'
-    for subject, rules in [
-        ("type", "words"),
-        ("boxes", "box"),
-        ("buttons", "control"),
-        ("motion", "words | box | control"),
-    ]
-}

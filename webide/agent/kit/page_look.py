@@ -1,9 +1,7 @@
 """A page's look: the general stylesheet under a theme that the model names, and its own rules."""
 
-from functools import partial
-
 from webide.agent import task_prompt
-from webide.agent.kit.page_grammar import STYLE_GRAMMARS
+from webide.agent.kit.page_grammar import STYLE_GRAMMAR
 from webide.agent.kit.sheet import Sheet
 from webide.agent.prompt_templates import render_messages
 from webide.agent.run import Run
@@ -42,13 +40,9 @@ def choose_look(run: Run, wishes: list[str]) -> dict[str, object]:
 
 def write_styles(run: Run, sheet: Sheet, part: Part) -> None:
     """Each wish has its own pass. Shown them all, a small model heeds the first."""
-    subjects = [*STYLE_GRAMMARS, "colours", "layout"]  # The theme and the layouts set these two.
-    ask = partial(task_prompt.choose, run, "page_styled", subjects, "It changes:")
-    wishes = {wish: ask(wish=wish, subjects=subjects) for wish in part.text.split("; ")}
-    for wish, subject in wishes.items():
-        if grammar := STYLE_GRAMMARS.get(subject):
-            prompt = Prompt(render_messages("page_style", wish=wish, subject=subject), "```css\n")
-            sheet.write(prompt, 0.0, grammar=grammar, end_of=_end_of_rules)
+    for wish in part.text.split("; "):
+        prompt = Prompt(render_messages("page_style", wish=wish), "```css\n")
+        sheet.write(prompt, 0.0, grammar=STYLE_GRAMMAR, end_of=_end_of_rules)
 
 
 def _end_of_rules(text: str) -> int | None:

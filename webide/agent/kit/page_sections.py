@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from webide.agent import task_prompt
 from webide.agent.kit.page_grammar import list_grammar, markup_grammars
@@ -143,7 +143,10 @@ class SectionWriter:
 
     def _items(self, line: str, items: Items, count: int) -> list[str]:
         grammar = list_grammar(count or 2, count or items.most, items.are_names)
-        values = {"subject": self.subject(), "line": line, "noun": items.noun, "count": count}
+        subject = self.subject()
+        if line.partition(". ")[0] not in task_prompt.request(self._run):  # The plan's own words.
+            subject = replace(subject, about=task_prompt.background(self._run).rstrip("."))
+        values = {"subject": subject, "line": line, "noun": items.noun, "count": count}
         return listed_lines(ask(self._run, "page_items", grammar, "Here they are:", **values))
 
     def _count(self, part: Part) -> int:

@@ -39,23 +39,9 @@ def write_as_task(run: Run, head: Head) -> None:
 
 
 def _source(run: Run, head: Head) -> Source:
-    """A small model copies a file's name from the request, and misses the folder that it is in."""
     path = run.workspace.relative(head.argument)
     with suppress(NotFound):
         return locate.source_at(run, path)
-    namesakes = [
-        each
-        for each in locate.named_paths(run, task_prompt.request(run))
-        if each.endswith(f"/{path}")
-    ]
-    if len(namesakes) == 1:
-        places = {namesakes[0]: "the file that exists", path: "a new, second file"}
-        task = task_prompt.short_request(run)
-        if (
-            task_prompt.choose(run, "place", list(places), "Place:", places=places, task=task)
-            != path
-        ):
-            return locate.source_at(run, namesakes[0])
     return Source(path)
 
 

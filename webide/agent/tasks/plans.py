@@ -51,7 +51,8 @@ def _files(run: Run, path: str) -> list[events.PlannedPart]:
     request = task_prompt.request(run)
     said = [word for word in re.findall(r"[\w./-]*\w", request) if _FILE_NAME.fullmatch(word)]
     names = [name for name in dict.fromkeys(said) if name not in run.paths][:MOST_FILES]
-    if len({*names, path}) < 2:
+    names += [path] * (path not in names)
+    if len(names) < 2:
         return []
     grammar = f'root ::= ("\\n- " {one_of(names)}){{1,{len(names)}}}'
     answer = task_prompt.ask(

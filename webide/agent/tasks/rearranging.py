@@ -90,7 +90,7 @@ def _mentioned(brief: Brief, chosen: Source, hint: str) -> list[Place]:
     run, words = brief.run, f"{brief.words} {hint}"
     found = ranking.ranked(_movable(brief, chosen), locate.query(run, brief.words, hint))
     called = [each for each in found if ranking.is_called(each, words)]
-    things = [each for each in called if not _only_refers(each, ranking.stems(words))] or called
+    things = _links_or_things(brief, called)
     apart: list[Place] = []
     for place in (each for each in things if not _only_heads(each, things, set())):
         is_apart = not any(locate.overlap(place, each) for each in apart)
@@ -98,6 +98,23 @@ def _mentioned(brief: Brief, chosen: Source, hint: str) -> list[Place]:
         if is_apart and is_likely and place.path == things[0].path:
             apart.append(place)
     return sorted(apart[:MOST_OFFERED], key=lambda each: each.span.start)
+
+
+def _links_or_things(brief: Brief, called: list[Place]) -> list[Place]:
+    """Links go by the names of what they lead to. The model says which are to move."""
+    pieces = [each for each in called if each.piece.kind != "rule"] or called
+    others = [each for each in pieces if each.piece.tag != "a"]
+    links = [
+        each
+        for each in pieces
+        if each.piece.tag == "a" and any(ranking.is_called(o, locate.title(each)) for o in others)
+    ]
+    things = [each for each in pieces if each not in links]
+    if len(links) < 2:
+        return things
+    kinds = {"sections": things, "links": links}
+    said = task_prompt.choose(brief.run, "moved", [*kinds], "It moves:", task=brief.words)
+    return kinds.get(said, things)
 
 
 def _new_orders(early: Place, late: Place) -> dict[str, Candidate]:

@@ -193,6 +193,8 @@ def _end_of_element(place: Place) -> EndOf | None:
     end = re.compile(rf"</{tag}>\n(?=\s*(?!<{tag}[\s>])(?:[^<\s]|<[^\s>]*[\s>]))")
 
     def end_of(text: str) -> int | None:
+        if not re.match(rf"\s*<{tag}[\s>]", text):
+            return None  # Something goes around it or before it, so the fence tells the end.
         ends = [each.end() for each in end.finditer(text)]
         opened = (len(re.findall(rf"<{tag}[\s>]", text[:at])) for at in ends)
         closed = (text[:at].count(f"</{tag}>") for at in ends)
