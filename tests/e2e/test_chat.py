@@ -201,7 +201,7 @@ def test_a_command_that_is_always_allowed_is_asked_about_once(start):
     ide = start(command("echo hi"), say("One."), command("echo hi"), say("Two.")).visit()
     ide.send("Greet")
     ide.button("Always for this command").click()
-    expect(ide.closing).to_have_count(1)
+    expect(ide.closing).to_contain_text("No file changed")
 
     ide.ask("Again")
     expect(ide.page.locator(".answered")).to_have_count(1)

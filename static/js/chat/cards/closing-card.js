@@ -35,7 +35,8 @@ export function ClosingCard({ card: { report }, last }) {
   const faults = failures.length + problems.length;
   const canResume = last && run.value.can_resume && !run.value.running;
   if (status === "done" && !files.length && !checks.length && !faults && !reason && !canResume) {
-    return html`<p class="aside closing" data-status=${status}>${statistics(report)}</p>`;
+    // A small model's reply may claim a change that it never made.
+    return html`<p class="aside closing" data-status=${status}>No file changed · ${statistics(report)}</p>`;
   }
 
   const plain = report.verified ? "verified" : status;
