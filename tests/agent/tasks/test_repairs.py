@@ -174,10 +174,21 @@ def test_an_old_failure_elsewhere_is_not_blamed_on_the_change(play):
     assert "1 of them failed before too" in " ".join(report.checks)
 
 
+def test_words_that_match_by_chance_do_not_lead_away_from_a_failing_test(play):
+    files = BROKEN | {
+        "notes.py": 'def about():\n    """Report a bug, get a fix."""\n    return 1\n'
+    }
+    action = do("notes.py", "change the code of the faulty function")
+    mended = "def area(w, h):\n    return w * h\n"
+    _, report = play(files, "Find the bug and fix it", action, [mended], {"Place:": " about"})
+    assert (report.files, report.verified) == (("shapes.py",), True)
+
+
 def test_the_model_chooses_between_a_failing_test_and_the_place_of_the_words(play):
-    greet = 'def greet():\n    """The greeting."""\n    return "{}"\n'
+    greet = 'def greet():\n    """The first words."""\n    return "{}"\n'
     files, answers = BROKEN | {"hello.py": greet.format("Hi")}, {"Place:": " greet"}
-    run, _ = play(files, "A warmer greeting", do("hello.py"), [greet.format("Welcome")], answers)
+    action = do("hello.py", "change the code of the first words")
+    run, _ = play(files, "Warmer first words", action, [greet.format("Welcome")], answers)
     assert run.text("hello.py") == greet.format("Welcome")
     assert run.text("shapes.py") == BROKEN["shapes.py"]
 

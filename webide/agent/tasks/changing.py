@@ -109,13 +109,15 @@ def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> l
 
 
 def _follows_tests(brief: Brief, suspected: list[Place], found: list[Place], hint: str) -> bool:
-    """Where the words lead to code that no failing test runs, the model chooses between the two."""
+    """Any request shares words with some code by chance. The model's own must lead there too."""
     if not found or found[0].failure or is_test_file(found[0].path):
         return True
-    # A small model leans to the first, so that is the one which its own words for the place name.
-    is_hinted = ranking.stems(found[0].piece.name) & ranking.query_of((hint, 1.0)).keys()
-    offered = [found[0], suspected[0]] if is_hinted else [suspected[0], found[0]]
-    return locate.choice_among(brief.run, offered, brief.words) is suspected[0]
+    said = ranking.query_of((hint, 1.0)).keys() - ranking.stems("code function")
+    if said & ranking.stems(found[0].piece.name):
+        return False
+    if said.isdisjoint(ranking.stems(found[0].text)):
+        return True
+    return locate.choice_among(brief.run, [suspected[0], found[0]], brief.words) is suspected[0]
 
 
 def _prior(place: Place, aspect: str) -> float:
