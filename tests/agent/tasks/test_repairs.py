@@ -179,7 +179,7 @@ def test_words_that_match_by_chance_do_not_lead_away_from_a_failing_test(play):
         "notes.py": 'def about():\n    """Report a bug, get a fix."""\n    return 1\n'
     }
     action = do("notes.py", "change the code of the faulty function")
-    mended = "def area(w, h):\n    return w * h\n"
+    mended = 'def area(width, height):\n    """Of a rectangle."""\n    return width * height\n'
     _, report = play(files, "Find the bug and fix it", action, [mended], {"Place:": " about"})
     assert (report.files, report.verified) == (("shapes.py",), True)
 
