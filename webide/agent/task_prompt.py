@@ -67,11 +67,11 @@ def background(run: Run, own: str = "") -> str:
 
 
 def unplanned_lists(run: Run) -> str:
-    """The request's lists that gave the plan no part, and so apply to all of them."""
+    """The request's listed lines that gave the plan no part, and so apply to all of them."""
     planned = {part.text for part in run.history.plan}
     lists = layout_of(request(run)).lists
-    rest = [each for each in lists if planned.isdisjoint(each.items)]
-    text = " ".join(f"{each.title} {'; '.join(each.items)}".strip() for each in rest)
+    rest = [(each.title, [item for item in each.items if item not in planned]) for each in lists]
+    text = " ".join(f"{title} {'; '.join(items)}".strip() for title, items in rest if items)
     return both_ends(text, run.budget.within(run.budget.window // 6))
 
 

@@ -275,6 +275,14 @@ def test_the_model_says_whether_sections_move_or_their_links(play, moved):
     assert run.text("a.html") == page()
 
 
+@pytest.mark.parametrize("middle", ["# print(n)\n", "    m = [\nn,\n]\n", "    m = \\\nn\n"])
+def test_a_line_at_the_margin_inside_a_function_does_not_end_it(play, middle):
+    function = "def size():\n    n = {}\n" + middle + "    return n\n"
+    answer = function.format(2) + "\n# Try it\nprint(size())\n"
+    run, _ = play({"a.py": function.format(1)}, "Double size", do("a.py"), [answer])
+    assert run.text("a.py") == function.format(2)
+
+
 def test_an_element_may_be_wrapped_in_another(play):
     files, wrapped = {"a.html": "<h1>Hi</h1>\n<p>Tea</p>\n"}, "<div>\n<p>Tea</p>\n</div>\n"
     run, _ = play(files, "Put the tea paragraph in a box", do("a.html"), [wrapped])

@@ -75,7 +75,7 @@ def test_a_requests_lists_are_found_by_layout_alone():
 
 
 def test_a_program_is_tried_whole_and_a_module_is_told_what_the_main_file_takes_from_it(play):
-    request = "A clock. Run tick.py to print the hour. The zone is kept in zone.py."
+    request = "A clock. Run tick.py to print the hour. The zone is in zone.py. It is UTC."
     plan = {"Files to write:": "\n- zone.py\n- tick.py", "Main file:": " tick.py"}
     actions = [choose("write_file", "tick.py"), choose("write_file", "again.py")]
     main = "from zone import ZONE, shift as move\n"
@@ -85,8 +85,15 @@ def test_a_program_is_tried_whole_and_a_module_is_told_what_the_main_file_takes_
     assert (report.status, report.files) == ("done", ("tick.py", "zone.py"))
     assert (run.text("tick.py"), run.text("zone.py")) == (main, sound)
     assert "cannot import name 'shift'" in run.logged(events.CandidateJudged)[0].failure
-    assert "the hour" not in run.backend.briefs[3]
+    assert "the hour" not in run.backend.briefs[3] and "It is UTC." in run.backend.briefs[3]
     assert run.backend.briefs[3].endswith("zone.py, which defines ZONE, shift.")
+
+
+def test_a_listed_line_that_names_no_file_reaches_every_file(play):
+    request = "A shop:\n1. a.txt with the goods\n2. b.txt with the prices\n3. All in French"
+    plan = {"Files to write:": "\n- a.txt\n- b.txt"}
+    run, _ = play({}, request, choose("write_file", "a.txt"), ["Pain\n", "Un\n"], plan)
+    assert ["All in French" in brief for brief in run.backend.briefs] == [True, True]
 
 
 def test_a_library_that_the_request_names_may_be_imported(play):

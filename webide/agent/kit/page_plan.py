@@ -34,7 +34,7 @@ def plan_page(run: Run) -> list[Part]:
     sections: list[Part] = []
     if len(roles["sections"]) >= LONG_READ and _are_chapters(run, roles["sections"]):
         sections.append(Part(kind="contents", text="Title and table of contents", name="Contents"))
-    elif not roles["interactions"]:
+    if not roles["interactions"]:
         roles["interactions"] = interactions_in_prose(run)
     for line in roles["sections"]:
         sections.append(section_part(run, line, sections))

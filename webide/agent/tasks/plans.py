@@ -73,7 +73,7 @@ def _files(run: Run, path: str) -> list[events.PlannedPart]:
 
 
 def _main_first(run: Run, parts: list[events.PlannedPart]) -> list[events.PlannedPart]:
-    """A module gets only the sentences that name it, or the whole program is written into each."""
+    """A module gets only the sentences about it, or the whole program is written into each."""
     modules = [each for each in parts if creating.is_module(each.path)]
     if len(modules) < 2:
         return parts
@@ -82,12 +82,20 @@ def _main_first(run: Run, parts: list[events.PlannedPart]) -> list[events.Planne
         return parts
     later = []
     for part in (each for each in modules if each.path != main):
-        own = [
-            each for each in task_prompt.sentences(task_prompt.request(run)) if part.text in each
-        ]
+        own = _sentences_on(part.text, [each.text for each in parts], task_prompt.request(run))
         later.append(part.model_copy(update={"text": f"{part.text}: {' '.join(own)}"}))
     first = [each for each in modules if each.path == main]
     return first + later + [each for each in parts if each not in modules]
+
+
+def _sentences_on(name: str, names: list[str], request: str) -> list[str]:
+    """Those that name the file, each with those after it up to the next that names another."""
+    own, is_own = [], False
+    for sentence in task_prompt.sentences(request):
+        if any(each in sentence for each in names):
+            is_own = name in sentence
+        own += [sentence] * is_own
+    return own
 
 
 def _site(run: Run, path: str) -> list[events.PlannedPart]:

@@ -1,8 +1,10 @@
 """What writing one Python definition needs: its context, its opening, its end and its imports."""
 
 import ast
+import io
 import re
 import sys
+import tokenize
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +12,6 @@ from importlib.metadata import packages_distributions
 from pathlib import PurePosixPath
 
 from webide.agent import task_prompt
-from webide.agent.literals import fence_ends_file
 from webide.agent.run import Run
 from webide.agent.tasks import placing
 from webide.agent.tasks.task import Place, Source
@@ -23,7 +24,8 @@ from webide.outlines.outline import outline
 from webide.outlines.pieces import pieces_of
 
 MOST_IMPORTS = MOST_HELPERS = 4
-_AT_THE_MARGIN = re.compile(r"^(?=[^\s)\]}`])(?:\w+\W|\W)", re.MULTILINE)
+_AT_THE_MARGIN = re.compile(r"^(?=[^\s)\]}`#])(?:\w+\W|\W)", re.MULTILINE)
+_LAST_COMMENTS = re.compile(r"^(?:#.*\n\n*)+\Z", re.MULTILINE)
 _DEFINES = ("def ", "async ", "class ", "@")
 
 
@@ -71,7 +73,6 @@ def is_unwritten(place: Place) -> bool:
 class DefinitionsEnd:
     """Definitions are complete at a line at the margin, unless it starts one that may follow."""
 
-    path: str
     most: int
     saw_another: bool = False  # It ended the answer where one more definition began.
 
@@ -79,10 +80,10 @@ class DefinitionsEnd:
         found = [*_AT_THE_MARGIN.finditer(text)][-1:]
         if not found or "\n" in text[found[0].end() :]:
             return None
-        above = text[: found[0].start()]
+        above = _LAST_COMMENTS.sub("", text[: found[0].start()])  # They head what follows.
         last = [line for line in above.split("\n") if line.strip()][-1:]
         count = len(re.findall(r"(?m)^(async )?def ", above))
-        if not (last and last[0][0] in " \t" and count and fence_ends_file(self.path, above)):
+        if not (last and last[0][0] in " \t" and count) or _is_mid_statement(above):
             return None
         self.saw_another = found[0][0].startswith(_DEFINES)
         if self.saw_another and count < self.most:
@@ -90,12 +91,23 @@ class DefinitionsEnd:
         return len(above.rstrip()) + 1
 
 
+def _is_mid_statement(code: str) -> bool:
+    """In a string or in brackets, or after a backslash, a line may start at the margin."""
+    try:
+        list(tokenize.generate_tokens(io.StringIO(code).readline))
+    except tokenize.TokenError:
+        return True
+    except SyntaxError:
+        pass
+    return False
+
+
 def with_helpers(
     source: Source, opening: str, write: Callable[[str, DefinitionsEnd], tuple[str, bool]]
 ) -> tuple[str, bool]:
     """One function, and then as many of the model's next definitions as it turns out to need."""
     for most in range(1, MOST_HELPERS + 2):
-        answer, is_complete = write(opening, end := DefinitionsEnd(source.path, most))
+        answer, is_complete = write(opening, end := DefinitionsEnd(most))
         if not (is_complete and end.saw_another and _undefined(source, source.text + answer)):
             break
         opening = f"{answer}\n\n"

@@ -128,11 +128,12 @@ def _script_of(page: str) -> str:
 
 
 def _without_scripts(page: str, paths: list[str]) -> str:
-    """A library stays, and so does a script of the project's."""
+    """Data and libraries stay, and so does a script of the project's."""
     text = source_of(page)
     for each in reversed(find_elements(page)):
         address = each.attributes.get("src") or ""
         exists = address and any(path.endswith(address.rpartition("/")[2]) for path in paths)
-        if each.tag == "script" and not (exists or "//" in address):
+        is_data = (each.attributes.get("type") or "").endswith(("json", "importmap"))
+        if each.tag == "script" and not (exists or is_data or "//" in address):
             text = text[: each.start].rstrip(" \t") + text[each.end :].removeprefix("\n")
     return text

@@ -83,7 +83,8 @@ class Brief:
     ) -> Candidate:
         written, is_complete = answer
         if is_complete and language(source.path) == "python":
-            text = python.with_imports(self.run, source, text)
+            text, without = python.with_imports(self.run, source, text), text
+            how += ", with its imports" * (text != without)
         doubts = scope.doubts(self.run, source, text, self.words, only_adds=only_adds)
         return Candidate({source: text}, how, written, verdict=doubts, is_complete=is_complete)
 

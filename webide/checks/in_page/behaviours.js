@@ -106,7 +106,9 @@ const TRIALS = {
     button.click();
     const moves = () => changes(() => bar.value, () => {}, PROGRESS_MS);
     if (bar.value === 0 && !(await moves())) return "A click on the button does not move the bar.";
-    return bar.value < bar.max && !(await moves()) && "The bar moves once and then stops.";
+    // Whether it goes on by itself or with each click is the user's to say.
+    const goesOn = async () => (await moves()) || changes(() => bar.value, () => button.click());
+    return bar.value < bar.max && !(await goesOn()) && "The bar moves once and then stops.";
   },
 
   async calculate(inputs, [status]) {
