@@ -167,13 +167,14 @@ def test_a_declaration_is_set_and_the_others_stay(rule, after):
     assert with_declaration(rule, "color", "red") == after
 
 
-def test_a_rename_reaches_its_users_and_spares_a_namesake(play):
+@pytest.mark.parametrize("old", ["get", "the function", "the function get"])
+def test_a_rename_reaches_its_users_and_spares_a_namesake(play, old):
     files = {
         "store.py": "def get(key):\n    return {}.get(key)\n",
         "app.py": 'import store\n\nprint(store.get(1), {"get": 1}["get"])\n',
         "other.py": "get = 1\n",
     }
-    run, report = play(files, "Call get fetch", do("app.py", "rename get to fetch"))
+    run, report = play(files, "Call get fetch", do("app.py", f"rename {old} to fetch"))
     assert (report.status, report.files) == ("done", ("store.py", "app.py"))
     assert run.text("store.py") == "def fetch(key):\n    return {}.get(key)\n"
     assert 'store.fetch(1), {"get": 1}["get"]' in run.text("app.py")

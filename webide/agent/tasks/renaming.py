@@ -22,6 +22,7 @@ _BUILT_IN_METHODS = {name for kind in (dict, list, set, str) for name in dir(kin
 
 def rename(brief: Brief, chosen: Source, old: str, new: str) -> Task | None:
     """None where no file has that name, and the change is then written like any other."""
+    old = _name_meant(brief, chosen, old, new)
     word = whole_word(old)
     programs = _programs_holding(brief.run, word)
     homes = [each for each in programs if _definitions(each, old)]
@@ -50,6 +51,23 @@ def rename(brief: Brief, chosen: Source, old: str, new: str) -> Task | None:
         return None
     candidate = Candidate(changed, f"Renamed {old} to {new}")
     return Task(brief.head, brief.words, 1, only(candidate))
+
+
+def _name_meant(brief: Brief, chosen: Source, old: str, new: str) -> str:
+    """For the old name the model may say only "the function". The request then locates it."""
+    said = re.findall(r"[\w$]+", old)
+    if len(said) < 2 or not new.isidentifier():
+        return old
+    files = locate.sources(brief.run, chosen.path, brief.words)
+    programs = [each for each in files if is_program(each.path)]
+    places = locate.places(brief.run, programs, chosen.path, lambda piece: piece.kind in said)
+    for words in (said, re.findall(r"[\w$]+", brief.words)):
+        named = {each.piece.name: each for each in places if each.piece.name in set(words) - {new}}
+        if len(named) > 1:
+            return locate.choice_among(brief.run, [*named.values()], brief.words).piece.name
+        if named:
+            return next(iter(named))
+    return old
 
 
 def _by_server(
