@@ -121,3 +121,11 @@ def test_a_large_edit_during_a_run_is_told_at_the_next_step_without_its_lines(ag
     run = agent(read("a.txt"), while_the_user_saves, say("Done."), window=1024)
     assert run.ask().status == "done"
     assert "a.txt was changed since you saw it, at lines 2-901.<assistant>" in run.prompts[-2]
+
+
+def test_a_few_files_that_do_not_fit_whole_still_give_their_best_match(agent):
+    agent.plant("rates.py", "def discount():\n    return 10\n")
+    agent.plant("long.py", "".join(f"value_{n} = {n}\n" for n in range(3000)))
+    run = agent(say("Ten."))
+    run.ask("How large is the discount?")
+    assert "return 10" in run.prompts[0]

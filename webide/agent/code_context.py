@@ -21,7 +21,7 @@ from webide.memory.code_index import Hit
 from webide.memory.rules import FILE_NAME
 
 SOURCE = "code"
-FEWEST_FILES = 4  # In a smaller project the names alone say enough.
+FEWEST_FILES = 4  # In a smaller project the names say enough to a model that is led.
 MOST_FILES_SHOWN = 12
 SNIPPETS = 3
 MAPPED_FILES = 200
@@ -49,7 +49,8 @@ def _give_code(run: Run) -> None:
         if run.policy.writes_as_task and path not in read:
             _give_file(run, path)  # Or a small model describes a file that it has not seen.
         return
-    if not run.settings.code_index or len(run.paths) < FEWEST_FILES:
+    fewest = FEWEST_FILES if run.policy.writes_as_task else 2
+    if not run.settings.code_index or len(run.paths) < fewest:
         return
     if run.policy.writes_as_task:
         _give_pieces(run)
