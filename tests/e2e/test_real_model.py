@@ -17,7 +17,6 @@ def test_a_real_model_writes_a_page_that_is_shown_previewed_and_edited(root, sta
         model=str(real_model),
         context=2048,
         seed=5,
-        effort="quick",
         threads=1,
         reply_tokens=200,
         part_tokens=1000,

@@ -117,6 +117,7 @@ def test_a_chapter_is_as_long_as_the_request_wants(guided, wish, answer, paragra
         "Every chapter:": " unsaid\n- Story: prose",
         "Words in each chapter:": answer,
         "They are:": " chapters",
+        "Thing:": " book\nKind: content",
     }
     turns = iter([START, say("Done.")])
 
@@ -272,7 +273,8 @@ def test_a_search_must_hide_find_and_restore_a_tables_rows(rule, failure, checke
     [
         ("setInterval(() => bar.value++, 50)", None),
         ("bar.value = bar.max", None),
-        ("bar.value++", "then stops"),
+        ("bar.value++", None),
+        ("bar.value = 5", "then stops"),
     ],
 )
 def test_a_progress_bar_must_go_on_rising(action, failure, checker, tmp_path):
