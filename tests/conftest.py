@@ -26,8 +26,3 @@ def checker():
 
     with PageChecker(Settings()) as checker:
         yield checker
-
-
-def pytest_collection_modifyitems(items):
-    """The browser tests are the longest. Run last, one of them keeps the other workers waiting."""
-    items.sort(key=lambda item: item.path.parent.name != "e2e")
