@@ -24,11 +24,17 @@ def fence_ends_file(path: str, text: str) -> bool:
 
 
 def _inside_python_string(text: str) -> bool:
+    why = unfinished_python(text)
+    return "multi-line string" in why or "triple-quoted" in why
+
+
+def unfinished_python(text: str) -> str:
+    """The tokenizer's words, where the text stops in a string, in brackets or at a backslash."""
     try:
         for _ in tokenize.generate_tokens(io.StringIO(text).readline):
             pass
     except tokenize.TokenError as error:
-        return "multi-line string" in error.args[0] or "triple-quoted" in error.args[0]
+        return str(error.args[0])
     except SyntaxError:
-        return False
-    return False
+        return ""
+    return ""

@@ -1,10 +1,8 @@
 """What writing one Python definition needs: its context, its opening, its end and its imports."""
 
 import ast
-import io
 import re
 import sys
-import tokenize
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +10,7 @@ from importlib.metadata import packages_distributions
 from pathlib import PurePosixPath
 
 from webide.agent import task_prompt
+from webide.agent.literals import unfinished_python
 from webide.agent.run import Run
 from webide.agent.tasks import placing
 from webide.agent.tasks.task import Place, Source
@@ -83,23 +82,12 @@ class DefinitionsEnd:
         above = _LAST_COMMENTS.sub("", text[: found[0].start()])  # They head what follows.
         last = [line for line in above.split("\n") if line.strip()][-1:]
         count = len(re.findall(r"(?m)^(async )?def ", above))
-        if not (last and last[0][0] in " \t" and count) or _is_mid_statement(above):
+        if not (last and last[0][0] in " \t" and count) or unfinished_python(above):
             return None
         self.saw_another = found[0][0].startswith(_DEFINES)
         if self.saw_another and count < self.most:
             return None
         return len(above.rstrip()) + 1
-
-
-def _is_mid_statement(code: str) -> bool:
-    """In a string or in brackets, or after a backslash, a line may start at the margin."""
-    try:
-        list(tokenize.generate_tokens(io.StringIO(code).readline))
-    except tokenize.TokenError:
-        return True
-    except SyntaxError:
-        pass
-    return False
 
 
 def with_helpers(
