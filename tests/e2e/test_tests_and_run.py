@@ -130,3 +130,20 @@ def test_a_typescript_project_from_its_starter(root, start, tmp_path, monkeypatc
     ide.press("Alt+r")
     expect(status).to_have_text("2 passed")
     expect(ide.page.locator(".test-note")).to_have_count(0)
+
+
+def test_run_shows_its_own_terminal_though_the_list_of_them_comes_late(root, start):
+    write(root, {"hello.py": "print('Hello from', 6 * 7)\n"})
+    running = start()
+    ide, asked = running.visit(), []
+    ide.open_file("hello.py")
+    ide.page.route("**/api/terminals?*", lambda route: asked.append(route))
+    ide.press("Alt+r")
+    ide.until(lambda: len(asked) == 2)  # For the notice, and for Run.
+    running.project.announce("terminals")
+    ide.until(lambda: len(asked) == 3)
+    for route in asked[:3]:
+        route.continue_()
+        ide.page.wait_for_timeout(200)
+    expect(ide.page.locator(".xterm-rows")).to_contain_text("Hello from 42")
+    assert len(asked) == 3

@@ -4,14 +4,16 @@ import { messageOf } from "./format.js";
 
 /**
  * The latest answer to a question that is asked again and again. A slow one never replaces a newer.
+ * Once `refresh` has resolved, the value is no older than that call.
  * @template T @param {() => Promise<T>} ask
  */
 export function remote(ask) {
   const value = signal(/** @type {T | null} */ (null));
   const problem = signal("");
   let latest = 0;
-  async function refresh() {
-    const turn = (latest += 1);
+  let newest = Promise.resolve();
+  /** @param {number} turn @returns {Promise<void>} */
+  async function take(turn) {
     try {
       const answer = await ask();
       if (turn === latest) [value.value, problem.value] = [answer, ""];
@@ -19,6 +21,7 @@ export function remote(ask) {
       if (turn === latest && !hasStatus(error, 0))
         [value.value, problem.value] = [null, messageOf(error)];
     }
+    if (turn !== latest) await newest;
   }
-  return { value, problem, refresh };
+  return { value, problem, refresh: () => (newest = take((latest += 1))) };
 }

@@ -1,15 +1,19 @@
 // The project's terminals. The server owns them; a screen is made when one is first looked at.
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { get, post } from "../core/api.js";
 import { messageOf } from "../core/format.js";
+import { remote } from "../core/remote.js";
 import { onTopic } from "../core/socket.js";
 import { projectKey, remembered } from "../core/storage.js";
 import { requireTrust } from "../core/trust.js";
 import { toast } from "../ui/toasts.js";
 import { Screen, prepareScreens } from "./screen.js";
 
+const listed = remote(
+  async () => /** @type {{id: string, name: string}[]} */ ((await get("terminals")).terminals),
+);
 /** null until the server has answered. */
-export const terminals = signal(/** @type {{id: string, name: string}[] | null} */ (null));
+export const terminals = listed.value;
 export const chosenId = remembered(projectKey("terminal"), "", sessionStorage);
 export const activeId = computed(
   () => (terminals.value?.find(({ id }) => id === chosenId.value) ?? terminals.value?.at(-1))?.id,
@@ -20,7 +24,6 @@ export const focusTerminal = () => (wantsFocus.value = true);
 
 /** @type {Map<string, Screen>} */
 const screens = new Map();
-let latestRequest = 0;
 
 /** @param {string} id */
 export async function screenOf(id) {
@@ -30,24 +33,20 @@ export async function screenOf(id) {
   return screens.get(id);
 }
 
-async function refresh() {
-  const request = (latestRequest += 1);
-  /** @type {typeof terminals.value} */
-  const open = (await get("terminals").catch(() => null))?.terminals;
-  if (!open || request !== latestRequest) return;
+effect(() => {
+  const open = terminals.value;
   for (const [id, screen] of screens) {
-    if (open.some((each) => each.id === id)) continue;
+    if (!open || open.some((each) => each.id === id)) continue;
     if (screen.element.contains(document.activeElement)) focusTerminal();
     screen.close();
     screens.delete(id);
   }
-  terminals.value = open;
-}
+});
 
 /** Makes it the one that the panel shows. @param {string} id */
 export async function showTerminal(id) {
   chosenId.value = id;
-  await refresh();
+  await listed.refresh();
 }
 
 /** @type {Promise<void> | null} */
@@ -69,4 +68,4 @@ async function open() {
 export const closeTerminal = (id) =>
   post(`terminals/${id}/close`).catch((error) => toast(messageOf(error)));
 
-onTopic("terminals", refresh);
+onTopic("terminals", listed.refresh);
