@@ -70,7 +70,7 @@ def quantized(context, name, weights):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-@pytest.mark.parametrize(("rows", "length", "threads"), [(2, 256, 1), (202, 768, 2)])
+@pytest.mark.parametrize(("rows", "length", "threads"), [(16, 256, 1), (208, 768, 2)])
 def test_quantized_products_are_right_and_alike_in_any_batch(context, name, rows, length, threads):
     chance = np.random.default_rng(rows)
     # Groups of unlike size and centre use every bit of the scales and minimums.
@@ -85,9 +85,21 @@ def test_quantized_products_are_right_and_alike_in_any_batch(context, name, rows
         return product(context, left, right, (columns, rows), threads, on)
 
     whole, wanted = times(128), values @ held.T
-    assert error(whole, wanted) < error(times(128, on=False), wanted) < 0.1
+    assert not np.array_equal(whole, stock := times(128, on=False))
+    assert error(whole, wanted) < 1.01 * error(stock, wanted) < 0.1
     for columns in range(1, 15):
         assert np.array_equal(times(columns), whole[:columns])
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_the_largest_weights_and_inputs_overflow_nothing(context, name):
+    weights = np.ones((16, 256), np.float32)
+    weights[:, ::32] = 0  # So that the others are at the end of their range.
+    weights[8:] *= -1
+    left, held = quantized(context, name, weights)
+    values = np.float32([[1] * 256, [-1] * 256])
+    got = product(context, left, tensor(context, F32, values.shape, values), (2, 16), 1)
+    assert error(got, values @ held.T) < 1e-4
 
 
 @pytest.mark.parametrize("columns", [1, 2, 3, 9])

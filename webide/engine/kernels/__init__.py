@@ -22,7 +22,7 @@ _FILE_TYPES = (
 
 
 def switch(on: bool) -> bool:
-    """For the whole process. False where there are none: they need AVX-512 VNNI."""
+    """For the whole process. False where there are none: they need AVX2."""
     use = getattr(ggml_library("ggml-cpu"), "webide_use_kernels", None)
     if use:
         use(on)

@@ -9,7 +9,7 @@
 extern "C" bool webide_mul_mat(const ggml_compute_params * thread, ggml_tensor * result);
 extern "C" void webide_use_kernels(bool on);
 
-#if defined(__AVX512VNNI__) && defined(__AVX512BW__) && defined(__AVX512DQ__) && !defined(_WIN32)
+#if defined(__AVX2__) && defined(__FMA__) && defined(__F16C__) && !defined(_WIN32)
 
 // GCC 12 warns of the undefined values that its own intrinsics use on purpose.
 #pragma GCC diagnostic ignored "-Wuninitialized"
@@ -21,14 +21,16 @@ extern "C" void webide_use_kernels(bool on);
 #include <memory>
 
 #include "attention.h"
-#include "quantized.h"
+#if defined(__AVX512VNNI__) && defined(__AVX512BW__) && defined(__AVX512DQ__)
+#include "quantized_avx512.h"
+#else
+#include "quantized_avx2.h"
+#endif
 
 namespace webide {
 
 static std::atomic<bool> enabled = false;
 
-// At about this many, llama.cpp's tiled product has caught up.
-constexpr int MOST_QUANTIZED_COLUMNS = 128;
 constexpr int QUANTIZED_ROWS = 64, ATTENTION_ROWS = 16;  // That a thread takes at once.
 
 // Threads take pieces as they get free, since another program may slow one of them.
@@ -50,13 +52,13 @@ template <typename Format> static bool multiply_quantized(const ggml_compute_par
     size_t room = thread->wsize;
     const bool plain = !weights->extra && ggml_is_matrix(weights) && ggml_is_contiguous(weights) &&
                        ggml_is_contiguous(values) && rows % ROWS == 0;
-    if (!plain || columns > MOST_QUANTIZED_COLUMNS ||
+    if (!plain || columns > MOST_COLUMNS ||
         !std::align(alignof(Inputs), columns * blocks * sizeof(Inputs), space, room)) {
         return false;
     }
     Inputs * inputs = (Inputs *) space;
     for (int64_t b = thread->ith; b < columns * blocks; b += thread->nth) {
-        inputs[b] = quantize((const float *) values->data + b * QK_K, Format::correction());
+        inputs[place(b / blocks, b % blocks, columns, blocks)] = quantize<Format>((const float *) values->data + b * QK_K);
     }
     share(thread, (rows + QUANTIZED_ROWS - 1) / QUANTIZED_ROWS, [&](int64_t piece) {
         multiply<Format>(weights->data, inputs, blocks, columns, piece * QUANTIZED_ROWS,

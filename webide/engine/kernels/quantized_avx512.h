@@ -98,7 +98,7 @@ struct Q6K {
 };
 
 // Rounds 256 values to eight bits.
-inline Inputs quantize(const float * values, __m512 correction) {
+template <typename Format> Inputs quantize(const float * values) {
     __m512 nth[16], largest = _mm512_set1_ps(1e-30f);
     for (int n = 0; n < 16; n++) {
         nth[n] = _mm512_i32gather_ps(lanes([](int l) { return 16 * l; }), values + n, sizeof(float));
@@ -112,14 +112,18 @@ inline Inputs quantize(const float * values, __m512 correction) {
         sum = _mm512_add_epi32(sum, rounded);
         inputs.q[n / 4] |= _mm512_slli_epi32(rounded & _mm512_set1_epi32(0xff), n % 4 * 8);
     }
-    inputs.scale = scale * correction;
+    inputs.scale = scale * Format::correction();
     inputs.sum = scale * _mm512_cvtepi32_ps(sum);
     return inputs;
 }
 
-constexpr int ROWS = 2;          // They share each load of the inputs.
-constexpr int MOST_COLUMNS = 6;  // What the registers hold beside two rows.
-constexpr int AHEAD = 4096;      // Bytes of weights that are on their way from memory.
+constexpr int ROWS = 2;            // They share each load of the inputs.
+constexpr int TILE_COLUMNS = 6;    // What the registers hold beside two rows.
+constexpr int MOST_COLUMNS = 128;  // At about this many, llama.cpp's tiled product has caught up.
+constexpr int AHEAD = 4096;        // Bytes of weights that are on their way from memory.
+
+// The blocks of one column lie side by side.
+inline int64_t place(int64_t column, int64_t block, int64_t, int64_t blocks) { return column * blocks + block; }
 
 // Two rows of `blocks` blocks, which lie one after the other, times C columns.
 template <typename Format, int C>
@@ -156,9 +160,9 @@ void tile(const typename Format::Block * rows, const Inputs * columns, int block
 template <typename Format>
 void multiply(const void * weights, const Inputs * inputs, int blocks, int columns, int64_t first, int64_t last,
               float * out, size_t out_stride) {
-    static constexpr decltype(&tile<Format, 1>) TILES[MOST_COLUMNS] = {
+    static constexpr decltype(&tile<Format, 1>) TILES[TILE_COLUMNS] = {
         tile<Format, 1>, tile<Format, 2>, tile<Format, 3>, tile<Format, 4>, tile<Format, 5>, tile<Format, 6>};
-    const int groups = (columns + MOST_COLUMNS - 1) / MOST_COLUMNS, width = (columns + groups - 1) / groups;
+    const int groups = (columns + TILE_COLUMNS - 1) / TILE_COLUMNS, width = (columns + groups - 1) / groups;
     for (int c = 0; c < columns; c += width) {
         for (int64_t row = first; row < last; row += ROWS) {
             TILES[std::min(width, columns - c) - 1]((const typename Format::Block *) weights + row * blocks,
