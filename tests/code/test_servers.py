@@ -12,10 +12,12 @@ import werkzeug
 from pydantic import ValidationError
 
 from tests.support.code import FLASK_PROJECT, install_node_servers, plant, plant_environment
+from tests.support.waiting import until
 from webide.code import catalog, navigation, problems
 from webide.code.connection import NoAnswer
 from webide.code.positions import offsets_of, position_at
 from webide.core.errors import WebideError
+from webide.core.notices import TopicChanged
 from webide.settings import Settings
 
 # It pushes one diagnostic for each text, as servers do that cannot be asked for them.
@@ -63,6 +65,17 @@ def test_positions_count_utf16_units():
     every = range(len(text) + 1)
     assert offsets_of(text, [position_at(text, offset) for offset in every]) == list(every)
     assert offsets_of(text, [{"line": 0, "character": 99}, {"line": 9, "character": 0}]) == [6, 11]
+
+
+def test_a_package_that_is_installed_meanwhile_is_noticed_unasked(agent, servers, monkeypatch):
+    monkeypatch.setattr("webide.code.servers.PACKAGES_SECONDS", 0.1)
+    plant_environment(agent.root)
+    served, heard = servers(FLASK_PROJECT), []
+    assert len(messages(served, "use.py", "import later\n")) == 1
+    agent.project.listen(heard.append)
+    (next(agent.root.glob(".venv/lib/*/site-packages")) / "later.py").touch()
+    until(lambda: TopicChanged(topic="language_servers") in heard)
+    assert messages(served, "use.py", "import later\n") == []
 
 
 def test_python_is_read_in_the_projects_environment_and_follows_the_disk(agent, servers):

@@ -25,8 +25,10 @@ SECONDS = 60.0  # For one question. The first waits while the server reads the p
 MOST_STARTS = 3  # A server that has ended this often is left alone until the user restarts it.
 MOST_FRESH = 8
 MAX_CHARACTERS = 1_000_000
+PACKAGES_SECONDS = 2.0  # Between looks at what is installed. The file watcher leaves that out.
 
 State = Literal["available", "untrusted", "installable", "missing", "failed"]
+Packages = tuple[tuple[Path, int], ...]  # Folders, and when each last gained or lost something.
 
 
 class Status(Record):
@@ -52,7 +54,7 @@ class LanguageServers:
         self._started: dict[Kind, tuple[LanguageServer, Future[None]]] = {}
         self._starts: Counter[Kind] = Counter()
         self._fresh: list[str] = []
-        self._environment: Path | None = None
+        self._packages: Packages = ()
         self._is_closed = False
 
     def kind_for(self, path: str) -> Kind | None:
@@ -152,9 +154,7 @@ class LanguageServers:
         if status.state != "available":
             raise NoAnswer(status.reason)
         if kind.name == "Python":
-            had, self._environment = self._environment, self.python_environment()
-            if had != self._environment and kind in self._started:
-                self.restart()
+            self._follow_packages(kind)
         with self._lock:
             if self._is_closed:
                 raise NoAnswer("The project is closed.")
@@ -162,6 +162,16 @@ class LanguageServers:
                 self._starts[kind] += 1
                 self._started[kind] = self._start(kind)
             return self._started[kind]
+
+    def _follow_packages(self, kind: Kind) -> None:
+        """The server reads the environment once, and would call a new package missing."""
+        with suppress(OSError):  # It is being removed.
+            folder = self.python_environment()
+            places = ("lib/*/site-packages", "Lib/site-packages")
+            folders = [folder, *(f for each in places for f in folder.glob(each))] if folder else []
+            had, self._packages = self._packages, tuple((f, f.stat().st_mtime_ns) for f in folders)
+            if had != self._packages and kind in self._started:
+                self.restart()
 
     def _start(self, kind: Kind) -> tuple[LanguageServer, Future[None]]:
         root = self.workspace.root
@@ -182,7 +192,9 @@ class LanguageServers:
                 server.connection.close()
                 why = f"The language server for {kind.name} did not start. {error}"
                 initialized.set_exception(NoAnswer(why))
-            server.connection.ended.wait()
+            while not server.connection.ended.wait(PACKAGES_SECONDS):
+                if kind.name == "Python":
+                    self._follow_packages(kind)
             if self._starts[kind] >= MOST_STARTS:
                 self._on_change()
 
