@@ -8,6 +8,7 @@ from pathlib import Path
 from flask import Flask, g, jsonify, redirect, render_template, request, send_from_directory
 from werkzeug import Response
 from werkzeug.exceptions import Unauthorized
+from werkzeug.routing import Rule
 
 from webide.assets import STATIC, TEMPLATES
 from webide.checks.media import media_type
@@ -32,10 +33,19 @@ class Redemption(Record):
     code: str
 
 
+class _QuickRule(Rule):
+    """Compiles its URL builder at need. Doing so for every route would hold up the start."""
+
+    def _compile_builder(self, append_unknown: bool = True) -> Callable[..., tuple[str, str]]:
+        compiled = super()._compile_builder
+        return lambda *given, **values: compiled(append_unknown)(*given, **values)
+
+
 def create_page_app(
     name: str, root: Path, state_folder: Path, access: Access, ticket: Ticket
 ) -> Flask:
     app = Flask(__name__, static_folder=None, template_folder=TEMPLATES)
+    app.url_rule_class = _QuickRule
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES)
     app.before_request(lambda: _admit(access))
     app.after_request(lambda response: _harden(response, access))
