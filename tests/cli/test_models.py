@@ -7,8 +7,9 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from tests.models.fake_hub import contents, has_ended, serve_hub, until
+from tests.models.fake_hub import contents, has_ended, serve_hub
 from tests.models.tiny_models import write_checkpoint, write_gguf
+from tests.support.waiting import until
 from webide.cli import main
 from webide.models import install
 from webide.models.catalog import BY_NAME, HubSource

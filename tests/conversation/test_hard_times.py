@@ -88,7 +88,7 @@ def test_a_deleted_project_folder_is_named_and_not_made_again(agent):
 
 
 def test_memory_grows_only_by_the_text_over_500_turns(agent):
-    backend = ScriptedBackend(repeat(say("Noted.")), window=2048)
+    backend = ScriptedBackend(repeat(say("Noted.")), window=1024)
     run = agent(backend=backend)
 
     def turns(count):

@@ -1,48 +1,54 @@
 """The whole stack on llama.cpp. The 135M model proves the plumbing, not the quality."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.small_model import do
 from webide.core import events
+from webide.core.call_syntax import REPLY_HEAD
+from webide.core.grammar import literal
 
 PATIENCE_MS = 240_000
-OUTSIDE = re.compile(r"^https?://(?!(127\.0\.0\.1|\w+\.localhost):)")
+PAGE = """<html>
+<style>
+a {
+  margin: 1px;
+}
+</style>
+<h1>Weather</h1>
+<a href="#">Links</a>
+</html>
+"""
 
 
 @pytest.mark.real_model
-def test_a_real_model_writes_a_page_that_is_shown_previewed_and_edited(root, start, real_model):
+def test_a_real_models_text_is_shown_previewed_and_edited(root, start, real_model, monkeypatch):
+    # What a model this small chooses to do differs between processors, so it is left no choice.
+    actions = iter([do("weather.html", "change the CSS of the links")])
+    monkeypatch.setattr(
+        "webide.agent.next_action.head_grammar",
+        lambda *_: f"root ::= {literal(next(actions, REPLY_HEAD))}",
+    )
+    (root / "weather.html").write_text(PAGE)
     running = start(
         model=str(real_model),
         context=2048,
         seed=5,
         threads=1,
-        reply_tokens=200,
+        reply_tokens=40,
         part_tokens=1000,
         render_pages=False,
     )
-    # The model's page may ask for anything, such as a library or a picture that it made up.
-    running.context.own += ["http://", "https://"]
-    running.context.route(OUTSIDE, lambda route: route.abort())
     ide, passes = running.visit(), []
     running.project.follow(
         lambda _, event: isinstance(event, events.PassFinished) and passes.append(event)
     )
 
-    # A model this small only writes reliably when asked in the words of its own example.
-    # It may never finish its script, and what a seed gives differs between processors.
-    for topic in ("weather", "welcome", "contact", "news"):
-        closing = ide.ask(f"Can you build a {topic} page?", timeout=PATIENCE_MS)
-        if any(root.glob("*.html")):
-            break
-        ide.button("New conversation").click()
-        expect(ide.closing).to_have_count(0)
-
+    closing = ide.ask("make the links red", timeout=PATIENCE_MS)
     expect(closing).to_contain_text("1 changed")
-    (page,) = root.glob("*.html")
-    text = page.read_text(encoding="utf-8")
-    expect(ide.file_card(page.name)).to_contain_text(f"{len(text.splitlines())} lines")
+    text = (root / "weather.html").read_text(encoding="utf-8")
+    assert len(text) > len(PAGE) and "<h1>Weather</h1>" in text
+    expect(ide.file_card("weather.html")).to_contain_text(f"{len(text.splitlines())} lines")
     ide.expect_editor_text(text)
 
     ide.editor.click()
@@ -54,7 +60,7 @@ def test_a_real_model_writes_a_page_that_is_shown_previewed_and_edited(root, sta
 
     earlier = len(passes)
     ide.send("Nice, thank you")
-    expect(ide.page.locator(".closing, .approval-card")).to_have_count(2, timeout=PATIENCE_MS)
+    expect(ide.page.locator(".closing")).to_have_count(2, timeout=PATIENCE_MS)
     last, first = passes[earlier - 1 : earlier + 1]
     new_tokens = first.prompt_tokens - last.prompt_tokens - last.generated_tokens
     assert first.evaluated_tokens <= new_tokens + 1 < first.prompt_tokens // 4

@@ -13,7 +13,8 @@ import pytest
 
 from tests.engine.fake_index import crashing_wheel, serve_index, zip_engine
 from tests.engine.fake_pip import NO_COMPILER, FakePip
-from tests.models.fake_hub import has_ended, until
+from tests.models.fake_hub import has_ended
+from tests.support.waiting import until
 from webide.core.errors import Unreachable, WebideError
 from webide.engine import build
 from webide.engine.installer import attempt, prebuilt, ways

@@ -6,8 +6,9 @@ from threading import Event
 import pytest
 
 from tests.engine.fake_pip import NO_COMPILER, FakePip
-from tests.models.fake_hub import contents, serve_hub, until
+from tests.models.fake_hub import contents, serve_hub
 from tests.models.tiny_models import write_checkpoint, write_gguf
+from tests.support.waiting import until
 from webide.core.backend import ModelInfo
 from webide.core.errors import Cancelled, WebideError
 from webide.core.setup import ModelStatus

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -91,13 +90,6 @@ def serve_hub(tmp_path, monkeypatch):
             hub.flowing.set()
             hub.answering.set()
             hub.shutdown()
-
-
-def until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.01)
 
 
 def has_ended(process):

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 import uuid
 from pathlib import Path
 from threading import Event, Thread
@@ -12,6 +11,7 @@ import psutil
 import pytest
 
 from tests.support.sandboxes import PYTHON, run_python
+from tests.support.waiting import until
 from webide.core.errors import Cancelled
 from webide.processes.capped import OUTPUT_BYTES, Caps
 from webide.processes.sandbox import Sandbox
@@ -39,13 +39,6 @@ def alive(mark):
     ]
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def test_nothing_outlives_the_command_its_time_or_stop(project, any_kind):
     mark, cancel = uuid.uuid4().hex, Event()
     with Sandbox(project, cancel, using=any_kind) as box:
@@ -56,7 +49,7 @@ def test_nothing_outlives_the_command_its_time_or_stop(project, any_kind):
         assert finished.timed_out and finished.exit_code and not alive(mark)
 
         started = box.exchange / "third"
-        Thread(target=lambda: (wait_until(started.exists), cancel.set())).start()
+        Thread(target=lambda: (until(started.exists), cancel.set())).start()
         with pytest.raises(Cancelled):
             run_python(box, DAEMON + STAY, mark, started)
         assert not alive(mark)
@@ -78,11 +71,11 @@ def test_a_killed_webide_leaves_no_process_and_no_copy(project, best_or_none):
     ) as webide:
         try:
             exchange = Path(webide.stdout.readline().strip())
-            wait_until((exchange / "started").exists)
+            until((exchange / "started").exists)
             assert alive(mark)
         finally:
             webide.kill()
-    wait_until(lambda: not exchange.parent.exists() and not alive(mark))
+    until(lambda: not exchange.parent.exists() and not alive(mark))
 
 
 def test_a_copy_left_by_a_power_cut_goes_at_the_next_start(tmp_path, monkeypatch):

@@ -3,11 +3,11 @@ import re
 import shutil
 import sys
 import threading
-import time
 
 import psutil
 import pytest
 
+from tests.support.waiting import until
 from webide.processes import output, screen
 from webide.processes.shell import describe_system
 
@@ -35,13 +35,6 @@ def script(call, root):
 def alive(pids):
     found = psutil.process_iter(["status"])
     return [each for each in found if str(each.pid) in pids and each.info["status"] != "zombie"]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_output_is_streamed_and_a_non_zero_exit_fails(call, script):
@@ -91,7 +84,7 @@ time.sleep(60)
     assert [(job.id, job.running) for job in call.job_changes[0]] == [(1, True)]
     call.jobs.stop(1)
     assert not alive([pid])
-    eventually(lambda: not call.job_changes[-1][0].running)
+    until(lambda: not call.job_changes[-1][0].running)
 
 
 def test_a_slow_command_becomes_a_job_whose_output_can_be_read_later(call, root, script):
@@ -99,7 +92,7 @@ def test_a_slow_command_becomes_a_job_whose_output_can_be_read_later(call, root,
     outcome = script(source, timeout=0.1)
     assert "has not finished after 0.1 s" in outcome.summary
     (root / "go").touch()
-    eventually(lambda: call.jobs.infos()[0].exit_code == 0)
+    until(lambda: call.jobs.infos()[0].exit_code == 0)
     assert call.jobs.infos()[0].output_tail == "late\n"
     kept = re.search(r"goes to (\S+)\.", outcome.summary)[1]
     assert call("read_file", path=kept).detail == "late\n"

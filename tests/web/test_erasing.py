@@ -2,22 +2,22 @@
 
 import json
 import random
-import time
 from contextlib import closing
 
 import pytest
 
 from tests.support.agent import agent as agent
 from tests.support.replies import command, edit, read, say
+from tests.support.waiting import until
 from webide.store.database import deflate
 from webide.web.server import Server
 
 WORDS = [random.Random(n).randbytes(8).hex() for n in range(4)]
 
 
-def traces_in(home, words):
+def traces_in(home, words, files="*"):
     """The full-text index shares the start of a word with the one before it."""
-    stored = b"".join(file.read_bytes() for file in home.rglob("*") if file.is_file())
+    stored = b"".join(file.read_bytes() for file in home.rglob(files) if file.is_file())
     return [w for w in words if w[3:].encode() in stored or deflate(f"{w}\n".encode()) in stored]
 
 
@@ -44,6 +44,7 @@ def test_a_file_that_is_erased_with_its_conversation_leaves_no_trace(agent, fetc
         assert run.ask(f"Rewrite {said} please").status == "done"
         hashes = opened, written.hash, project.workspace.current_hash("diary.md")
         assert [call(f"version/{hash}")["text"].strip() for hash in hashes] == WORDS[:3]
+        until(lambda: traces_in(agent.home, [said], "followups*"))  # They have their own thread.
         item = call("trash", {"path": "diary.md"})
         steps = [
             ("trash/erase", {"ids": [item["id"]]}),
@@ -54,10 +55,7 @@ def test_a_file_that_is_erased_with_its_conversation_leaves_no_trace(agent, fetc
         assert {call(f"version/{hash}")["error"]["code"] for hash in hashes} == {"not_found"}
         assert call(f"version/{kept}") == {"text": "still here\n"}
         # Read while the files are open: closing them would empty their logs anyway.
-        deadline = time.monotonic() + 20  # Follow-ups erase on their own thread.
-        while traces_in(agent.home, WORDS) and time.monotonic() < deadline:
-            time.sleep(0.05)
-        assert traces_in(agent.home, [*WORDS, "still here"]) == ["still here"]
+        until(lambda: traces_in(agent.home, [*WORDS, "still here"]) == ["still here"])
 
 
 def test_long_output_goes_with_its_conversation_and_no_other(agent):

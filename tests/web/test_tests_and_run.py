@@ -6,12 +6,12 @@ import shlex
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from tests.support.sandboxes import holding, write
+from tests.support.waiting import until
 from webide.checks.syntax import check_syntax
 from webide.files.starters import _package_name
 from webide.processes import launcher, sandbox
@@ -54,14 +54,6 @@ def call(server, fetch, monkeypatch):
         return json.loads(fetch(f"{server.origin}/api/{route}", method, headers, body).body)
 
     return call
-
-
-def until(answer):
-    deadline = time.monotonic() + 120
-    while not (found := answer()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 def statuses(call, *only, **options):

@@ -262,8 +262,8 @@ def test_the_model_is_told_of_a_bare_names_namesake_and_acts_again(play, meant):
     assert report.files == (meant,) and "not run, as css/a.css exists" in run.prompts[1]
 
 
-@pytest.mark.parametrize("moved", ["sections", "links"])
-def test_the_model_says_whether_sections_move_or_their_links(play, moved):
+@pytest.mark.parametrize("moved", ["Tea and Cake", "the link Tea and the link Cake"])
+def test_the_model_chooses_between_moving_sections_and_their_links(play, moved):
     links = [f'  <a href="#{n}">{n}</a>\n' for n in ("Tea", "Cake")]
     parts = [f'<section id="{n}">\n  <h2>{n}</h2>\n</section>\n' for n in ("Tea", "Cake")]
 
@@ -271,8 +271,8 @@ def test_the_model_says_whether_sections_move_or_their_links(play, moved):
         return "".join(["<nav>\n", *links, "</nav>\n", *parts])
 
     action = do("a.html", "change the order of Cake and Tea")
-    run, _ = play({"a.html": page()}, "Cake before Tea", action, [], {"It moves:": f" {moved}"})
-    (links if "links" in moved else parts).reverse()
+    run, _ = play({"a.html": page()}, "Cake before Tea", action, [], {"Do:": f" swap {moved}"})
+    (links if "link" in moved else parts).reverse()
     assert run.text("a.html") == page()
 
 
