@@ -46,7 +46,7 @@ def command_for(workspace: Workspace, path: str) -> str:
     text, file = workspace.peek(path), PurePosixPath(workspace.relative(path))
     root = workspace.root
     if file.suffix in (".py", ".pyw"):
-        if _FLASK_APP.search(text) and not _HAS_MAIN.search(text):
+        if makes_a_flask_app(text) and not _HAS_MAIN.search(text):
             return _flask(root, file)
         return _python_file(root, file)
     if file.suffix not in _PROGRAMS:
@@ -67,11 +67,15 @@ def scripts(workspace: Workspace) -> list[Script]:
                 found += _package_scripts(workspace, file)
             elif file.name == "__main__.py":
                 found.append(Script(path, _python_file(workspace.root, file)))
-            elif file.suffix == ".py" and _FLASK_APP.search(workspace.peek(path)):
+            elif file.suffix == ".py" and makes_a_flask_app(workspace.peek(path)):
                 found += _flask_scripts(workspace.root, file)
         except WebideError:
             continue  # One unreadable file costs only its own scripts.
     return found
+
+
+def makes_a_flask_app(text: str) -> bool:
+    return bool(_FLASK_APP.search(text))
 
 
 def _flask_scripts(root: Path, file: PurePosixPath) -> Iterator[Script]:

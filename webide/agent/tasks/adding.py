@@ -10,6 +10,7 @@ from webide.agent.tasks import locate, placing, python, ranking, spreading, writ
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.changing import change, is_named
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task, whole_file
+from webide.agent.tasks.views import with_templates
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
 from webide.context.budget import most
 from webide.context.passages import text_of
@@ -51,7 +52,7 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
                 tag = _item_tag(box)
                 candidate = writing.addition(brief, source, boxes, heat, values, tag, hint)
             candidate.place = box
-            yield spreading.spread(brief, candidate)
+            yield spreading.spread(brief, with_templates(brief, candidate))
 
     return Task(brief.head, brief.words, writing.tokens_to_add(run, source.path), propose)
 

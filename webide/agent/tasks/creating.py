@@ -10,6 +10,7 @@ from webide.agent.run import Run
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.scripting import held_to, rescript, with_submit_handler
 from webide.agent.tasks.task import Attempts, Candidate, Source, Task
+from webide.agent.tasks.views import with_templates
 from webide.agent.tasks.writing import Brief
 from webide.agent.verify.verdict import Level
 from webide.checks.tests.bench import is_test_file
@@ -59,7 +60,8 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
                 # What ran too long was most likely going round in circles.
                 repetition_penalty=0.8 if tried and not tried[-1].is_complete else 0.0,
             )
-            yield (whole := brief.candidate(source, answer[0], "Wrote the file", answer))
+            whole = brief.candidate(source, answer[0], "Wrote the file", answer)
+            yield with_templates(brief, whole)
             if is_page(path) and not coming:
                 yield from _with_other_scripts(brief, source, whole)
 

@@ -73,35 +73,21 @@ def _labels(place: Place) -> list[range]:
 def reorder(brief: Brief, chosen: Source, hint: str) -> Task | None:
     """The model chooses among the new orders of the pieces that the request mentions."""
     orders: dict[str, Candidate] = {}
-    pieces = _mentioned(brief, chosen, hint)
-    for one, other in combinations(pieces, 2):
-        orders |= _new_orders(one, other)
+    things, links = map(_separate, _mentioned(brief, chosen, hint))
+    for noun, pieces in (("", things), ("the link ", links)):
+        for one, other in combinations(pieces, 2):
+            orders |= _new_orders(one, other, noun)
     if len(orders) > 1:
-        titles = [locate.title(each) for each in pieces]
-        said = task_prompt.choose(
-            brief.run, "order", [*orders], "Do:", titles=titles, task=brief.words
-        )
+        shown = {"titles": [*map(locate.title, things)], "links": [*map(locate.title, links)]}
+        said = task_prompt.choose(brief.run, "order", [*orders], "Do:", task=brief.words, **shown)
         return _only(brief, orders[said]) if said in orders else None
     return next((_only(brief, each) for each in orders.values()), None)
 
 
-def _mentioned(brief: Brief, chosen: Source, hint: str) -> list[Place]:
-    """Separate pieces of one file, in the order of its text."""
-    run, words = brief.run, f"{brief.words} {hint}"
-    found = ranking.ranked(_movable(brief, chosen), locate.query(run, brief.words, hint))
-    called = [each for each in found if ranking.is_called(each, words)]
-    things = _links_or_things(brief, called)
-    apart: list[Place] = []
-    for place in (each for each in things if not _only_heads(each, things, set())):
-        is_apart = not any(locate.overlap(place, each) for each in apart)
-        is_likely = len(apart) < 2 or place.score >= locate.CLOSE * apart[1].score
-        if is_apart and is_likely and place.path == things[0].path:
-            apart.append(place)
-    return sorted(apart[:MOST_OFFERED], key=lambda each: each.span.start)
-
-
-def _links_or_things(brief: Brief, called: list[Place]) -> list[Place]:
-    """Links go by the names of what they lead to. The model says which are to move."""
+def _mentioned(brief: Brief, chosen: Source, hint: str) -> tuple[list[Place], list[Place]]:
+    """The things, and apart from them the links, which go by the names of what they lead to."""
+    found = ranking.ranked(_movable(brief, chosen), locate.query(brief.run, brief.words, hint))
+    called = [each for each in found if ranking.is_called(each, f"{brief.words} {hint}")]
     pieces = [each for each in called if each.piece.kind != "rule"] or called
     others = [each for each in pieces if each.piece.tag != "a"]
     links = [
@@ -109,19 +95,25 @@ def _links_or_things(brief: Brief, called: list[Place]) -> list[Place]:
         for each in pieces
         if each.piece.tag == "a" and any(ranking.is_called(o, locate.title(each)) for o in others)
     ]
-    things = [each for each in pieces if each not in links]
-    if len(links) < 2:
-        return things
-    kinds = {"sections": things, "links": links}
-    said = task_prompt.choose(brief.run, "moved", [*kinds], "It moves:", task=brief.words)
-    return kinds.get(said, things)
+    return [each for each in pieces if each not in links], links if len(links) > 1 else []
 
 
-def _new_orders(early: Place, late: Place) -> dict[str, Candidate]:
+def _separate(ranked: list[Place]) -> list[Place]:
+    """The likeliest of one file that do not overlap, in the order of its text."""
+    apart: list[Place] = []
+    for place in (each for each in ranked if not _only_heads(each, ranked, set())):
+        is_apart = not any(locate.overlap(place, each) for each in apart)
+        is_likely = len(apart) < 2 or place.score >= locate.CLOSE * apart[1].score
+        if is_apart and is_likely and place.path == ranked[0].path:
+            apart.append(place)
+    return sorted(apart[:MOST_OFFERED], key=lambda each: each.span.start)
+
+
+def _new_orders(early: Place, late: Place, noun: str) -> dict[str, Candidate]:
     """Named by their headings or their words, two pieces move as the siblings that hold them."""
     lineage = {each.parent: each for each in [late.piece, *late.piece.ancestors]}
     first = next(each for each in [early.piece, *early.piece.ancestors] if each.parent in lineage)
-    source, one, other = early.source, locate.title(early), locate.title(late)
+    source, one, other = early.source, noun + locate.title(early), noun + locate.title(late)
     above, below = (placing.with_comment(source, p.span) for p in (first, lineage[first.parent]))
     texts = {f"swap {one} and {other}": placing.swapped(source, above, below)}
     if "".join(source.lines[above.stop : below.start]).strip():

@@ -10,7 +10,7 @@ from webide.agent.mentioned_files import words_of
 from webide.agent.prompt_templates import render_messages
 from webide.agent.run import Doing, Run
 from webide.agent.streaming import Turn
-from webide.agent.tasks import clues, drafts, placing, python, scope
+from webide.agent.tasks import clues, drafts, placing, python, related, scope
 from webide.agent.tasks.task import Candidate, Place, Source
 from webide.context.passages import both_ends, fence_for
 from webide.core.backend import Prompt
@@ -141,6 +141,7 @@ def region(
     }
     values |= {"failure": both_ends(place.failure.strip(), fits), "advice": both_ends(advice, fits)}
     values["alike"] = clues.misspellings(run, place)
+    values["modules"] = related.modules(run, path) if is_python and not place.failure else {}
     fence = fence_for(shown)
     prompt = brief.prompt("region", path, values, "Here is the updated code:\n", fence)
     opening = python.opening(shown, keeps_docstring) if is_python else placing.margin_of(shown)
@@ -158,6 +159,7 @@ def afresh(brief: Brief, known: Region) -> Region:
         "insists": False,
         "is_whole": False,
         "alike": {},
+        "modules": {},
     }
     values |= {"text": known.opening + "    ...", "task": f"{brief.words}\nWrite its body afresh."}
     return replace(known, prompt=brief.prompt("region", known.place.path, values))
@@ -228,8 +230,9 @@ def addition(
     A definition may replace its namesake only if the model named it in what it `planned`.
     """
     path, box = source.path, boxes[-1] if boxes else None
-    prompt = brief.prompt("addition", path, values)
     is_prose, is_python = language(path) == "markdown", language(path) == "python"
+    modules = related.modules(brief.run, path) if is_python and not brief.is_part else {}
+    prompt = brief.prompt("addition", path, {**values, "modules": modules})
 
     def write(opening: str, end_of: EndOf | None) -> Answer:
         return brief.write(

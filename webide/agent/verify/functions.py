@@ -83,9 +83,7 @@ def _check_module(run: Run, change: Change, path: str) -> Verdict:
         if any(slip in facts.get("raised", "") for slip in _SLIPS)
     ]
     behaviour = tuple(f"{each.call} gives {facts.get('gave')}" for each, facts in outcomes)
-    done = [f"Loaded {path}"]
-    done += [f"asked for {counted(len(loading['routes']), 'route')}"] * bool(loading["routes"])
-    tried = () if given else (" and ".join(done) + ".",)
+    tried = () if given else (f"Loaded {path}.",)
     return verdict + Verdict(tried, tuple(slips[:1]), behaviour=behaviour)
 
 

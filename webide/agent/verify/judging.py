@@ -12,6 +12,7 @@ _NAMES = (
     "functions",
     "usage",
     "dependants",
+    "routes",
     "pages",
     "tests",
     "diagnostics",

@@ -6,10 +6,12 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from webide.agent.run import Doing, Run
+from webide.agent.verify.routes import app_module
 from webide.agent.verify.syntax import brought
 from webide.agent.verify.verdict import Change, Fault, Level, Verdict, fault
 from webide.checks.fault import shorten
 from webide.checks.page_use import PageUse
+from webide.checks.templates import is_template
 from webide.core.errors import WebideError
 from webide.outlines.pieces import is_page, language
 from webide.tools.phrases import counted
@@ -30,6 +32,8 @@ def check(run: Run, change: Change) -> Verdict:
     earlier = {path: text for path, text in change.before.items() if text is not None}
     for page in _pages(run, change):
         run.show(Doing("checking", f"Using {page}"))
+        if is_template(change.after.get(page, "")) and app_module(run, change.after):
+            continue  # The check that visits the app sees it filled in.
         if not (after := run.pages.use(page, change.after)):
             continue
         is_new = change.before.get(was := change.moved.get(page, page), "") is None

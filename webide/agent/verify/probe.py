@@ -74,20 +74,6 @@ def load(path: str) -> Any:
     return importlib.import_module(".".join(names))
 
 
-def routes(module: Any) -> "dict[str, int]":
-    """The status of each plain GET route, if the module makes a Flask application."""
-    app = getattr(module, "app", None)
-    factory = getattr(module, "create_app", None)
-    if app is None and "flask" in sys.modules and factory:
-        app = factory()
-    if not hasattr(app, "test_client"):
-        return {}
-    assert app is not None
-    app.config["PROPAGATE_EXCEPTIONS"] = True
-    plain = [r.rule for r in app.url_map.iter_rules() if "GET" in r.methods and not r.arguments]
-    return {rule: app.test_client().get(rule).status_code for rule in plain[:20]}
-
-
 def main() -> None:
     job, out = json.load(sys.stdin), sys.stdout
     sys.stdout = printed = io.StringIO()
@@ -98,7 +84,7 @@ def main() -> None:
 
     try:
         module = load(job["path"])
-        tell(loaded=True, prints=bool(printed.getvalue()), routes=routes(module))
+        tell(loaded=True, prints=bool(printed.getvalue()))
     except ModuleNotFoundError as error:
         tell(cannot=f"it needs {error.name}, which is not installed", missing=error.name)
     except (EOFError, OSError, SystemExit):

@@ -1,0 +1,75 @@
+"""A small model in a Flask project: the app is visited, and a view comes with its template."""
+
+import pytest
+
+from tests.support.small_model import do
+from webide.core import events
+
+APP = """from flask import Flask, render_template, request
+
+app = Flask(__name__)
+pets = []
+
+
+@app.get("/")
+def index():
+    return render_template("index.html", pets=pets)
+
+
+@app.post("/pets")
+def adopt():
+    pets.append((request.form["name"],))
+    return "ok"
+"""
+INDEX = "<html>\n<body>\n<main>\n<h1>{% if pets %}Pets{% endif %}</h1>\n</main>\n</body>\n</html>\n"
+PROJECT = {
+    "app.py": APP,
+    "templates/index.html": INDEX,
+    "vets.py": "def on_duty():\n    return []\n",
+}
+FORM = '<form method="post" action="{}"><input name="{}"></form>\n'
+ADD = do("templates/index.html", "add something")
+
+
+def test_a_view_is_written_with_its_template_and_knows_the_other_modules(play):
+    view = '@app.get("/vets")\ndef vets():\n    return render_template("vets.html", count=2)\n'
+    page = "<p>{{ count }} vets</p>\n"
+    run, report = play(PROJECT, "List the vets", do("app.py", "add vets"), [view, page])
+    assert (report.status, report.files) == ("done", ("app.py", "templates/vets.html"))
+    assert run.text("templates/vets.html") == page
+    assert "Asked the app for 2 pages: no new errors." in report.checks
+    assert "def on_duty" in run.backend.briefs[0] and "count=2" in run.backend.briefs[1]
+
+
+@pytest.mark.parametrize(
+    ("piece", "finding"),
+    [
+        ("<html><body></body></html>\n", "The page / is not sound HTML. There is a second <html>"),
+        ("<a href=\"{{ url_for('gone') }}\">Go</a>\n", "The page / raises BuildError"),
+        ("{% for dog in dogs %}<p>Dog</p>{% endfor %}\n", "blank: 'dogs' is undefined"),
+        (FORM.format("/pets", "title"), "The form on / raises KeyError: 'name'"),
+        (FORM.format("", "name"), "The form on / finds no route for POST /."),
+        (
+            FORM.format("/pets", "name") + "{% for p in pets %}{{ p.name }}{% endfor %}\n",
+            "'tuple object' has no attribute 'name'",
+        ),
+    ],
+)
+def test_an_attempt_that_the_app_shows_to_be_wrong_loses(play, piece, finding):
+    main = INDEX[INDEX.index("<main>") : INDEX.index("</main>")]
+    right = main + FORM.format("/pets", "name") + "</main>\n"
+    run, report = play(PROJECT, "Let me adopt", ADD, [piece, right])
+    assert finding in run.logged(events.CandidateJudged)[0].failure
+    assert (report.status, report.problems) == ("done", ())
+    assert "Asked the app for 1 page and sent 1 form: no new errors." in report.checks
+
+
+def test_a_form_that_no_route_takes_is_kept_and_leaves_the_work_incomplete(play):
+    run, report = play(PROJECT, "Let me adopt", ADD, [FORM.format("/cats", "a")], effort="quick")
+    assert report.status == "incomplete" and "/cats" in run.text("templates/index.html")
+
+
+def test_a_fault_that_was_there_is_not_blamed_on_the_change(play):
+    project = PROJECT | {"app.py": APP + '\n\n@app.get("/old")\ndef old():\n    return 1 / 0\n'}
+    _, report = play(project, "Greet", ADD, ["<p>Hello</p>\n"])
+    assert (report.status, report.problems) == ("done", ())

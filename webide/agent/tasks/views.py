@@ -1,0 +1,72 @@
+"""A Flask view and the new template that it names are one attempt, since neither runs alone."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from webide.agent.tasks import related
+from webide.agent.tasks.task import Candidate, Source
+from webide.agent.tasks.writing import Brief
+from webide.agent.verify.routes import app_module
+from webide.context.passages import both_ends, fence_for
+from webide.core.errors import WebideError
+from webide.outlines.pieces import is_page, language
+
+MOST_TEMPLATES = 3
+
+
+def with_templates(brief: Brief, candidate: Candidate) -> Candidate:
+    run, source = brief.run, candidate.source
+    if language(source.path) != "python" or not candidate.is_complete:
+        return candidate
+    views = dict(_views(candidate.text)).items() - dict(_views(source.text)).items()
+    if not (views and (app := app_module(run, {source.path: candidate.text}))):
+        return candidate
+    known = [*run.paths, *(part.path for part in run.history.plan)]
+    for name, view in sorted(views)[:MOST_TEMPLATES]:
+        path = str(PurePosixPath(app).parent / "templates" / name)
+        is_wanted = is_page(name) and not any(each.endswith(f"/{name}") for each in known)
+        if candidate.is_complete and is_wanted and _is_free(brief, path):
+            candidate = _with_template(brief, candidate, path, view)
+    return candidate
+
+
+def _is_free(brief: Brief, path: str) -> bool:
+    workspace = brief.run.workspace
+    try:
+        return workspace.relative(path) == path and not workspace.current_hash(path)
+    except WebideError:
+        return False
+
+
+def _views(text: str) -> Iterator[tuple[str, str]]:
+    """Each template that the module renders by name, with the function that does."""
+    with suppress(SyntaxError, ValueError, RecursionError):
+        functions = (e for e in ast.walk(ast.parse(text)) if isinstance(e, ast.FunctionDef))
+        for function in functions if "render_template" in text else ():
+            for node in ast.walk(function):
+                match node:
+                    case ast.Call(ast.Name("render_template"), [ast.Constant(str(name)), *_]):
+                        yield name, ast.unparse(function)
+
+
+def _with_template(brief: Brief, candidate: Candidate, path: str, view: str) -> Candidate:
+    run, source = brief.run, candidate.source
+    shown = both_ends(view, run.budget.within(run.budget.window // 5))
+    folder = f"{PurePosixPath(path).parent}/"
+    siblings = ((p, run.peek(p).strip()) for p in run.paths if p.startswith(folder) and is_page(p))
+    fits = run.budget.within(run.budget.window // 8)
+    values = {"view": shown, "module": source.path, "modules": related.modules(run, source.path)}
+    values["sibling"] = next((each for each in siblings if fits(each[1])), ())
+    prompt = brief.prompt("template", path, values, fence=fence_for(shown))
+    above, tokens = f"{candidate.text}\n# {path}\n", run.settings.part_tokens // 4
+    text, is_complete = brief.write(source, prompt, tokens, 0.0, above=above)
+    return replace(
+        candidate,
+        files={**candidate.files, Source(path): text},
+        how=f"{candidate.how}, and wrote {path}",
+        written=candidate.written + text,
+        is_complete=is_complete,
+    )

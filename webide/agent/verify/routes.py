@@ -1,0 +1,79 @@
+"""Visits the project's Flask app, before and after a change to its code or its templates."""
+
+import json
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from webide.agent.run import Doing, Run
+from webide.agent.verify import visitor
+from webide.agent.verify.verdict import Change, Fault, Level, Verdict, fault
+from webide.checks.syntax import check_syntax
+from webide.checks.tests.bench import is_test_file
+from webide.outlines.pieces import is_page, language
+from webide.processes import sandbox
+from webide.processes.launcher import makes_a_flask_app
+from webide.tools.phrases import counted
+
+MOST_SEARCHED = 60  # Modules, in the root and one folder down.
+SECONDS = 20
+
+Facts = dict[str, Any]
+
+
+def check(run: Run, change: Change) -> Verdict:
+    paths = [p for p in change.before if is_page(p) or language(p) == "python"]
+    if not (paths := [p for p in paths if not is_test_file(p)]):
+        return Verdict()
+    if not ((app := app_module(run, change.after)) and run.may_run_checks()):
+        return Verdict()
+    run.show(Doing("checking", f"Visiting {app}"))
+    if not (visits := _visit(run, change.after, app)):
+        return Verdict((f"No page of {app} could be asked for.",))
+    faults = dict.fromkeys(f for facts in visits for f in _faults(run, change, paths[0], facts))
+    for facts in _visit(run, change.before, app) if faults else ():
+        for old in _faults(run, change, paths[0], facts):
+            faults.pop(old, None)
+    pages = {facts["request"] for facts in visits if "form_on" not in facts}
+    done = [f"Asked the app for {counted(len(pages), 'page')}"]
+    done += [f"sent {counted(n, 'form')}" for n in [sum("form_on" in f for f in visits)] if n]
+    found = counted(len(faults), "problem") if faults else "no new errors"
+    shown = {name for facts in visits for name in facts.get("templates", ())}
+    unseen = [p for p in change.after if is_page(p) and not any(map(f"/{p}".endswith, shown))]
+    tried = [f"{' and '.join(done)}: {found}.", *(f"None of them shows {p}." for p in unseen)]
+    return Verdict(tuple(tried), tuple(faults))
+
+
+def app_module(run: Run, texts: Mapping[str, str]) -> str:
+    """Empty where the project makes no Flask app."""
+    near = (p for p in dict.fromkeys([*texts, *run.paths]) if p.count("/") < 2)
+    modules = islice((p for p in near if p.endswith(".py") and not is_test_file(p)), MOST_SEARCHED)
+    return next((p for p in modules if makes_a_flask_app(texts.get(p) or run.peek(p))), "")
+
+
+def _faults(run: Run, change: Change, path: str, facts: Facts) -> Iterator[Fault]:
+    is_form = "form_on" in facts
+    what = f"The form on {facts['form_on']}" if is_form else f"The page {facts['request'][4:]}"
+    # The other half may be the next step, so only the finished work fails by its lack.
+    unmatched = Level.FAILS if change.is_final else Level.DOUBTFUL
+    if facts.get("unanswered"):
+        yield fault(unmatched, path, "route", f"{what} finds no route for {facts['request']}.")
+    elif raised := facts.get("raised"):
+        kind, _, name = raised.partition(": ")
+        is_coming = any(part.path.endswith(f"/{name}") for part in run.history.plan)
+        is_early = kind == "TemplateNotFound" and is_coming
+        level = unmatched if is_early else Level.FAILS if is_form else Level.BREAKS
+        yield fault(level, path, "route", f"{what} raises {raised}")
+    for blank in facts.get("blanks", ()):
+        yield fault(Level.FAILS, path, "route", f"{what} leaves something blank: {blank}.")
+    for problem in check_syntax("page.html", facts.get("html", ""))[:1]:
+        yield fault(Level.BREAKS, path, "route", f"{what} is not sound HTML. {problem.message}")
+
+
+def _visit(run: Run, files: Mapping[str, str | None], app: str) -> list[Facts]:
+    # A form may delete things, and only this sandbox is sure to keep it from a real database.
+    job = json.dumps({"path": app, "submits": sandbox.kind() == "bubblewrap"})
+    source = Path(visitor.__file__).read_text("utf-8")
+    lines = run.bench.run_python(files, source, stdin=job, seconds=SECONDS).stdout.split("\n")[:-1]
+    return [json.loads(e.removeprefix(visitor.MARK)) for e in lines if e.startswith(visitor.MARK)]
