@@ -30,7 +30,7 @@ route();""",
 FLASK = {
     "app.py": """from flask import Flask, render_template, session
 app = Flask(__name__)
-app.secret_key = "test"
+app.config.update(SECRET_KEY="test", TEMPLATES_AUTO_RELOAD=True)
 @app.get("/")
 def home():
     session["visits"] = session.get("visits", 0) + 1
@@ -151,6 +151,10 @@ def test_a_flask_app_has_its_cookies_the_console_fix_this_and_the_picker(root, s
     expect(ide.closing).to_have_count(2)
     seen = "".join(each.content for each in running.backend.passes[-1][0].prompt.messages)
     assert "boom is not defined" in seen and "  boom();" in seen
+
+    workspace, path = running.project.workspace, "templates/home.html"
+    workspace.write(path, "<h1>Saved</h1>\n", base=workspace.current_hash(path), author="user")
+    expect(ide.preview.locator("h1")).to_have_text("Saved")
 
 
 def test_a_vite_app_has_its_own_lines_the_picker_and_hot_updates(root, start):

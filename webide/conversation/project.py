@@ -331,7 +331,7 @@ class Project:
             self.trust.saved_by_user(change)
         written = FileWritten(change=change, author=author, call=self._own_call())
         self._log.append(PROJECT_STREAM, written)
-        self._broadcast(FilesChanged(paths=(change.path,)))
+        self._broadcast(FilesChanged(paths=(change.path,), saved=True))
 
     def _file_removed(self, path: str, hash: str) -> None:
         self._services.commands.saved(Revision(path=path, previous_hash=hash, hash=None))

@@ -89,6 +89,7 @@ class FilesChanged(Record):
 
     type: Literal["files_changed"] = "files_changed"
     paths: tuple[str, ...]
+    saved: bool = False  # Through webide: by the editor, the agent or Undo.
 
 
 class TopicChanged(Record):

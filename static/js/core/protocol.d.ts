@@ -119,6 +119,7 @@ export interface FileCard {
 export interface FilesChanged {
   type: "files_changed";
   paths: string[];
+  saved: boolean;
 }
 
 export interface Heartbeat {

@@ -31,6 +31,7 @@ import { inSources, openSite } from "./sites.js";
 // A load takes the model's cores for a while, and each adds less to a long draft.
 const DRAFT_INTERVAL_MS = 2_000;
 const LONGEST_DRAFT_INTERVAL_MS = 6_000;
+const RESTART_MS = 1500; // Flask looks at its modules once a second.
 const CHANGE_INTERVAL_MS = 400;
 const SETTLE_MS = 120; // For the new frame to scroll and paint before it is uncovered.
 const PATIENCE_MS = 4_000; // A page that waits on something slow is shown as far as it got.
@@ -134,9 +135,16 @@ async function swapSheets() {
   if (!settled || (await tellPage({ type: "swap", paths })) !== true) reloadForChange();
 }
 
-/** A dev server watches its files itself, and may write some as it serves. @param {{paths: string[]}} change */
-function onFilesChanged({ paths }) {
-  if (isServer(page.peek())) return;
+/** What a server such as Flask puts into a page without reloading it. @param {string} path */
+function onSavedForServer(path) {
+  if (!frames.peek()[0]?.bridged) return;
+  if (path.endsWith(".py")) setTimeout(reloadForChange, RESTART_MS);
+  else if (/(^|\/)(templates|static)\//.test(path)) reloadForChange();
+}
+
+/** A dev server may write files as it serves. @param {{paths: string[], saved?: boolean}} change */
+function onFilesChanged({ paths, saved }) {
+  if (isServer(page.peek())) return saved && paths.forEach(onSavedForServer);
   if (!paths.every((path) => /\.css$/i.test(path))) return reloadForChange();
   for (const path of paths) changedSheets.add(path);
   swapping = swapping.then(swapSheets);

@@ -80,7 +80,7 @@ export function FileCard({ card, live }) {
     <header>
       <${FileIcon} path=${card.path} />
       <button class="file-name truncate" title="Open ${card.path}" onClick=${() => openFile(card.path)}>${card.path}</button>
-      <span class="line-count">${plural(lines, "line")}</span>
+      ${(lines > 0 || card.state !== "failed") && html`<span class="line-count">${plural(lines, "line")}</span>`}
       ${card.added > 0 && html`<span class="good">+${number(card.added)}</span>`}
       ${card.removed > 0 && html`<span class="bad">−${number(card.removed)}</span>`}
       <span class="badge ${tone}">${label}</span>
