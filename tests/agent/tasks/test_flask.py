@@ -73,3 +73,37 @@ def test_a_fault_that_was_there_is_not_blamed_on_the_change(play):
     project = PROJECT | {"app.py": APP + '\n\n@app.get("/old")\ndef old():\n    return 1 / 0\n'}
     _, report = play(project, "Greet", ADD, ["<p>Hello</p>\n"])
     assert (report.status, report.problems) == ("done", ())
+
+
+LISTING = """<body>
+<main>
+  <ul>
+    {% for pet in pets %}
+      <li>{{ pet }}</li>
+    {% endfor %}
+  </ul>
+</main>
+</body>
+"""
+
+
+@pytest.mark.parametrize(
+    ("named", "piece", "above", "margin"),
+    [
+        ("a form for a pet", FORM.format("/pets", "name"), "  </ul>\n", "  "),
+        ("a pet", "<li>Rex</li>\n", "{% endfor %}\n", "    "),
+    ],
+)
+def test_a_new_piece_stays_out_of_a_loop_and_a_form_out_of_a_list(
+    play, named, piece, above, margin
+):
+    project, action = PROJECT | {"templates/index.html": LISTING}, ADD.replace("something", named)
+    run, _ = play(project, "One more pet", action, [piece])
+    assert run.text("templates/index.html") == LISTING.replace(above, above + margin + piece)
+    assert 'request.form["name"]' in run.backend.briefs[0]
+
+
+def test_an_import_joins_the_line_of_its_module(play):
+    view = 'from flask import redirect, request\n\ndef a():\n    return redirect("/")\n'
+    run, _ = play(PROJECT, "Send /a home", do("app.py", "add a"), [view])
+    assert run.text("app.py").startswith(APP.replace("request\n", "request, redirect\n"))

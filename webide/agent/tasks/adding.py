@@ -1,5 +1,6 @@
 """Tasks that add a piece: to a box of a page, or at the end of a module or a document."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from itertools import count
@@ -115,10 +116,17 @@ def _box(brief: Brief, source: Source, hint: str) -> Place | None:
     inner = [replace(p, score=p.score * (HOLDS_ITEMS if _items(p.piece) else 1)) for p in inner]
     found = ranking.ranked(inner, locate.query(run, brief.words, hint))
     called = [each for each in found if ranking.is_called(each, words)]
-    alike = [each for each in found[:1] if _items(each.piece) and each not in called]
+    alike = [each for each in found[:1] if _may_join(each, hint) and each not in called]
     frames = [b for b in boxes if b.path == source.path and b.piece.tag in ("body", "main")]
     ranked = locate.chosen_first(run, alike + called, brief.words)
     return next(iter([*ranked, *frames[::-1]]), whole_file(source))
+
+
+def _may_join(box: Place, hint: str) -> bool:
+    """A list shares words with much that is no item of it, such as the form that fills it."""
+    items = _items(box.piece)
+    block = re.match(r"(?:\S+ ){0,2}?(form|table|section|header|footer)\b", hint)
+    return bool(items) and (not block or items[0].tag == block[1])
 
 
 def _about(brief: Brief, source: Source, box: Place | None) -> dict[str, object]:

@@ -5,12 +5,15 @@ from collections.abc import Collection
 from textwrap import indent
 
 from webide.agent.tasks.task import Place, Source
+from webide.checks.templates import is_template
 from webide.context.passages import text_of
 from webide.files.lines import split_lines
 from webide.outlines.elements import find_elements
 from webide.outlines.pieces import Piece, language, pieces_of
 
 _REGION = re.compile(r"\s*<(header|aside|section|footer|script|style)\b", re.IGNORECASE)
+LONGEST_IMPORT = 79
+_FROM = re.compile(r"from ([\w.]+) import (\w[\w, ]*)\n")
 _FRAMES = ("html", "body", "main")
 _HOLDS_ITEMS = ("ul", "ol", "nav", "table", "tbody", "select", "form", "dl")
 
@@ -36,7 +39,7 @@ def merged(
     for piece in (each for each in pieces_of(source.path, answer) if not each.parent):
         text = text_of(lines, piece.span) + "\n"
         if piece.kind == "import" and not (place and place.piece.kind in ("import", "statement")):
-            edits += [] if text in source.lines else [_import(source, known, text)]
+            edits += [] if text in source.lines else [_import(source, known, text, edits)]
         elif piece.name in named and not margin and (piece.name in meant or text in source.text):
             edits.append((named.pop(piece.name), text))
         else:
@@ -55,7 +58,16 @@ def merged(
     return text
 
 
-def _import(source: Source, known: list[Piece], text: str) -> tuple[range, str]:
+def _import(
+    source: Source, known: list[Piece], text: str, edits: list[tuple[range, str]]
+) -> tuple[range, str]:
+    """Names from a module that a plain line imports from already join that line."""
+    for piece in known if (new := _FROM.fullmatch(text)) else ():
+        old = _FROM.fullmatch(source.lines[piece.span.start])
+        if new and old and old[1] == new[1] and piece.span not in dict(edits):
+            names = dict.fromkeys(map(str.strip, f"{old[2]},{new[2]}".split(",")))
+            if len(line := f"from {old[1]} import {', '.join(names)}") <= LONGEST_IMPORT:
+                return piece.span, line + "\n"
     leading = 0
     for piece in known:
         is_docstring = piece is known[0] and source.lines[piece.span.start][:1] in "\"'"
@@ -101,6 +113,9 @@ def inside(place: Place, markup: str) -> str:
         at, margin = last[0].span.start, margin_of(source.lines[last[0].span.start])
     elif children:
         at, margin = children[-1].span.stop, margin_of(source.lines[children[-1].span.start])
+        # In a template the last child may stand in a loop or a condition.
+        while is_template(source.lines[at]) and at < box.span.stop - 1:
+            at, margin = at + 1, margin_of(source.lines[at])
     else:
         return _before_its_end(Place(source, box), markup)
     return source.spliced(range(at, at), indent(markup, margin))

@@ -58,7 +58,8 @@ def _with_template(brief: Brief, candidate: Candidate, path: str, view: str) -> 
     folder = f"{PurePosixPath(path).parent}/"
     siblings = ((p, run.peek(p).strip()) for p in run.paths if p.startswith(folder) and is_page(p))
     fits = run.budget.within(run.budget.window // 8)
-    values = {"view": shown, "module": source.path, "modules": related.modules(run, source.path)}
+    modules = [each for each in related.files_for(run, source.path) if not is_page(each.path)]
+    values = {"view": shown, "module": source.path, "related": modules}
     values["sibling"] = next((each for each in siblings if fits(each[1])), ())
     prompt = brief.prompt("template", path, values, fence=fence_for(shown))
     above, tokens = f"{candidate.text}\n# {path}\n", run.settings.part_tokens // 4

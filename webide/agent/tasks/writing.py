@@ -16,7 +16,7 @@ from webide.context.passages import both_ends, fence_for
 from webide.core.backend import Prompt
 from webide.core.call_syntax import Head
 from webide.files.lines import at_the_margin
-from webide.outlines.pieces import is_program, language
+from webide.outlines.pieces import is_page, is_program, language
 
 SAMPLING_TEMPERATURE = 0.8
 ROOM_TO_GROW = 160  # Tokens, beyond a region's own.
@@ -141,7 +141,8 @@ def region(
     }
     values |= {"failure": both_ends(place.failure.strip(), fits), "advice": both_ends(advice, fits)}
     values["alike"] = clues.misspellings(run, place)
-    values["modules"] = related.modules(run, path) if is_python and not place.failure else {}
+    needs_others = (is_python or is_page(path)) and not place.failure
+    values["related"] = related.files_for(run, path) if needs_others else []
     fence = fence_for(shown)
     prompt = brief.prompt("region", path, values, "Here is the updated code:\n", fence)
     opening = python.opening(shown, keeps_docstring) if is_python else placing.margin_of(shown)
@@ -159,7 +160,7 @@ def afresh(brief: Brief, known: Region) -> Region:
         "insists": False,
         "is_whole": False,
         "alike": {},
-        "modules": {},
+        "related": [],
     }
     values |= {"text": known.opening + "    ...", "task": f"{brief.words}\nWrite its body afresh."}
     return replace(known, prompt=brief.prompt("region", known.place.path, values))
@@ -231,8 +232,8 @@ def addition(
     """
     path, box = source.path, boxes[-1] if boxes else None
     is_prose, is_python = language(path) == "markdown", language(path) == "python"
-    modules = related.modules(brief.run, path) if is_python and not brief.is_part else {}
-    prompt = brief.prompt("addition", path, {**values, "modules": modules})
+    others = [] if brief.is_part else related.files_for(brief.run, path)
+    prompt = brief.prompt("addition", path, {**values, "related": others})
 
     def write(opening: str, end_of: EndOf | None) -> Answer:
         return brief.write(
