@@ -107,3 +107,13 @@ def test_an_import_joins_the_line_of_its_module(play):
     view = 'from flask import redirect, request\n\ndef a():\n    return redirect("/")\n'
     run, _ = play(PROJECT, "Send /a home", do("app.py", "add a"), [view])
     assert run.text("app.py").startswith(APP.replace("request\n", "request, redirect\n"))
+
+
+def test_a_name_that_an_imported_library_has_can_only_come_from_there(play):
+    def answer(request):
+        assert '"none"' not in request.grammar.replace(" ", "") and '"flask"' in request.grammar
+        return " from flask import abort"
+
+    view = "def a():\n    abort(404)\n"
+    run, report = play(PROJECT, "Refuse", do("app.py", "add a"), [view], {"Import:": answer})
+    assert report.status == "done" and "request, abort\n" in run.text("app.py")

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import PurePosixPath
 
-from webide.agent.tasks import python
+from webide.agent.tasks import imports
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.creating import TEMPERATURE, neighbours
 from webide.agent.tasks.task import Attempts, Candidate, Source, Task
@@ -51,7 +51,7 @@ def _with_module(brief: Brief, program: Candidate, path: str, heat: float) -> Ca
     unused = fault(Level.INERT, main.path, "unused", f"{main.path} does not import {path}.")
     return replace(
         program,
-        files={**program.files, module: python.with_imports(run, module, text)},
+        files={**program.files, module: imports.with_imports(run, module, text)},
         written=program.written + text,
         verdict=program.verdict + Verdict(faults=() if is_used else (unused,)),
         is_complete=is_complete,

@@ -1,28 +1,19 @@
-"""What writing one Python definition needs: its context, its opening, its end and its imports."""
+"""What writing one Python definition needs: its context, its opening and its end."""
 
 import ast
 import re
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import packages_distributions
-from pathlib import PurePosixPath
 
-from webide.agent import task_prompt
 from webide.agent.literals import unfinished_python
-from webide.agent.run import Run
-from webide.agent.tasks import placing
+from webide.agent.tasks.imports import undefined
 from webide.agent.tasks.task import Place, Source
 from webide.agent.verify.examples import is_stub
-from webide.agent.verify.syntax import new_problems
 from webide.context.passages import Fits, text_of
-from webide.core.grammar import literal
 from webide.files.lines import at_the_margin, split_lines
-from webide.outlines.outline import outline
 from webide.outlines.pieces import pieces_of
 
-MOST_IMPORTS = MOST_HELPERS = 4
+MOST_HELPERS = 4
 _AT_THE_MARGIN = re.compile(r"^(?=[^\s)\]}`#])(?:\w+\W|\W)", re.MULTILINE)
 _LAST_COMMENTS = re.compile(r"^(?:#.*\n\n*)+\Z", re.MULTILINE)
 _DEFINES = ("def ", "async ", "class ", "@")
@@ -96,55 +87,7 @@ def with_helpers(
     """One function, and then as many of the model's next definitions as it turns out to need."""
     for most in range(1, MOST_HELPERS + 2):
         answer, is_complete = write(opening, end := DefinitionsEnd(most))
-        if not (is_complete and end.saw_another and _undefined(source, source.text + answer)):
+        if not (is_complete and end.saw_another and undefined(source, source.text + answer)):
             break
         opening = f"{answer}\n\n"
     return answer, is_complete
-
-
-def _undefined(source: Source, text: str) -> list[str]:
-    found = new_problems(source.path, source.text, text)
-    names = (re.search(r"`(\w+)`", each.message) for each in found if each.kind == "undefined_name")
-    return list(dict.fromkeys(name[1] for name in names if name))
-
-
-def with_imports(run: Run, source: Source, text: str) -> str:
-    """A region cannot reach the top of its file, so the model is asked for each import it needs."""
-    for name in _undefined(source, text)[:MOST_IMPORTS]:
-        modules = _modules(run, source.path, text)
-        grammar = rf"""
-        root ::= " none" | " import " (module " as ")? name | " from " module " import " name
-        module ::= [a-zA-Z_] [a-zA-Z0-9_.]{{0,40}}
-        name ::= {literal(name)}
-        """
-        line = next(line for line in text.split("\n") if re.search(rf"\b{name}\b", line))
-        own = {module: names for module, names in modules.items() if name in names}
-        values = {"missing": name, "line": line.strip()[:200], "modules": own}
-        values["imports"] = re.findall(r"(?m)^(?:from|import) .{1,80}", text)[-3:]
-        statement = task_prompt.ask(run, "import", grammar, "Import:", **values)
-        package = "".join(statement.split()[1:2]).partition(".")[0]
-        if package in modules or package in _installed():
-            text = placing.merged(Source(source.path, text), statement + "\n", None)
-    return text
-
-
-@cache
-def _installed() -> frozenset[str]:
-    """Here, which a project without an environment borrows. Nothing is imported to find out."""
-    return sys.stdlib_module_names.union(packages_distributions())
-
-
-def _modules(run: Run, path: str, text: str) -> dict[str, list[str]]:
-    """Those beside the file with what they define, and the libraries that they or it import."""
-    modules: dict[str, list[str]] = {}
-    texts = [text]
-    for other in map(PurePosixPath, run.paths):
-        if (
-            other.suffix == ".py"
-            and other.parent == PurePosixPath(path).parent
-            and str(other) != path
-        ):
-            texts.append(run.peek(str(other)))
-            modules[other.stem] = [each.name for each in outline(str(other), texts[-1])]
-    imported = re.findall(r"(?m)^(?:from|import) (\w+)", "\n".join(texts))
-    return {name: [] for name in imported} | modules

@@ -10,7 +10,7 @@ from webide.agent.mentioned_files import words_of
 from webide.agent.prompt_templates import render_messages
 from webide.agent.run import Doing, Run
 from webide.agent.streaming import Turn
-from webide.agent.tasks import clues, drafts, placing, python, related, scope
+from webide.agent.tasks import clues, drafts, imports, placing, python, related, scope
 from webide.agent.tasks.task import Candidate, Place, Source
 from webide.context.passages import both_ends, fence_for
 from webide.core.backend import Prompt
@@ -83,7 +83,7 @@ class Brief:
     ) -> Candidate:
         written, is_complete = answer
         if is_complete and language(source.path) == "python":
-            text, without = python.with_imports(self.run, source, text), text
+            text, without = imports.with_imports(self.run, source, text), text
             how += ", with its imports" * (text != without)
         doubts = scope.doubts(self.run, source, text, self.words, only_adds=only_adds)
         return Candidate({source: text}, how, written, verdict=doubts, is_complete=is_complete)
