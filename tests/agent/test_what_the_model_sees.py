@@ -5,10 +5,11 @@ from dataclasses import replace
 import pytest
 
 from tests.support.agent import Script
-from tests.support.replies import edit, read, say, write
+from tests.support.replies import call, edit, read, say, write
 from tests.support.small_model import SmallModel, do
 from webide.core import events
 from webide.core.message import Reference
+from webide.tools.registry import TOOLS
 
 LINES = [f"line {number} of the long file\n" for number in range(640)]
 
@@ -57,6 +58,17 @@ def test_a_file_of_secrets_goes_to_a_server_only_after_a_question(agent, way, an
     (asked,) = (each.approval for each in run.logged(events.ApprovalRequested))
     assert (asked.kind, asked.subject) == ("secret", ".env") and "127.0.0.1:9" in asked.reason
     assert any("hunter2" in prompt for prompt in run.prompts) == (answer == "once")
+
+
+def test_any_argument_of_a_tool_that_quotes_files_is_asked_about(agent, monkeypatch):
+    monkeypatch.setitem(TOOLS, "move_file", replace(TOOLS["move_file"], shows_file=True))
+    agent.plant("a.txt", "a\n")
+    agent.plant(".env", "KEY=hunter2\n")
+    (agent.root / "link").symlink_to(".env")
+    run = agent(backend=on_a_server(Script([call("move_file a.txt -> link"), say("Ok.")])))
+    run.ask()
+    assert [each.approval.kind for each in run.logged(events.ApprovalRequested)] == ["secret"]
+    assert run.outcomes[0].status == "denied"
 
 
 def test_a_file_of_secrets_is_never_located_or_shown_unasked(agent):

@@ -9,6 +9,7 @@ from webide.core.errors import WebideError
 from webide.core.history import Entry, Step
 from webide.core.outcome import Approval, Outcome
 from webide.files.secrets import is_secret
+from webide.tools.registry import TOOLS
 
 _FOUND_IN = re.compile(r"code:Hit\(path='(.*?)', ")  # The key of a passage from the code index.
 
@@ -47,7 +48,10 @@ def _shown(entry: Entry) -> list[str]:
         found = (_FOUND_IN.match(key) for key in entry.keys)
         return [*entry.versions, *(each[1] for each in found if each)]
     if isinstance(entry, Step) and entry.outcome and not entry.call.aside:
-        return [each.path for each in (entry.outcome.view, entry.outcome.change) if each]
+        known = [each.path for each in (entry.outcome.view, entry.outcome.change) if each]
+        tool = TOOLS.get(entry.call.tool)
+        has_quoted = tool and tool.shows_file and entry.outcome.status == "ok"
+        return known or entry.call.subject.split() * bool(has_quoted)
     return []
 
 

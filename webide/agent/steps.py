@@ -51,9 +51,10 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
     touched = [] if call.tool in FILE_TOOLS else _files_in(run, call.subject)
     known = TOOLS.get(call.tool)
     if known and known.shows_file:
-        touched = _existing(run, [str(arguments.get("path"))])
-        if touched and not privacy.may_show(run, touched[0]):
-            return privacy.deny(run, touched[0])
+        given = (each if isinstance(each, list) else [each] for each in arguments.values())
+        touched = _existing(run, [name for each in given for name in each if isinstance(name, str)])
+        if withheld := next((path for path in touched if not privacy.may_show(run, path)), None):
+            return privacy.deny(run, withheld)
     notes = recall.notes_on_file(run, touched[0]) if touched else []
     fits, beside = (
         result_fits(run, "" if call.holds_body else call.head),

@@ -70,7 +70,7 @@ class Tool(Generic[A]):
     level: int | None = 2
     needs: Literal["", "files", "mcp"] = ""  # Without any, the grammar leaves it out.
     read_only: bool = False  # It may run in plan mode, and its failure holds up no later call.
-    shows_file: bool = False  # Its result is text of the file at `path`, which may hold secrets.
+    shows_file: bool = False  # It quotes the files that its arguments name, so secrets need a yes.
     finds_files: bool = False  # Its result's lines start with paths, whose decisions are recalled.
 
     @property
