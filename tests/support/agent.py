@@ -57,9 +57,9 @@ class Agent:
         if answer:
             self.runner.approver = lambda approval: answer
 
-    def ask(self, request="Go ahead."):
+    def ask(self, request="Go ahead.", mode=None):
         """Runs to the end and returns the report. None resumes."""
-        self.runner.send(request)
+        self.runner.send(request, mode=mode)
         return self.finish()
 
     def resume(self):

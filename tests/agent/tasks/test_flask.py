@@ -69,6 +69,14 @@ def test_a_form_that_no_route_takes_is_kept_and_leaves_the_work_incomplete(play)
     assert report.status == "incomplete" and "/cats" in run.text("templates/index.html")
 
 
+def test_a_form_that_no_route_takes_gets_the_model_one_more_turn(play):
+    actions = [ADD, "Action: reply\n", do("app.py", "add cats")]
+    bodies = [FORM.format("/cats", "a"), '@app.post("/cats")\ndef cats():\n    return "ok"\n']
+    run, report = play(PROJECT, "Let me adopt", actions, bodies, effort="quick")
+    assert (report.status, report.problems) == ("done", ())
+    assert "Let me adopt\nThe form on / finds no route for POST /cats." in run.backend.briefs[1]
+
+
 def test_a_fault_that_was_there_is_not_blamed_on_the_change(play):
     project = PROJECT | {"app.py": APP + '\n\n@app.get("/old")\ndef old():\n    return 1 / 0\n'}
     _, report = play(project, "Greet", ADD, ["<p>Hello</p>\n"])

@@ -8,6 +8,7 @@ from webide.agent.tasks import adding, changing, locate, plans, rearranging, ren
 from webide.agent.tasks.attempts import carry_out
 from webide.agent.tasks.task import Source, Task
 from webide.agent.tasks.writing import Brief
+from webide.agent.verify.routes import missing_route
 from webide.core import events
 from webide.core.call_syntax import Head, Operation
 from webide.core.errors import Cancelled, NotFound, WebideError
@@ -24,9 +25,8 @@ def write_as_task(run: Run, head: Head) -> None:
             steps.start(run, head, subject=source.path, aside=True)
             privacy.deny(run, source.path)
         elif source.text.strip():
-            carry_out(
-                run, task_for(Brief(run, head, task_prompt.request(run)), source, head.operation)
-            )
+            words = "\n".join(filter(None, [task_prompt.request(run), missing_route(run)]))
+            carry_out(run, task_for(Brief(run, head, words), source, head.operation))
         else:
             plans.write_new(run, head, source)
     except (Cancelled, Unfinishable):

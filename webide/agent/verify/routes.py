@@ -18,6 +18,7 @@ from webide.tools.phrases import counted
 
 MOST_SEARCHED = 60  # Modules, in the root and one folder down.
 SECONDS = 20
+UNANSWERED = "unanswered"
 
 Facts = dict[str, Any]
 
@@ -52,13 +53,21 @@ def app_module(run: Run, texts: Mapping[str, str]) -> str:
     return next((p for p in modules if makes_a_flask_app(texts.get(p) or run.peek(p))), "")
 
 
+def missing_route(run: Run) -> str:
+    """What the last check of the whole work found to lack its other half, if anything."""
+    checked = run.journal.state.tally.checked
+    return (
+        next((p.message for p in checked.problems if p.kind == UNANSWERED), "") if checked else ""
+    )
+
+
 def _faults(run: Run, change: Change, path: str, facts: Facts) -> Iterator[Fault]:
     is_form = "form_on" in facts
     what = f"The form on {facts['form_on']}" if is_form else f"The page {facts['request'][4:]}"
     # The other half may be the next step, so only the finished work fails by its lack.
     unmatched = Level.FAILS if change.is_final else Level.DOUBTFUL
     if facts.get("unanswered"):
-        yield fault(unmatched, path, "route", f"{what} finds no route for {facts['request']}.")
+        yield fault(unmatched, path, UNANSWERED, f"{what} finds no route for {facts['request']}.")
     elif raised := facts.get("raised"):
         kind, _, name = raised.partition(": ")
         is_coming = any(part.path.endswith(f"/{name}") for part in run.history.plan)

@@ -25,7 +25,8 @@ const Comparison = ({ attempt }) =>
 function Row({ attempt, isKept, mayKeep }) {
   const open = useSignal(false);
   const { number, how, tried, failure } = attempt;
-  const evidence = tried.join(" ") || failure.split("\n")[0] || "It parses.";
+  const evidence =
+    [failure.split("\n")[0].replace(/:$/, "."), ...tried].join(" ").trim() || "It parses.";
   return html`<li data-kept=${isKept}>
     <div class="attempt">
       <${Icon} name=${failure ? "circle-x" : "circle-check"} class=${failure ? "bad" : "good"} />

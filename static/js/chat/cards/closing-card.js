@@ -24,9 +24,10 @@ function statistics(report) {
     continuation: report.continuations,
     compaction: report.compactions,
   }).filter(([, count]) => count > 0);
-  return [duration(report.seconds), ...counts.map(([noun, count]) => plural(count, noun))].join(
-    " · ",
-  );
+  return [
+    ...(report.seconds ? [duration(report.seconds)] : []),
+    ...counts.map(([noun, count]) => plural(count, noun)),
+  ].join(" · ");
 }
 
 /** @param {{card: Card, last: boolean}} props `last`: it ends the latest run */
