@@ -50,7 +50,7 @@ def test_the_docstring_is_kept_the_import_is_asked_for_and_chatter_is_never_writ
 
 
 def test_after_a_failure_the_candidate_that_another_agrees_with_wins(play):
-    ends = ["while True: pass", "return n // 3", "return int(n ** 0.5)", "return int(pow(n, 0.5))"]
+    ends = ["while n: n *= 1", "return n // 3", "return int(n ** 0.5)", "return int(pow(n, 0.5))"]
     run, report = play(STUB, "Fill it in", do("a.py"), [f"{HEAD}    {end}\n" for end in ends])
     assert "never ends" in run.logged(events.CandidateJudged)[0].failure
     assert report.verified and run.text("a.py").endswith("int(n ** 0.5)\n")

@@ -55,18 +55,11 @@ def test_a_view_is_written_with_its_template_and_knows_the_other_modules(play):
         ),
     ],
 )
-def test_an_attempt_that_the_app_shows_to_be_wrong_loses(play, piece, finding):
-    main = INDEX[INDEX.index("<main>") : INDEX.index("</main>")]
-    right = main + FORM.format("/pets", "name") + "</main>\n"
-    run, report = play(PROJECT, "Let me adopt", ADD, [piece, right])
+def test_what_the_app_shows_to_be_wrong_is_not_done(play, piece, finding):
+    run, report = play(PROJECT, "Let me adopt", ADD, [piece], effort="quick")
     assert finding in run.logged(events.CandidateJudged)[0].failure
-    assert (report.status, report.problems) == ("done", ())
-    assert "Asked the app for 1 page and sent 1 form: no new errors." in report.checks
-
-
-def test_a_form_that_no_route_takes_is_kept_and_leaves_the_work_incomplete(play):
-    run, report = play(PROJECT, "Let me adopt", ADD, [FORM.format("/cats", "a")], effort="quick")
-    assert report.status == "incomplete" and "/cats" in run.text("templates/index.html")
+    assert report.status == "incomplete"
+    assert (run.text("templates/index.html") == INDEX) == finding.startswith("The page")
 
 
 def test_a_form_that_no_route_takes_gets_the_model_one_more_turn(play):
@@ -74,7 +67,18 @@ def test_a_form_that_no_route_takes_gets_the_model_one_more_turn(play):
     bodies = [FORM.format("/cats", "a"), '@app.post("/cats")\ndef cats():\n    return "ok"\n']
     run, report = play(PROJECT, "Let me adopt", actions, bodies, effort="quick")
     assert (report.status, report.problems) == ("done", ())
+    assert "Asked the app for 1 page and sent 1 form: no new errors." in report.checks
     assert "Let me adopt\nThe form on / finds no route for POST /cats." in run.backend.briefs[1]
+
+
+def test_an_addition_may_extend_a_view_but_not_cost_it_its_page(play):
+    old = APP[APP.index("@app.get") : APP.index("\n\n\n@app.post") + 1]
+    longer = old.replace("():\n", "():\n    pets.extend(request.form)\n")
+    both = longer.replace('get("/")', 'route("/", methods=["GET", "POST"])')
+    bodies = [longer.replace("app.get", "app.post"), both]
+    run, _ = play(PROJECT, "Take posts", do("app.py", "add a handler"), bodies)
+    assert run.logged(events.CandidateJudged)[0].failure == "The route / no longer shows its page."
+    assert run.text("app.py") == APP.replace(old, both)
 
 
 def test_a_fault_that_was_there_is_not_blamed_on_the_change(play):

@@ -25,8 +25,8 @@ def margin_of(line: str) -> str:
 def merged(
     source: Source, answer: str, place: Place | None, margin: str = "", meant: Collection[str] = ()
 ) -> str:
-    """A definition takes the place of its namesake if that is `meant` or the same, and
-    an import joins the others.
+    """A definition takes the place of its namesake if that is `meant` or loses no line by it,
+    and an import joins the others.
 
     The rest goes where `place` was, or at the module's end.
     """
@@ -40,7 +40,11 @@ def merged(
         text = text_of(lines, piece.span) + "\n"
         if piece.kind == "import" and not (place and place.piece.kind in ("import", "statement")):
             edits += [] if text in source.lines else [_import(source, known, text, edits)]
-        elif piece.name in named and not margin and (piece.name in meant or text in source.text):
+        elif (
+            piece.name in named
+            and not margin
+            and (piece.name in meant or _extends(text, text_of(source.lines, named[piece.name])))
+        ):
             edits.append((named.pop(piece.name), text))
         else:
             continue
@@ -56,6 +60,13 @@ def merged(
     ):
         text = Source(source.path, text).spliced(span, new)
     return text
+
+
+def _extends(new: str, old: str) -> bool:
+    """All the old lines are there, in their order. Only a decorator may have been reworded."""
+    lines = (re.sub(r"^@.*", "@", line.strip()) for line in new.split("\n"))
+    kept = (re.sub(r"^@.*", "@", line.strip()) for line in old.split("\n"))
+    return all(line in lines for line in kept if line)
 
 
 def _import(

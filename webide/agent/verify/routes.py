@@ -32,8 +32,12 @@ def check(run: Run, change: Change) -> Verdict:
     run.show(Doing("checking", f"Visiting {app}"))
     if not (visits := _visit(run, change.after, app)):
         return Verdict((f"No page of {app} could be asked for.",))
+    no_pages = visits.pop(0)["no_pages"]
     faults = dict.fromkeys(f for facts in visits for f in _faults(run, change, paths[0], facts))
-    for facts in _visit(run, change.before, app) if faults else ():
+    for facts in _visit(run, change.before, app)[1:] if faults or no_pages else ():
+        if (url := facts["request"].removeprefix("GET ")) in no_pages:
+            message = f"The route {url} no longer shows its page."
+            faults[fault(Level.DOUBTFUL, paths[0], "route", message)] = None
         for old in _faults(run, change, paths[0], facts):
             faults.pop(old, None)
     pages = {facts["request"] for facts in visits if "form_on" not in facts}

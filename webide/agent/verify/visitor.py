@@ -1,6 +1,7 @@
 """Runs in the sandbox, on the project's Python: visits a Flask app as a person would.
 
-It reads one JSON object, and prints one marked line of JSON for each request that it made.
+It reads one JSON object, and prints marked lines of JSON: the routes that are no pages, and then
+each request that it made.
 """
 
 import io
@@ -76,8 +77,9 @@ class Visitor:
         load, environment.get_template = environment.get_template, loading
 
     def visit(self, submits: bool) -> "Iterator[dict[str, Any]]":
-        rules = self._app.url_map.iter_rules()
-        plain = [rule.rule for rule in rules if "GET" in rule.methods and not rule.arguments]
+        rules = [rule for rule in self._app.url_map.iter_rules() if not rule.arguments]
+        plain = [rule.rule for rule in rules if "GET" in rule.methods]
+        yield {"no_pages": [rule.rule for rule in rules if rule.rule not in plain]}
         pages = {url: self._ask("GET", url, {}) for url in plain[:MOST_PAGES]}
         yield from pages.values()
         sent = False
