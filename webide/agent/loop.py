@@ -18,7 +18,7 @@ from webide.agent.tasks.attempts import keep_instead
 from webide.agent.thinking import think
 from webide.agent.verify.closing import check_work, note_failing_tests
 from webide.agent.verify.pages import NO_EFFECT
-from webide.agent.verify.routes import missing_route
+from webide.agent.verify.routes import left_for_another_file
 from webide.agent.window import next_turn_prompt, prompt_now
 from webide.core.backend import Prompt
 from webide.core.call_syntax import DO, REPLY, REPLY_HEAD, Head
@@ -102,7 +102,7 @@ def _reply(run: Run, call: Call, pace: Pace) -> bool:
     pace.failures += bool(checked and checked.failure)
     # A task has had its attempts. A model that writes for itself gets them now.
     # No attempt at one file can supply what another lacks, so that gets a round of its own.
-    rounds = run.policy.rounds + bool(missing_route(run))
+    rounds = run.policy.rounds + bool(left_for_another_file(run))
     if checked and checked.failure and pace.failures < rounds:
         return False
     idle = _lack_of_effect(checked) if checked and run.policy.rounds > 1 else ""

@@ -46,7 +46,10 @@ def test_a_view_is_written_with_its_template_and_knows_the_other_modules(play):
     [
         ("<html><body></body></html>\n", "The page / is not sound HTML. There is a second <html>"),
         ("<a href=\"{{ url_for('gone') }}\">Go</a>\n", "The page / raises BuildError"),
-        ("{% for dog in dogs %}<p>Dog</p>{% endfor %}\n", "blank: 'dogs' is undefined"),
+        (
+            "{% for dog in dogs %}<p>Dog</p>{% endfor %}\n",
+            "blank in index.html: 'dogs' is undefined",
+        ),
         (FORM.format("/pets", "title"), "The form on / raises KeyError: 'name'"),
         (FORM.format("", "name"), "The form on / finds no route for POST /."),
         (
@@ -79,6 +82,12 @@ def test_an_addition_may_extend_a_view_but_not_cost_it_its_page(play):
     run, _ = play(PROJECT, "Take posts", do("app.py", "add a handler"), bodies)
     assert run.logged(events.CandidateJudged)[0].failure == "The route / no longer shows its page."
     assert run.text("app.py") == APP.replace(old, both)
+
+
+def test_a_function_that_hides_an_import_is_defined_twice(play):
+    copy = f"from vets import on_duty\n\n{PROJECT['vets.py']}"
+    _, report = play(PROJECT, "Use the vets", do("app.py", "add a view"), [copy], effort="quick")
+    assert "It defines on_duty twice." in report.reason
 
 
 def test_a_fault_that_was_there_is_not_blamed_on_the_change(play):

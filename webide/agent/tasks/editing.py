@@ -8,7 +8,7 @@ from webide.agent.tasks import adding, changing, locate, plans, rearranging, ren
 from webide.agent.tasks.attempts import carry_out
 from webide.agent.tasks.task import Source, Task
 from webide.agent.tasks.writing import Brief
-from webide.agent.verify.routes import missing_route
+from webide.agent.verify.routes import left_for_another_file
 from webide.core import events
 from webide.core.call_syntax import Head, Operation
 from webide.core.errors import Cancelled, NotFound, WebideError
@@ -25,7 +25,7 @@ def write_as_task(run: Run, head: Head) -> None:
             steps.start(run, head, subject=source.path, aside=True)
             privacy.deny(run, source.path)
         elif source.text.strip():
-            words = "\n".join(filter(None, [task_prompt.request(run), missing_route(run)]))
+            words = "\n".join(filter(None, [task_prompt.request(run), left_for_another_file(run)]))
             carry_out(run, task_for(Brief(run, head, words), source, head.operation))
         else:
             plans.write_new(run, head, source)

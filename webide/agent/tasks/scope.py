@@ -36,6 +36,8 @@ def _definitions(source: Source, text: str) -> list[Fault]:
         for side in (source.text, text)
     )
     twice = [name for name, count in after.items() if count > before[name] > 0]
+    own = {p.name for p in pieces_of(source.path, text) if p.kind == "function" and not p.parent}
+    twice += sorted((own - before.keys()) & _imported(text))
     lost = [name for name in before if name not in after] if len(after) < len(before) else []
     return [
         *(
@@ -44,6 +46,11 @@ def _definitions(source: Source, text: str) -> list[Fault]:
         ),
         *(fault(Level.BREAKS, source.path, "dropped", f"Do not drop {n}.") for n in lost[:1]),
     ]
+
+
+def _imported(text: str) -> set[str]:
+    lists = re.findall(r"(?m)^from \S+ import ([\w, ]+)", text)
+    return {name.split()[-1] for each in lists for name in each.split(",") if name.strip()}
 
 
 def _dropped_lines(run: Run, source: Source, text: str, only_adds: bool) -> list[Fault]:

@@ -18,7 +18,7 @@ from webide.tools.phrases import counted
 
 MOST_SEARCHED = 60  # Modules, in the root and one folder down.
 SECONDS = 20
-UNANSWERED = "unanswered"
+ELSEWHERE = "elsewhere"  # The kind of a fault that a change to another file has to mend.
 
 Facts = dict[str, Any]
 
@@ -57,12 +57,10 @@ def app_module(run: Run, texts: Mapping[str, str]) -> str:
     return next((p for p in modules if makes_a_flask_app(texts.get(p) or run.peek(p))), "")
 
 
-def missing_route(run: Run) -> str:
-    """What the last check of the whole work found to lack its other half, if anything."""
+def left_for_another_file(run: Run) -> str:
+    """As the last check of the whole work found it. Empty if there is nothing."""
     checked = run.journal.state.tally.checked
-    return (
-        next((p.message for p in checked.problems if p.kind == UNANSWERED), "") if checked else ""
-    )
+    return next((p.message for p in checked.problems if p.kind == ELSEWHERE), "") if checked else ""
 
 
 def _faults(run: Run, change: Change, path: str, facts: Facts) -> Iterator[Fault]:
@@ -71,7 +69,7 @@ def _faults(run: Run, change: Change, path: str, facts: Facts) -> Iterator[Fault
     # The other half may be the next step, so only the finished work fails by its lack.
     unmatched = Level.FAILS if change.is_final else Level.DOUBTFUL
     if facts.get("unanswered"):
-        yield fault(unmatched, path, UNANSWERED, f"{what} finds no route for {facts['request']}.")
+        yield fault(unmatched, path, ELSEWHERE, f"{what} finds no route for {facts['request']}.")
     elif raised := facts.get("raised"):
         kind, _, name = raised.partition(": ")
         is_coming = any(part.path.endswith(f"/{name}") for part in run.history.plan)
@@ -79,7 +77,10 @@ def _faults(run: Run, change: Change, path: str, facts: Facts) -> Iterator[Fault
         level = unmatched if is_early else Level.FAILS if is_form else Level.BREAKS
         yield fault(level, path, "route", f"{what} raises {raised}")
     for blank in facts.get("blanks", ()):
-        yield fault(Level.FAILS, path, "route", f"{what} leaves something blank: {blank}.")
+        template = next(iter(facts["templates"]), "its template")
+        is_own = any(f"/{each}".endswith(f"/{template}") for each in change.after)
+        level, kind = (Level.FAILS, "route") if is_own else (unmatched, ELSEWHERE)
+        yield fault(level, path, kind, f"{what} leaves something blank in {template}: {blank}.")
     for problem in check_syntax("page.html", facts.get("html", ""))[:1]:
         yield fault(Level.BREAKS, path, "route", f"{what} is not sound HTML. {problem.message}")
 
