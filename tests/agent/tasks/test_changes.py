@@ -247,6 +247,13 @@ def test_the_earlier_request_says_what_it_means(agent):
     assert run.text("a.css").endswith("background: red;\n  font-size: 2em;\n}\n")
 
 
+def test_bare_text_does_not_take_the_place_of_a_form(play):
+    page = '<h1>Join</h1>\n<form><input name="a"><button>Send</button></form>\n'
+    ask = "Make the form send", do("a.html", "change the text of the form")
+    run, report = play({"a.html": page}, *ask, ["send(form)\n"], effort="quick")
+    assert run.text("a.html") == page and "Do not drop the markup" in report.reason
+
+
 def test_a_file_gets_one_task_for_each_request(play):
     run, report = play(
         {"a.txt": "one\n"}, "Say two", [do("a.txt"), do("a.txt", "add more")], ["two\n"]

@@ -90,6 +90,17 @@ def test_a_function_that_hides_an_import_is_defined_twice(play):
     assert "It defines on_duty twice." in report.reason
 
 
+def test_a_change_to_the_code_is_not_made_in_a_page_that_shares_its_words(play):
+    page = INDEX.replace("<h1>", FORM.format("/pets", "name") + "<h1>")
+    view = APP[APP.index("@app.post") :].replace("ok", "Thanks")
+    project, action = (
+        PROJECT | {"templates/index.html": page},
+        do("app.py", "change the code of the form"),
+    )
+    _, report = play(project, "Thank me for the form", action, [view], effort="quick")
+    assert report.files == ("app.py",)
+
+
 def test_a_fault_that_was_there_is_not_blamed_on_the_change(play):
     project = PROJECT | {"app.py": APP + '\n\n@app.get("/old")\ndef old():\n    return 1 / 0\n'}
     _, report = play(project, "Greet", ADD, ["<p>Hello</p>\n"])

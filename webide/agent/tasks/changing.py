@@ -74,6 +74,8 @@ def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> l
     if pointed := locate.pointed_at(run):
         return pointed[:1]
     files = locate.sources(run, chosen.path, f"{brief.words} {hint}")
+    if language(chosen.path) == "python" and aspect != "text":  # Its pages share all its words.
+        files = [each for each in files if language(each.path) not in ("html", "css")]
     fits = _fits(brief)
 
     def is_place(piece: Piece) -> bool:

@@ -9,9 +9,10 @@ from rapidfuzz.distance import LCSseq
 from webide.agent import steps
 from webide.agent.run import Run
 from webide.agent.tasks import wording
-from webide.agent.tasks.task import Source
+from webide.agent.tasks.task import Place, Source
 from webide.agent.verify.verdict import Fault, Level, Verdict, fault
 from webide.files.lines import diff, split_lines
+from webide.outlines.elements import find_elements
 from webide.outlines.pieces import is_page, is_program, language, pieces_of
 
 REWORDED = 55  # A line this much like one that is gone, in percent, is its new version.
@@ -27,6 +28,15 @@ def doubts(run: Run, source: Source, text: str, words: str, *, only_adds: bool =
         *(_doubled_ids(source, text) if is_page(path) else []),
     ]
     return Verdict(faults=tuple(found))
+
+
+def lost_markup(place: Place, answer: str) -> Verdict:
+    """Bare text is sound HTML, whatever it says, so no other check would object."""
+    if len(find_elements(place.text)) < 3 or not place.piece.tag or not answer.strip():
+        return Verdict()
+    message = f"Do not drop the markup of {place.piece.name}."
+    lost = fault(Level.BREAKS, place.path, "dropped", message)
+    return Verdict(faults=() if find_elements(answer) else (lost,))
 
 
 def _definitions(source: Source, text: str) -> list[Fault]:

@@ -187,6 +187,7 @@ def rewritten(brief: Brief, region: Region, answer: Answer, only_adds: bool = Fa
     place, how = region.place, f"Rewrote {described(region.place)}"
     candidate = brief.candidate(place.source, region.set_in(answer[0]), how, answer, only_adds)
     candidate.place = place
+    candidate.verdict += scope.lost_markup(place, answer[0])
     return candidate
 
 
