@@ -254,6 +254,13 @@ def test_bare_text_does_not_take_the_place_of_a_form(play):
     assert run.text("a.html") == page and "Do not drop the markup" in report.reason
 
 
+def test_a_function_that_is_only_copied_is_followed_by_the_next(play):
+    old, new = "def up(n):\n    return n + 1\n", "def down(n):\n    return n - 1\n"
+    ask = "Let up have an opposite", do("a.py", "change the code of up")
+    run, _ = play({"a.py": old}, *ask, [f"{old}\n\n{new}"] * 2, effort="quick")
+    assert run.text("a.py") == f"{old}\n\n{new}"
+
+
 def test_a_file_gets_one_task_for_each_request(play):
     run, report = play(
         {"a.txt": "one\n"}, "Say two", [do("a.txt"), do("a.txt", "add more")], ["two\n"]

@@ -82,12 +82,19 @@ class DefinitionsEnd:
 
 
 def with_helpers(
-    source: Source, opening: str, write: Callable[[str, DefinitionsEnd], tuple[str, bool]]
+    source: Source,
+    opening: str,
+    write: Callable[[str, DefinitionsEnd], tuple[str, bool]],
+    old: str = "",
 ) -> tuple[str, bool]:
-    """One function, and then as many of the model's next definitions as it turns out to need."""
+    """One function, and then as many of the model's next definitions as it turns out to need.
+
+    After a mere copy of the `old` one, the change is still to come.
+    """
     for most in range(1, MOST_HELPERS + 2):
         answer, is_complete = write(opening, end := DefinitionsEnd(most))
-        if not (is_complete and end.saw_another and undefined(source, source.text + answer)):
+        needs_more = answer.strip() == old.strip() or undefined(source, source.text + answer)
+        if not (is_complete and end.saw_another and needs_more):
             break
         opening = f"{answer}\n\n"
     return answer, is_complete

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from webide.agent.run import Run
+from webide.agent.tasks.locate import named_paths
 from webide.checks.tests.bench import is_test_file
 from webide.core.history import Step
 from webide.files.secrets import is_secret
@@ -22,11 +23,12 @@ class Related:
 
 
 def files_for(run: Run, path: str) -> list[Related]:
-    """Those that the conversation wrote, or any of a small project. A long module is outlined."""
+    """Those that the request names or the conversation wrote, or any of a small project."""
     modules = [each for each in run.paths if each.endswith(".py") and not is_test_file(each)]
     steps = (each for each in reversed(run.history.entries) if isinstance(each, Step))
     written = [each.path for step in steps for each in step.revisions if each.path in run.paths]
-    known = [*dict.fromkeys(written + modules * (len(modules) <= FEW_MODULES))]
+    named = named_paths(run, run.history.requests[-1].text)
+    known = [*dict.fromkeys(named + written + modules * (len(modules) <= FEW_MODULES))]
     known = [each for each in known if each != path and not is_secret(each, run.workspace.root)]
     if language(path) == "python":
         pages = [each for each in known if _is_rendered(each, run.peek(path))]

@@ -16,7 +16,7 @@ from webide.context.passages import both_ends, fence_for
 from webide.core.backend import Prompt
 from webide.core.call_syntax import Head
 from webide.files.lines import at_the_margin
-from webide.outlines.pieces import is_page, is_program, language
+from webide.outlines.pieces import is_program, language
 
 SAMPLING_TEMPERATURE = 0.8
 ROOM_TO_GROW = 160  # Tokens, beyond a region's own.
@@ -103,7 +103,9 @@ class Region:
         """`write` goes on from an opening, up to an end."""
         place = self.place
         if language(place.path) == "python" and place.piece.kind == "function":
-            return python.with_helpers(place.source, self.opening, write)
+            return python.with_helpers(
+                place.source, self.opening, write, self.shown * (not place.failure)
+            )
         return write(self.opening, None)
 
     def set_in(self, answer: str) -> str:
@@ -141,7 +143,7 @@ def region(
     }
     values |= {"failure": both_ends(place.failure.strip(), fits), "advice": both_ends(advice, fits)}
     values["alike"] = clues.misspellings(run, place)
-    needs_others = (is_python or is_page(path)) and not place.failure
+    needs_others = language(path) in ("python", "html") and not place.failure
     values["related"] = related.files_for(run, path) if needs_others else []
     fence = fence_for(shown)
     prompt = brief.prompt("region", path, values, "Here is the updated code:\n", fence)
