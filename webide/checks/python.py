@@ -4,10 +4,8 @@ The running Python and pyflakes pass most files at once. What they refuse goes t
 the newest Python's grammar and built-in names, and `# noqa`.
 """
 
-import ast
 import json
 import subprocess
-import warnings
 from collections.abc import Container
 from typing import Any
 
@@ -18,6 +16,7 @@ from ruff import find_ruff_bin
 from webide.checks.fault import Fault, last_line, quoting, shorten
 from webide.checks.unreached import unreached_names
 from webide.core.errors import WebideError
+from webide.core.python_trees import parse_module, parsing
 
 _NEWEST = "py315"
 _UNDEFINED_NAME = "F821"
@@ -27,15 +26,17 @@ def check_python(text: str, name: str = "__init__.py") -> list[Fault]:
     """Under the default `name`, `__path__` is defined too."""
     tree = None
     try:
-        with warnings.catch_warnings(action="ignore"):  # Or they land in the user's terminal.
-            tree = ast.parse(text)
+        with parsing():
+            tree = parse_module(text)
             compile(text, "<checked>", "exec", dont_inherit=True)  # Finds more than the parser.
     except SyntaxError as error:
         fault = quoting(text, error.lineno, f"{type(error).__name__}: {error.msg}")
         return [fault] if tree or "\0" in text else _second_opinion(text, name, fault)
     except ValueError as error:  # A null character, before Python 3.12.
         return [Fault(None, f"SyntaxError: {error}.")]
-    if any(isinstance(each, UndefinedName) for each in Checker(tree, filename=name).messages):
+    with parsing():  # pyflakes parses annotations that are in quotes.
+        messages = Checker(tree, filename=name).messages
+    if any(isinstance(each, UndefinedName) for each in messages):
         found = [each for each in _ruff(text, name) if each["code"] == _UNDEFINED_NAME]
         return _undefined_names(text, found, unreached_names(tree))
     return []

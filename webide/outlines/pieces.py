@@ -14,6 +14,7 @@ from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import Literal
 
+from webide.core.python_trees import parse_module
 from webide.files.lines import split_lines
 from webide.outlines.blocks import block_from
 from webide.outlines.elements import Element, find_elements
@@ -97,7 +98,7 @@ def _nested(pieces: list[Piece]) -> list[Piece]:
 
 def _python(path: str, text: str) -> Iterator[Piece]:
     try:
-        return _statements(ast.parse(text).body)
+        return _statements(parse_module(text).body)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return _indented(path, text)
 

@@ -10,6 +10,7 @@ from webide.agent.tasks import drafts
 from webide.agent.tasks.locate import source_at
 from webide.agent.tasks.task import Candidate, Source, Task
 from webide.agent.verify.judging import judge
+from webide.agent.verify.routes import ELSEWHERE
 from webide.agent.verify.verdict import Change, Level, Verdict, fault
 from webide.core import events
 from webide.core.call_syntax import Head, head_for
@@ -101,12 +102,12 @@ def _is_settled(run: Run, task: Task, tried: list[Candidate]) -> bool:
     assert best
     if run.policy.candidates == 1 or count >= 2 * len(tried) + MOST_REPEATS:
         return True
-    if best.verdict.faults:
+    if any(each.problem.kind != ELSEWHERE for each in best.verdict.faults):
         sound = sum(each.support for each in tried if not each.verdict.has(Level.INERT))
         return sound >= MOST_FOR_A_DOUBT or (sound > 0 and count >= run.policy.candidates)
     # Work that passes at once is taken at its word. A later sample may be only lucky.
     wants_second = run.policy.seeks_agreement or (count > 1 and task.tokens <= SHORT_TASK)
-    if not (best.verdict.behaviour and wants_second):
+    if best.verdict.faults or not (best.verdict.behaviour and wants_second):
         return True
     passing = sum(each.support for each in tried if not each.verdict.faults)
     first = next(each for each in tried if not each.verdict.faults)

@@ -10,6 +10,7 @@ from webide.agent.tasks.imports import undefined
 from webide.agent.tasks.task import Place, Source
 from webide.agent.verify.examples import is_stub
 from webide.context.passages import Fits, text_of
+from webide.core.python_trees import parse_module
 from webide.files.lines import at_the_margin, split_lines
 from webide.outlines.pieces import pieces_of
 
@@ -39,7 +40,7 @@ def context_for(place: Place, fits: Fits) -> str:
 def opening(function: str, keeps_docstring: bool) -> str:
     """Reading is faster than writing, and a model that is handed a docstring keeps it."""
     try:
-        node = ast.parse(function).body[0]
+        node = parse_module(function).body[0]
     except (SyntaxError, ValueError):
         return ""
     if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
@@ -53,7 +54,7 @@ def opening(function: str, keeps_docstring: bool) -> str:
 def is_unwritten(place: Place) -> bool:
     """Whether it is a function with no body to speak of."""
     try:
-        node = ast.parse(at_the_margin(place.text)[0]).body[0]
+        node = parse_module(at_the_margin(place.text)[0]).body[0]
     except (SyntaxError, ValueError, IndexError):
         return False
     return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and is_stub(node)

@@ -12,6 +12,7 @@ from webide.agent.tasks.writing import Brief
 from webide.agent.verify.routes import app_module
 from webide.context.passages import both_ends, fence_for
 from webide.core.errors import WebideError
+from webide.core.python_trees import parse_module
 from webide.outlines.pieces import is_page, language
 
 MOST_TEMPLATES = 3
@@ -44,7 +45,7 @@ def _is_free(brief: Brief, path: str) -> bool:
 def _views(text: str) -> Iterator[tuple[str, str]]:
     """Each template that the module renders by name, with the function that does."""
     with suppress(SyntaxError, ValueError, RecursionError):
-        functions = (e for e in ast.walk(ast.parse(text)) if isinstance(e, ast.FunctionDef))
+        functions = (e for e in ast.walk(parse_module(text)) if isinstance(e, ast.FunctionDef))
         for function in functions if "render_template" in text else ():
             for node in ast.walk(function):
                 match node:

@@ -12,6 +12,7 @@ from webide.agent.verify.literals import Example, examples_in, loose_examples_in
 from webide.agent.verify.verdict import Change
 from webide.context.passages import both_ends
 from webide.core.grammar import literal, one_of
+from webide.core.python_trees import parse_expression, parse_module
 
 USUALLY_TRANSCRIBED = 3
 MOST_RULED_OUT = 2
@@ -65,7 +66,7 @@ def _described(node: ast.FunctionDef, before: ast.FunctionDef | None) -> Functio
 def _functions(text: str) -> dict[str, ast.FunctionDef]:
     try:
         return {
-            each.name: each for each in ast.parse(text).body if isinstance(each, ast.FunctionDef)
+            each.name: each for each in parse_module(text).body if isinstance(each, ast.FunctionDef)
         }
     except (SyntaxError, ValueError):
         return {}
@@ -147,7 +148,7 @@ def variants(examples: list[Example]) -> list[Example]:
 
 def _arguments(call: str) -> list[object]:
     try:
-        node = ast.parse(call, mode="eval").body
+        node = parse_expression(call).body
         return list(map(ast.literal_eval, node.args)) if isinstance(node, ast.Call) else []
     except (SyntaxError, ValueError):
         return []

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from webide.core.python_trees import parse_expression
+
 _START = re.compile(r"""(?<![\w.'"])(?:[\[({'"]|-?\.?\d|(?:[Tt]rue|[Ff]alse|None|null)\b)""")
 _END = re.compile(r"""[\])}'"]|\w\b(?!\.\d)""")
 _RESULT = re.compile(r"\b(?:output|result|returns?)\b|->|=>", re.IGNORECASE)
@@ -90,7 +92,7 @@ def _examples(lines: list[str], name: str) -> Iterator[Example]:
 def _split_call(text: str, name: str) -> tuple[str, str] | None:
     for closing in re.finditer(r"\)", text):
         try:
-            node = ast.parse(text[: closing.end()], mode="eval").body
+            node = parse_expression(text[: closing.end()]).body
         except (SyntaxError, ValueError):
             continue
         if not isinstance(node, ast.Call):
@@ -111,6 +113,6 @@ class _Respelled(ast.NodeTransformer):
 
 def _literal(source: str) -> str | None:
     try:
-        return repr(ast.literal_eval(_Respelled().visit(ast.parse(source, mode="eval"))))
+        return repr(ast.literal_eval(_Respelled().visit(parse_expression(source))))
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         return None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from webide.core.outcome import Problem
+from webide.core.python_trees import parse_module
 from webide.files.lines import diff, split_lines
 from webide.outlines.pieces import Piece, pieces_of
 
@@ -64,7 +65,7 @@ class Change:
     def runs_as_before(self, path: str) -> bool:
         """Whether it is Python that only changed its comments or its spelling."""
         try:
-            before, after = ast.parse(self.before[path] or ""), ast.parse(self.after[path])
+            before, after = parse_module(self.before[path] or ""), parse_module(self.after[path])
         except (SyntaxError, ValueError, RecursionError):
             return False
         return path.endswith(".py") and ast.dump(before) == ast.dump(after)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from webide.checks.tests import javascript, pytest_suite
 from webide.core.errors import WebideError
+from webide.core.python_trees import parse_module
 from webide.files.workspace import Workspace
 from webide.outlines.languages.javascript import Dialect, parse
 from webide.processes.listing import MAX_FILES
@@ -65,7 +66,7 @@ def _tests_in(path: str, text: str) -> Sequence[FoundTest]:
     try:
         if path.endswith(".py"):
             with warnings.catch_warnings(action="ignore"):
-                found = dict(_python(ast.parse(text).body, path))
+                found = dict(_python(parse_module(text).body, path))
         else:
             source = text.encode(errors="replace")
             root = parse(source, _DIALECTS.get(Path(path).suffix, "javascript"))
