@@ -261,6 +261,14 @@ def test_a_function_that_is_only_copied_is_followed_by_the_next(play):
     assert run.text("a.py") == f"{old}\n\n{new}"
 
 
+def test_what_is_added_to_a_small_module_may_go_inside_and_costs_no_definition(play):
+    old = 'SIZE = 25\n\n\ndef label(n):\n    return {"n": n}\n'
+    new = old.replace("n}", 'n, "unit": "kg"}')
+    bodies = [old.replace("label", "unit"), new.replace("25", "2"), new]
+    run, _ = play({"a.py": old}, "Say the unit too", do("a.py", "add the unit"), bodies)
+    assert run.text("a.py") == new
+
+
 def test_a_file_gets_one_task_for_each_request(play):
     run, report = play(
         {"a.txt": "one\n"}, "Say two", [do("a.txt"), do("a.txt", "add more")], ["two\n"]
@@ -484,7 +492,7 @@ def test_a_small_model_gets_only_the_start_of_a_long_list_of_matches(play):
 
 def test_what_the_model_adds_to_a_script_goes_there_though_a_page_has_the_same_words(play):
     files = {"a.html": "<body>\n<form>\n<input>\n</form>\n</body>\n", "a.js": "let n;\n"}
-    run, _ = play(files, "Add a check to the form", do("a.js", "add a check"), ["n = 1;\n"])
+    run, _ = play(files, "Add a check to the form", do("a.js", "add a handler"), ["n = 1;\n"])
     assert (run.text("a.html"), run.text("a.js").split("\n")[-2]) == (files["a.html"], "n = 1;")
 
 

@@ -34,7 +34,7 @@ ADD = do("templates/index.html", "add something")
 def test_a_view_is_written_with_its_template_and_knows_the_other_modules(play):
     view = '@app.get("/vets")\ndef vets():\n    return render_template("vets.html", count=2)\n'
     page = "<p>{{ count }} vets</p>\n"
-    run, report = play(PROJECT, "List the vets", do("app.py", "add vets"), [view, page])
+    run, report = play(PROJECT, "List the vets", do("app.py", "add a route"), [view, page])
     assert (report.status, report.files) == ("done", ("app.py", "templates/vets.html"))
     assert run.text("templates/vets.html") == page
     assert "Asked the app for 2 pages: no new errors." in report.checks
@@ -66,7 +66,7 @@ def test_what_the_app_shows_to_be_wrong_is_not_done(play, piece, finding):
 
 
 def test_a_form_that_no_route_takes_gets_the_model_one_more_turn(play):
-    actions = [ADD, "Action: reply\n", do("app.py", "add cats")]
+    actions = [ADD, "Action: reply\n", do("app.py", "add a route")]
     bodies = [FORM.format("/cats", "a"), '@app.post("/cats")\ndef cats():\n    return "ok"\n']
     run, report = play(PROJECT, "Let me adopt", actions, bodies, effort="quick")
     assert (report.status, report.problems) == ("done", ())
@@ -105,6 +105,7 @@ def test_a_fault_that_was_there_is_not_blamed_on_the_change(play):
     project = PROJECT | {"app.py": APP + '\n\n@app.get("/old")\ndef old():\n    return 1 / 0\n'}
     _, report = play(project, "Greet", ADD, ["<p>Hello</p>\n"])
     assert (report.status, report.problems) == ("done", ())
+    assert "Still wrong, as before: The page /old raises ZeroDivisionError" in report.checks[1]
 
 
 LISTING = """<body>
@@ -137,7 +138,7 @@ def test_a_new_piece_stays_out_of_a_loop_and_a_form_out_of_a_list(
 
 def test_an_import_joins_the_line_of_its_module(play):
     view = 'from flask import redirect, request\n\ndef a():\n    return redirect("/")\n'
-    run, _ = play(PROJECT, "Send /a home", do("app.py", "add a"), [view])
+    run, _ = play(PROJECT, "Send /a home", do("app.py", "add a view"), [view])
     assert run.text("app.py").startswith(APP.replace("request\n", "request, redirect\n"))
 
 
@@ -147,5 +148,5 @@ def test_a_name_that_an_imported_library_has_can_only_come_from_there(play):
         return " from flask import abort"
 
     view = "def a():\n    abort(404)\n"
-    run, report = play(PROJECT, "Refuse", do("app.py", "add a"), [view], {"Import:": answer})
+    run, report = play(PROJECT, "Refuse", do("app.py", "add a view"), [view], {"Import:": answer})
     assert report.status == "done" and "request, abort\n" in run.text("app.py")

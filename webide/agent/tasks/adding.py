@@ -7,7 +7,7 @@ from itertools import count
 
 from webide.agent import task_prompt
 from webide.agent.mentioned_files import words_of
-from webide.agent.tasks import locate, placing, python, ranking, spreading, writing
+from webide.agent.tasks import locate, placing, python, ranking, scope, spreading, writing
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.changing import change, is_named
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task, whole_file
@@ -19,7 +19,9 @@ from webide.files.lines import at_the_margin
 from webide.outlines.outline import outline
 from webide.outlines.pieces import Piece, is_page, is_program, language, pieces_of
 
-SMALL_BOX = 200  # Tokens.
+SMALL_BOX = SMALL_MODULE = 200  # Tokens.
+_DEFINITIONS = ranking.stems("function class method test route handler endpoint view")
+_CODE_NAME = re.compile(r"\w+(?=\()|\w+_\w+|^\w+(?=,|$)")
 HOLDS_ITEMS = 1.5  # Most new pieces are one more of something.
 
 
@@ -36,6 +38,7 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
         return change(brief, source, hint)
     inner = box and _innermost(box)
     boxes = [box, inner] if box and inner else []
+    is_woven_in = _may_be_woven_in(brief, source, hint)
 
     def propose(tried: list[Candidate]) -> Attempts:
         for turn in count():
@@ -46,6 +49,11 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
             if box and turn % 2 and run.budget.within(SMALL_BOX)(box.text):
                 region = writing.region(brief, box, insists=True)
                 candidate = writing.rewrite(brief, region, heat, only_adds=True)
+            elif is_woven_in and turn % 4 < 3:
+                advice = best.verdict.advice if best and turn % 2 else ""
+                region = writing.region(brief, whole_file(source), advice=advice, insists=turn > 0)
+                candidate = writing.rewrite(brief, region, heat * (turn > 1))
+                candidate.verdict += scope.lost_definitions(source, candidate.text)
             else:
                 values = _about(brief, source, inner) | {
                     "advice": best.verdict.advice if best and turn % 2 else ""
@@ -56,6 +64,20 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
             yield spreading.spread(brief, with_templates(brief, candidate))
 
     return Task(brief.head, brief.words, writing.tokens_to_add(run, source.path), propose)
+
+
+def _may_be_woven_in(brief: Brief, source: Source, hint: str) -> bool:
+    """What is added to a program often belongs inside a function, unless it is a definition.
+
+    Shown all of a small module, the model sees where.
+    """
+    if not (is_program(source.path) and brief.run.budget.within(SMALL_MODULE)(source.text)):
+        return False
+    if any(name not in source.text for name in _CODE_NAME.findall(hint)):
+        return False
+    places = (Place(source, each) for each in pieces_of(source.path, source.text))
+    is_for_one = any(is_named(each, brief.words) for each in places)
+    return is_for_one or _DEFINITIONS.isdisjoint(ranking.stems(hint))
 
 
 def _items(box: Piece) -> list[Piece]:

@@ -30,7 +30,7 @@ from webide.context.passages import Fits, around
 from webide.context.relevance import best_line
 from webide.core.errors import WebideError
 from webide.outlines.blocks import level_part
-from webide.outlines.pieces import Piece, is_page, is_program, language, pieces_of
+from webide.outlines.pieces import Piece, is_page, is_program, is_prose, language, pieces_of
 
 MOST_PLACES = 3
 LARGEST_REGION = 700  # Tokens. Copying more takes longer than anyone waits for one change.
@@ -74,7 +74,11 @@ def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> l
     if pointed := locate.pointed_at(run):
         return pointed[:1]
     files = locate.sources(run, chosen.path, f"{brief.words} {hint}")
-    if language(chosen.path) == "python" and aspect != "text":  # Its pages share all its words.
+    named = locate.named_paths(run, brief.words)
+    # Documents and rules speak of everything, and a change to the thing is not a change to them.
+    files = [f for f in files if not is_prose(f.path) or f.path in (chosen.path, *named)]
+    is_for_code = language(chosen.path) == "python" and aspect != "text"
+    if is_for_code and (chosen.path in named or not named):  # Its pages share all its words.
         files = [each for each in files if language(each.path) not in ("html", "css")]
     fits = _fits(brief)
 
@@ -87,7 +91,7 @@ def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> l
     places = [replace(each, score=each.score * _prior(each, aspect)) for each in places]
     found = ranking.ranked(places, locate.query(run, brief.words, hint))
     found = [each for each in found if not each.piece.children or fits(each.text)]
-    names_files = bool(locate.named_paths(run, brief.words))
+    names_files = bool(named)
     if is_program(chosen.path) or any(is_program(each.path) for each in found[:1]):
         suspected = suspects.suspects(run)
         own = [each for each in suspected if any(each.path == file.path for file in files)]

@@ -8,7 +8,7 @@ from rapidfuzz.distance import LCSseq
 
 from webide.agent import steps
 from webide.agent.run import Run
-from webide.agent.tasks import wording
+from webide.agent.tasks import conventions, wording
 from webide.agent.tasks.task import Place, Source
 from webide.agent.verify.verdict import Fault, Level, Verdict, fault
 from webide.files.lines import diff, split_lines
@@ -23,6 +23,7 @@ def doubts(run: Run, source: Source, text: str, words: str, *, only_adds: bool =
     path = source.path
     found = [
         *(_definitions(source, text) if is_program(path) else []),
+        *(conventions.broken(run.guidance, source, text, words) if is_program(path) else []),
         *_dropped_lines(run, source, text, only_adds),
         *([] if language(path) == "python" else wording.missing(run, source, text, words)),
         *(_doubled_ids(source, text) if is_page(path) else []),
@@ -39,12 +40,31 @@ def lost_markup(place: Place, answer: str) -> Verdict:
     return Verdict(faults=() if find_elements(answer) else (lost,))
 
 
+def lost_definitions(source: Source, text: str) -> Verdict:
+    """For an addition, which may rework a function. Anything else may only grow."""
+    names, new = _names(source.path, text), Source(source.path, text)
+    grown = [Place(new, each).text for each in pieces_of(new.path, text) if not each.parent]
+
+    def stays(old: Place) -> bool:
+        if old.piece.kind in ("function", "class"):
+            return old.piece.name in names
+        letters = "".join(old.text.replace("'", '"').split())
+        others = (each.replace("'", '"') for each in grown)
+        return any(LCSseq.similarity(letters, each) == len(letters) for each in others)
+
+    olds = (Place(source, p) for p in pieces_of(source.path, source.text) if not p.parent)
+    lost = [each.piece.name or each.text[:80] for each in olds if not stays(each)][:1]
+    faults = (fault(Level.BREAKS, source.path, "dropped", f"Do not drop {n}.") for n in lost)
+    return Verdict(faults=tuple(faults))
+
+
+def _names(path: str, text: str) -> Counter[str]:
+    return Counter(each.name for each in pieces_of(path, text) if each.name and not each.parent)
+
+
 def _definitions(source: Source, text: str) -> list[Fault]:
     """In a module, a second definition silently takes the place of the first."""
-    before, after = (
-        Counter(p.name for p in pieces_of(source.path, side) if p.name and not p.parent)
-        for side in (source.text, text)
-    )
+    before, after = (_names(source.path, side) for side in (source.text, text))
     twice = [name for name, count in after.items() if count > before[name] > 0]
     own = {p.name for p in pieces_of(source.path, text) if p.kind == "function" and not p.parent}
     twice += sorted((own - before.keys()) & _imported(text))

@@ -34,11 +34,13 @@ def check(run: Run, change: Change) -> Verdict:
         return Verdict((f"No page of {app} could be asked for.",))
     no_pages = visits.pop(0)["no_pages"]
     faults = dict.fromkeys(f for facts in visits for f in _faults(run, change, paths[0], facts))
+    stays: list[str] = []
     for facts in _visit(run, change.before, app)[1:] if faults or no_pages else ():
         if (url := facts["request"].removeprefix("GET ")) in no_pages:
             message = f"The route {url} no longer shows its page."
             faults[fault(Level.DOUBTFUL, paths[0], "route", message)] = None
         for old in _faults(run, change, paths[0], facts):
+            stays += [old.problem.message] * (old in faults)
             faults.pop(old, None)
     pages = {facts["request"] for facts in visits if "form_on" not in facts}
     done = [f"Asked the app for {counted(len(pages), 'page')}"]
@@ -47,6 +49,7 @@ def check(run: Run, change: Change) -> Verdict:
     shown = {name for facts in visits for name in facts.get("templates", ())}
     unseen = [p for p in change.after if is_page(p) and not any(map(f"/{p}".endswith, shown))]
     tried = [f"{' and '.join(done)}: {found}.", *(f"None of them shows {p}." for p in unseen)]
+    tried += [f"Still wrong, as before: {each}" for each in stays[:1]]
     return Verdict(tuple(tried), tuple(faults))
 
 
