@@ -176,8 +176,11 @@ export function show(source) {
   if (source !== page.peek()) navigate(placeOf(source));
 }
 
-/** A dev server stays until the user chooses something else. @param {string} path */
-const follow = (path) => isServer(page.peek()) || show(path);
+/**
+ * A dev server stays until the user chooses something else. A template makes no sense without one.
+ * @param {string} path
+ */
+const follow = (path) => isServer(page.peek()) || /(^|\/)templates\//.test(path) || show(path);
 
 /** @param {number} id @param {Partial<Frame>} change */
 function update(id, change) {

@@ -101,6 +101,26 @@ def test_a_change_to_the_code_is_not_made_in_a_page_that_shares_its_words(play):
     assert report.files == ("app.py",)
 
 
+@pytest.mark.parametrize(
+    ("action", "piece", "path"),
+    [
+        (
+            do("app.py", "add a link to the vets page"),
+            '<a href="/">Vets</a>\n',
+            "templates/index.html",
+        ),
+        (
+            ADD.replace("something", "a vets page"),
+            '@app.get("/v")\ndef v():\n    return ""\n',
+            "app.py",
+        ),
+    ],
+)
+def test_the_models_word_for_a_piece_says_which_half_gets_it(play, action, piece, path):
+    _, report = play(PROJECT, "The vets, please", action, [piece], effort="quick")
+    assert report.files == (path,)
+
+
 def test_a_fault_that_was_there_is_not_blamed_on_the_change(play):
     project = PROJECT | {"app.py": APP + '\n\n@app.get("/old")\ndef old():\n    return 1 / 0\n'}
     _, report = play(project, "Greet", ADD, ["<p>Hello</p>\n"])

@@ -11,7 +11,7 @@ from webide.agent.tasks import locate, placing, python, ranking, scope, spreadin
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.changing import change, is_named
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task, whole_file
-from webide.agent.tasks.views import with_templates
+from webide.agent.tasks.views import half_for, with_templates
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
 from webide.context.budget import most
 from webide.context.passages import text_of
@@ -20,13 +20,13 @@ from webide.outlines.outline import outline
 from webide.outlines.pieces import Piece, is_page, is_program, language, pieces_of
 
 SMALL_BOX = SMALL_MODULE = 200  # Tokens.
-_DEFINITIONS = ranking.stems("function class method test route handler endpoint view")
+_DEFINITIONS = ranking.stems("function class method test route handler endpoint view page")
 _CODE_NAME = re.compile(r"\w+(?=\()|\w+_\w+|^\w+(?=,|$)")
 HOLDS_ITEMS = 1.5  # Most new pieces are one more of something.
 
 
 def add(brief: Brief, chosen: Source, hint: str) -> Task:
-    run, source = brief.run, chosen
+    run, source = brief.run, half_for(brief, chosen, hint)
     named = (Place(source, each) for each in pieces_of(source.path, source.text))
     if any(is_named(each, hint) and python.is_unwritten(each) for each in named):
         return change(brief, source, hint)  # What is to be added has its place already.

@@ -1,7 +1,7 @@
 """Sets what the model wrote into the old text, by the file's structure."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from textwrap import indent
 
 from webide.agent.tasks.task import Place, Source
@@ -63,10 +63,14 @@ def merged(
 
 
 def _extends(new: str, old: str) -> bool:
-    """All the old lines are there, in their order. Only a decorator may have been reworded."""
-    lines = (re.sub(r"^@.*", "@", line.strip()) for line in new.split("\n"))
-    kept = (re.sub(r"^@.*", "@", line.strip()) for line in old.split("\n"))
-    return all(line in lines for line in kept if line)
+    """All the old lines are there, in their order. Of a decorator, its first string is enough."""
+
+    def essence(text: str) -> Iterator[str]:
+        lines = filter(None, map(str.strip, text.split("\n")))
+        return (re.sub(r"""^@[^"']*["']([^"']*).*""", r"@\1", line) for line in lines)
+
+    lines = essence(new)
+    return all(line in lines for line in essence(old))
 
 
 def _import(

@@ -66,8 +66,7 @@ def _definitions(source: Source, text: str) -> list[Fault]:
     """In a module, a second definition silently takes the place of the first."""
     before, after = (_names(source.path, side) for side in (source.text, text))
     twice = [name for name, count in after.items() if count > before[name] > 0]
-    own = {p.name for p in pieces_of(source.path, text) if p.kind == "function" and not p.parent}
-    twice += sorted((own - before.keys()) & _imported(text))
+    twice += sorted(_hidden(source.path, text) - _hidden(source.path, source.text))
     lost = [name for name in before if name not in after] if len(after) < len(before) else []
     return [
         *(
@@ -78,9 +77,11 @@ def _definitions(source: Source, text: str) -> list[Fault]:
     ]
 
 
-def _imported(text: str) -> set[str]:
+def _hidden(path: str, text: str) -> set[str]:
+    """The imported names that a function has too."""
+    own = {p.name for p in pieces_of(path, text) if p.kind == "function" and not p.parent}
     lists = re.findall(r"(?m)^from \S+ import ([\w, ]+)", text)
-    return {name.split()[-1] for each in lists for name in each.split(",") if name.strip()}
+    return own & {name.split()[-1] for each in lists for name in each.split(",") if name.strip()}
 
 
 def _dropped_lines(run: Run, source: Source, text: str, only_adds: bool) -> list[Fault]:

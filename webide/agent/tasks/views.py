@@ -1,21 +1,53 @@
-"""A Flask view and the new template that it names are one attempt, since neither runs alone."""
+"""A Flask view and its template: which gets a new piece, and writing both as one attempt."""
 
 import ast
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from webide.agent.tasks import related
-from webide.agent.tasks.task import Candidate, Source
+from webide.agent import task_prompt
+from webide.agent.tasks import locate, ranking, related
+from webide.agent.tasks.task import Candidate, Source, whole_file
 from webide.agent.tasks.writing import Brief
 from webide.agent.verify.routes import app_module
 from webide.context.passages import both_ends, fence_for
 from webide.core.errors import WebideError
 from webide.core.python_trees import parse_module
-from webide.outlines.pieces import is_page, language
+from webide.outlines.pieces import is_page, language, visible_text
+from webide.tools.phrases import one_line
 
 MOST_TEMPLATES = 3
+MOST_COMPARED = 30
+_MARKUP = ranking.stems("link button heading image logo picture paragraph footer header field")
+_VIEW = ranking.stems("page route view handler endpoint")
+
+
+def half_for(brief: Brief, chosen: Source, hint: str) -> Source:
+    """The model has seen only the files' names, and its words for a new piece say more.
+
+    A page starts with its view, and a link or a button goes into a template.
+    """
+    run, thing = brief.run, ranking.stems(re.split(r" (?:to|on|in|for|that) ", hint)[0])
+    templates = [path for path in run.paths if is_page(path) and "/templates/" in f"/{path}"]
+    if (
+        not templates
+        or locate.pointed_at(run)
+        or chosen.path in locate.named_paths(run, brief.words)
+    ):
+        return chosen
+    app, is_markup, is_view = app_module(run, {}), thing & _MARKUP, thing & _VIEW
+    if app and chosen.path in templates and is_view and not is_markup:
+        return locate.source_at(run, app)
+    if chosen.path != app or is_view or not is_markup:
+        return chosen
+    pages = [whole_file(locate.source_at(run, path)) for path in templates[:MOST_COMPARED]]
+    found = ranking.ranked(pages, locate.query(run, brief.words, hint))
+    offered = [*dict.fromkeys(each.path for each in found + pages)][: locate.MOST_OFFERED]
+    shown = {path: one_line(visible_text(run.peek(path)), 100) for path in offered}
+    said = task_prompt.choose(run, "place", offered, "Place:", places=shown, task=brief.words)
+    return locate.source_at(run, said if said in offered else offered[0])
 
 
 def with_templates(brief: Brief, candidate: Candidate) -> Candidate:
