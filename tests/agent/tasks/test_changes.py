@@ -269,6 +269,16 @@ def test_what_is_added_to_a_small_module_may_go_inside_and_costs_no_definition(p
     assert run.text("a.py") == new
 
 
+def test_a_copy_under_another_name_is_not_kept(play):
+    old = "def up(n):\n    n += 1\n    return n\n"
+    ask, both = (
+        ("Call up rise", do("a.py", "change the code of up")),
+        f"{old}\n\n{old.replace('up', 'rise')}",
+    )
+    run, report = play({"a.py": old}, *ask, [both] * 2, effort="quick")
+    assert run.text("a.py") == old and "rise is only a copy of up" in report.reason
+
+
 def test_a_file_gets_one_task_for_each_request(play):
     run, report = play(
         {"a.txt": "one\n"}, "Say two", [do("a.txt"), do("a.txt", "add more")], ["two\n"]

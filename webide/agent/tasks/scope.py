@@ -23,6 +23,7 @@ def doubts(run: Run, source: Source, text: str, words: str, *, only_adds: bool =
     path = source.path
     found = [
         *(_definitions(source, text) if is_program(path) else []),
+        *(_copies(source, text) if language(path) == "python" else []),
         *(conventions.broken(run.guidance, source, text, words) if is_program(path) else []),
         *_dropped_lines(run, source, text, only_adds),
         *([] if language(path) == "python" else wording.missing(run, source, text, words)),
@@ -75,6 +76,24 @@ def _definitions(source: Source, text: str) -> list[Fault]:
         ),
         *(fault(Level.BREAKS, source.path, "dropped", f"Do not drop {n}.") for n in lost[:1]),
     ]
+
+
+def _copies(source: Source, text: str) -> list[Fault]:
+    """A function that is there twice under two names is a rename that stopped halfway."""
+
+    def bodies(file: Source) -> list[tuple[str, str]]:
+        functions = (
+            Place(file, p) for p in pieces_of(file.path, file.text) if p.kind == "function"
+        )
+        return [(each.piece.name, each.text.partition(":\n")[2].strip()) for each in functions]
+
+    before, after = bodies(source), bodies(Source(source.path, text))
+    kept = {body: name for name, body in before if (name, body) in after and "\n" in body}
+    return [
+        fault(Level.BREAKS, source.path, "copied", f"{name} is only a copy of {kept[body]}.")
+        for name, body in after
+        if body in kept and name not in dict(before)
+    ][:1]
 
 
 def _hidden(path: str, text: str) -> set[str]:
