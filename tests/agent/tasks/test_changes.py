@@ -1,5 +1,7 @@
 """Everyday changes: where they land, and that the rest is kept."""
 
+from textwrap import indent
+
 import pytest
 
 from tests.support.replies import choose
@@ -277,6 +279,17 @@ def test_a_copy_under_another_name_is_not_kept(play):
     )
     run, report = play({"a.py": old}, *ask, [both] * 2, effort="quick")
     assert run.text("a.py") == old and "rise is only a copy of up" in report.reason
+
+
+@pytest.mark.parametrize("named", ["a method for the area", "area to Box"])
+def test_a_method_goes_at_the_end_of_its_class(play, named):
+    box = "class Box:\n  def __init__(self, side):\n    self.side = side\n"
+    old = f"class Bag:\n  pass\n\n\n{box}\n\nONE = Box(1)\n"
+    area = "def area(self):\n  return self.side**2\n"
+    bodies = ["def __init__(self):\n  pass\n", f"{area}\nprint(Box(2).area())\n"]
+    run, _ = play({"a.py": old}, "A Box should know its area", do("a.py", f"add {named}"), bodies)
+    assert run.text("a.py") == old.replace(box, f"{box}\n{indent(area, '  ')}")
+    assert "self.side = side" in run.backend.briefs[0]
 
 
 def test_a_file_gets_one_task_for_each_request(play):

@@ -7,7 +7,7 @@ from itertools import count
 
 from webide.agent import task_prompt
 from webide.agent.mentioned_files import words_of
-from webide.agent.tasks import locate, placing, python, ranking, scope, spreading, writing
+from webide.agent.tasks import locate, methods, placing, python, ranking, scope, spreading, writing
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.changing import change, is_named
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task, whole_file
@@ -30,6 +30,14 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
     named = (Place(source, each) for each in pieces_of(source.path, source.text))
     if any(is_named(each, hint) and python.is_unwritten(each) for each in named):
         return change(brief, source, hint)  # What is to be added has its place already.
+    owner = methods.class_for(brief, source, hint) if is_program(source.path) else None
+    if owner and not locate.pointed_at(run):
+        is_python = language(source.path) == "python"
+        return (
+            methods.add(brief, owner, hint)
+            if is_python
+            else change(brief, source, owner.piece.name)
+        )
     box = _box(brief, source, hint)
     source = box.source if box else source
     if not (box or is_program(source.path) or language(source.path) in ("markdown", "css")):
