@@ -36,6 +36,8 @@ _LEFT_OUT = "{call} was not run, as a file gets one change for each request. Say
 _IF_IT_SHOULD = "If it should, change the rule that decides this."
 # Any other operation has the model write what the request asks for.
 _OWN_KINDS = ("CSS", "remove", "order", "rename")
+MOST_LOOKS = 3
+_LOOKS = ("read_file", "search", "list_directory")
 _GRAVE = ("syntax", "undefined_name", "script_error")
 
 
@@ -159,18 +161,24 @@ def _next_calls(run: Run, has_repeated: bool) -> list[Call]:
 
 def _next_head(run: Run, only_reply: bool) -> Head:
     prompt = think(run, _turn_prompt(run))
-    head = choose_action(run, prompt, only=[REPLY] if only_reply else [])
+    head = choose_action(run, prompt, only=[REPLY] if only_reply else _tools_left(run))
     if namesake := _namesake(run, head):
         tell(run, _EXISTS.format(call=_first_line(head), path=namesake))
         head = choose_action(run, prompt := think(run, _turn_prompt(run)))
     if _is_spent(run, head) and head.tool not in FILE_TOOLS:  # It may have another idea.
-        head = choose_action(run, prompt, only=[t for t in run.policy.tools if t != head.tool])
+        head = choose_action(run, prompt, only=[t for t in _tools_left(run) if t != head.tool])
     if not _is_spent(run, head):
         return head
     if head.tool in FILE_TOOLS and _is_another_change(run, head):
         run.left_out = f"{head.argument}: {head.text.rpartition(DO)[2].strip()}"
     tell(run, (_LEFT_OUT if run.left_out else _HAD_ITS_TURN).format(call=_first_line(head)))
     return Head(REPLY_HEAD)
+
+
+def _tools_left(run: Run) -> list[str]:
+    """A small model that keeps looking drifts away from the question."""
+    has_looked = sum(call.tool in _LOOKS for call in _calls(run)) >= MOST_LOOKS
+    return [tool for tool in run.policy.tools if not (has_looked and tool in _LOOKS)]
 
 
 def _first_line(head: Head) -> str:

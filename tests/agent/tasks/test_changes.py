@@ -292,6 +292,12 @@ def test_a_method_goes_at_the_end_of_its_class(play, named):
     assert "self.side = side" in run.backend.briefs[0]
 
 
+def test_after_three_looks_the_model_has_to_act_or_answer(play):
+    run, _ = play({"a.py": "N = 1\n"}, "Why?", [choose("search", word) for word in "abc"])
+    grammars = [request.grammar or "" for request, _ in run.backend.passes if not request.side_call]
+    assert ["search" in each for each in grammars[:4]] == [True, True, True, False]
+
+
 def test_a_file_gets_one_task_for_each_request(play):
     run, report = play(
         {"a.txt": "one\n"}, "Say two", [do("a.txt"), do("a.txt", "add more")], ["two\n"]
