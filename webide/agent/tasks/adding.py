@@ -13,6 +13,7 @@ from webide.agent.tasks.changing import change, is_named
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task, whole_file
 from webide.agent.tasks.views import half_for, with_templates
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
+from webide.checks.tests.bench import holds_tests
 from webide.context.budget import most
 from webide.context.passages import text_of
 from webide.files.lines import at_the_margin
@@ -27,6 +28,8 @@ HOLDS_ITEMS = 1.5  # Most new pieces are one more of something.
 
 def add(brief: Brief, chosen: Source, hint: str) -> Task:
     run, source = brief.run, half_for(brief, chosen, hint)
+    if holds_tests(source.path) and run.history.originals:  # The code that it tests is written.
+        brief = replace(brief, words=f"{brief.words}\nThat code exists now. Write only its test.")
     named = (Place(source, each) for each in pieces_of(source.path, source.text))
     if any(is_named(each, hint) and python.is_unwritten(each) for each in named):
         return change(brief, source, hint)  # What is to be added has its place already.
