@@ -96,6 +96,12 @@ def test_a_listed_line_that_names_no_file_reaches_every_file(play):
     assert ["All in French" in brief for brief in run.backend.briefs] == [True, True]
 
 
+def test_a_listed_file_is_not_planned_again_in_a_folder_of_the_models(play):
+    plan, start = {"Files to write:": "\n- a.txt\n- b.txt"}, choose("write_file", "shop/a.txt")
+    _, report = play({}, "Write a.txt and b.txt", start, ["A\n", "B\n"], plan)
+    assert (report.status, report.files) == ("done", ("a.txt", "b.txt"))
+
+
 def test_a_library_that_the_request_names_may_be_imported(play):
     body, answers = "app = Flask(__name__)\n", {"Import:": " from flask import Flask"}
     run, _ = play({}, "A Flask app", choose("write_file", "a.py"), [body], answers)

@@ -51,6 +51,8 @@ def _files(run: Run, path: str) -> list[events.PlannedPart]:
     request = task_prompt.request(run)
     said = [word for word in re.findall(r"[\w./-]*\w", request) if _FILE_NAME.fullmatch(word)]
     names = [name for name in dict.fromkeys(said) if name not in run.paths][:MOST_FILES]
+    if path not in names and PurePosixPath(path).name in names:  # In a folder that it made up.
+        path = PurePosixPath(path).name
     names += [path] * (path not in names)
     if len(names) < 2:
         return []
