@@ -307,6 +307,31 @@ def test_a_model_that_adds_a_test_to_the_module_twice_is_offered_the_test_files(
     assert (report.status, report.files) == ("done", ("a.py", "test_a.py"))
 
 
+@pytest.mark.parametrize(
+    ("checked", "status"),
+    [("Box().side() > 1", "done"), ("Box().side() < Box().area()", "incomplete")],
+)
+def test_an_old_failure_counts_against_a_new_method_only_if_it_missed_that(play, checked, status):
+    files = {
+        "a.py": "class Box:\n    def side(self):\n        return 1\n",
+        "test_a.py": f"from a import Box\n\n\ndef test_it():\n    assert {checked}\n",
+    }
+    ask = "Give it an area", do("a.py", "add a method"), ["def area(self):\n    return 1\n"]
+    assert play(files, *ask, effort="quick")[1].status == status
+
+
+def test_a_test_that_needs_another_to_run_first_is_not_broken_by_running_apart(play, monkeypatch):
+    monkeypatch.setattr("webide.agent.verify.tests.QUICK_SECONDS", 0)
+    monkeypatch.setattr("webide.agent.verify.tests.FEW_TESTS", 0)
+    tests = "from a import one\nran = []\ndef test_a(): ran.append(1)\n"
+    tests += "def test_b(): assert one() and ran\n"
+    files = {"a.py": "def one():\n    return 1\n", "test_a.py": tests}
+    _, report = play(
+        files, "Let one give 2", do("a.py"), ["def one():\n    return 2\n"], effort="quick"
+    )
+    assert (report.status, report.files) == ("done", ("a.py",))
+
+
 def test_a_file_gets_one_task_for_each_request(play):
     run, report = play(
         {"a.txt": "one\n"}, "Say two", [do("a.txt"), do("a.txt", "add more")], ["two\n"]

@@ -11,7 +11,9 @@ from webide.agent.verify.literals import examples_in
 from webide.agent.verify.verdict import Change, Level, Verdict, fault
 from webide.checks.tests.bench import has_tests, holds_tests, is_test_file
 from webide.checks.tests.results import TestResult, TestRun
+from webide.context.passages import text_of
 from webide.core.history import Step
+from webide.files.lines import split_lines
 from webide.outlines.pieces import is_program, is_prose, language, pieces_of
 from webide.tools.failures import failing_lines
 from webide.tools.phrases import counted
@@ -53,7 +55,7 @@ def check(run: Run, change: Change) -> Verdict:
         return Verdict()
     before = _traced(run, change.before, doctests)
     reached = _reached(change, before)
-    meant = [test for test in reached if test.status == "failed"]
+    meant = [test for test in reached if test.status == "failed" and _may_mend(change, test)]
     run.show(Doing("checking", "Running the tests"))
     if change.is_final:
         after = run.bench.run({}, doctests=doctests, trace=True)
@@ -68,9 +70,24 @@ def check(run: Run, change: Change) -> Verdict:
             after = run.bench.run(change.after, only=only, doctests=doctests)
             if meant and not any(_passes(test, after) for test in meant):
                 break
+        if only and _need_the_others(run, change, before, after, only):
+            only, after = None, run.bench.run(change.after, doctests=doctests)
     else:
         after = run.bench.run(change.after, doctests=doctests)
     return _compared(run, change, before, after, meant, only)
+
+
+def _need_the_others(
+    run: Run, change: Change, before: TestRun, after: TestRun, only: list[str]
+) -> bool:
+    """Whether tests that now fail do so without the change too, when they are run apart."""
+    failed = (each for each in after.results.values() if each.status == "failed")
+    if not (broken := [each for each in failed if _passes(each, before)]):
+        return False
+    if (key := (frozenset(change.before.items()), *only)) not in run.test_runs:
+        run.test_runs[key] = run.bench.run(change.before, only=only)
+    apart = run.test_runs[key]
+    return any(each.id in apart.results and not _passes(each, apart) for each in broken)
 
 
 def known_failures(run: Run) -> tuple[str, ...]:
@@ -135,6 +152,27 @@ def _reached(change: Change, before: TestRun) -> list[TestResult]:
         return any(not lines[path].isdisjoint(test.lines.get(path, ())) for path in lines)
 
     return [test for test in before.results.values() if reaches(test)]
+
+
+def _may_mend(change: Change, test: TestResult) -> bool:
+    """A change that only adds definitions can mend only a test that misses one of them."""
+    added: set[str] = set()
+    for path, text in change.before.items():
+        if not (text and language(path) == "python" and path in change.after):
+            return True
+        old, new = (_innermost(path, side) for side in (text, change.after[path]))
+        if not old < new:
+            return True
+        # An import goes by its last word.
+        added |= {name or own.split()[-1] for name, own in new - old}
+    return any(each in test.message for each in added)
+
+
+def _innermost(path: str, text: str) -> set[tuple[str, str]]:
+    """The name and the text of each function, and of each statement outside them."""
+    pieces = (p for p in pieces_of(path, text) if p.kind == "function" or not p.children)
+    lines = split_lines(text)
+    return {(each.name, text_of(lines, each.span)) for each in pieces}
 
 
 def _definitions(change: Change, path: str) -> set[int]:

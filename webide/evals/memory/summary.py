@@ -39,7 +39,7 @@ def summarise(name: str, scores: ByCondition) -> Iterator[str]:
         }
         for one, other in PAIRS if values["off"] else ():
             mean, low, high = interval(values[one], values[other])
-            yield f"  {one} against {other}: {mean:+.0f} {unit} ({low:+.0f} to {high:+.0f})"
+            yield f"  {one} against {other}: {mean:+z.0f} {unit} ({low:+z.0f} to {high:+z.0f})"
 
 
 def _facts(name: str, scores: Sequence[Score]) -> Iterator[str]:
