@@ -102,8 +102,7 @@ def test_status_diff_stage_suggested_message_commit_and_branches(root, start):
     ide.panel("Git").click()
     ide.button("a.txt").click()
     expect(ide.page.locator(".cm-deletedChunk")).to_have_text("one")
-    ide.button("Stage all").click()
-    ide.button("Suggest").click()
+    ide.button("Suggest").click()  # With nothing staged, it stages all.
     expect(ide.field("Commit message")).to_have_value("Count to two")
     ide.button("Commit").click()
     expect(ide.page.get_by_text("Nothing has changed.")).to_be_visible()

@@ -72,7 +72,9 @@ const discard = (path) =>
     submit: () => change("discard", { paths: [path] }, [path]),
   });
 
-async function suggest() {
+/** @param {boolean} all */
+async function suggest(all) {
+  if (all && !(await change("stage", { paths: null }, null))) return;
   const before = message.value;
   suggesting.value = true;
   const answer = await attempt(post("git/suggest"));
@@ -137,7 +139,7 @@ function Repository({ branch, upstream, ahead, behind, changes, total, staged_ou
       <textarea aria-label="Commit message" placeholder="Commit message" rows="3" ...${bound(message)}></textarea>
       <div class="actions">
         <button class="button small primary" disabled=${!message.value.trim()} onClick=${() => attempt(commit(all))}>${all ? "Commit all" : "Commit"}</button>
-        <button class="button small" disabled=${!staged.length || suggesting.value} onClick=${suggest}><${Icon} name="sparkles" />${suggesting.value ? "Writing…" : "Suggest"}</button>
+        <button class="button small" disabled=${!(all || staged.length) || suggesting.value} onClick=${() => attempt(suggest(all))}><${Icon} name="sparkles" />${suggesting.value ? "Writing…" : "Suggest"}</button>
       </div>
     </div>
     ${outside > 0 && html`<p class="hint">${plural(outside, "staged change")} outside this folder. Commit from a terminal, or unstage there.</p>`}

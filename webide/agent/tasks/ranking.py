@@ -16,7 +16,7 @@ IN_NAME, IN_TEXT, AROUND = 1.6, 1.0, 0.4
 USUAL_WORDS = 40  # A piece with many more matches by chance.
 _WORD = re.compile(r"\d+(?:[.,:-]\d+)*|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")
 _NAME = re.compile(r"\w*(?:_|[a-z][A-Z]|[a-z]\d)\w*")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ings?|ed|es|e|(?<!s)s)$")
 _KNOWN_BY_TAG = ("header", "footer", "nav", "form", "table", "img", "ul", "ol", "select")
 # What people call HTML's elements.
 _SPOKEN = {

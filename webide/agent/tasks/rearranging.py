@@ -85,17 +85,26 @@ def reorder(brief: Brief, chosen: Source, hint: str) -> Task | None:
 
 
 def _mentioned(brief: Brief, chosen: Source, hint: str) -> tuple[list[Place], list[Place]]:
-    """The things, and apart from them the links, which go by the names of what they lead to."""
+    """The things, and the links of one menu, which go by the names of what they lead to."""
     found = ranking.ranked(_movable(brief, chosen), locate.query(brief.run, brief.words, hint))
     called = [each for each in found if ranking.is_called(each, f"{brief.words} {hint}")]
     pieces = [each for each in called if each.piece.kind != "rule"] or called
-    others = [each for each in pieces if each.piece.tag != "a"]
-    links = [
-        each
-        for each in pieces
-        if each.piece.tag == "a" and any(ranking.is_called(o, locate.title(each)) for o in others)
-    ]
-    return [each for each in pieces if each not in links], links if len(links) > 1 else []
+    menus: dict[Piece, list[Place]] = {}
+    for place in pieces:
+        if menu := _menu_of(place.piece):
+            menus.setdefault(menu, []).append(place)
+    # A header and a footer often hold the same links, and the first menu is the main one.
+    fullest = max(
+        menus, key=lambda each: (len(_separate(menus[each])), -each.span.start), default=None
+    )
+    return [each for each in pieces if not _menu_of(each.piece)], menus[fullest] if fullest else []
+
+
+def _menu_of(piece: Piece) -> Piece | None:
+    """Of a link, or of the entry that holds one."""
+    is_link = "a" in (piece.tag, *(each.tag for each in piece.children if piece.tag == "li"))
+    menus = (each for each in piece.ancestors if each.tag in ("nav", "header", "footer"))
+    return next(menus, None) if is_link else None
 
 
 def _separate(ranked: list[Place]) -> list[Place]:
@@ -119,7 +128,11 @@ def _new_orders(early: Place, late: Place, noun: str) -> dict[str, Candidate]:
     if "".join(source.lines[above.stop : below.start]).strip():
         texts[f"move {other} before {one}"] = placing.moved(source, below, above, before=True)
         texts[f"move {one} after {other}"] = placing.moved(source, above, below, before=False)
-    return {how: Candidate({source: text}, f"Chose to {how}") for how, text in texts.items()}
+    around = Place(source, first.parent) if first.parent else None
+    return {
+        how: Candidate({source: text}, f"Chose to {how}", place=around)
+        for how, text in texts.items()
+    }
 
 
 def _piece(brief: Brief, chosen: Source, name: str) -> Place | None:

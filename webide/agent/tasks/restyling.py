@@ -7,10 +7,13 @@ from itertools import count
 from textwrap import indent
 
 from webide.agent import task_prompt
+from webide.agent.run import Run
 from webide.agent.tasks import locate, placing, ranking
 from webide.agent.tasks.attempts import best_of
+from webide.agent.tasks.spreading import spread
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
+from webide.agent.verify.verdict import Level, Verdict, fault
 from webide.context.budget import most
 from webide.core.errors import WebideError
 from webide.core.grammar import one_of
@@ -185,7 +188,20 @@ def _write(brief: Brief, offered: dict[str, Place], temperature: float, advice: 
         text = place.source.spliced(place.span, rule + "\n")
     else:
         text = _with_rule(place.source, answer[0])
-    return brief.candidate(place.source, text, f"Restyled {place.piece.name}", answer)
+    candidate = brief.candidate(place.source, text, f"Restyled {place.piece.name}", answer)
+    candidate.verdict += _made_up_variables(run, place.path, answer[0])
+    candidate.place = place if place.span and is_page(place.path) else None
+    return spread(brief, candidate)
+
+
+def _made_up_variables(run: Run, path: str, rule: str) -> Verdict:
+    """A browser takes such a declaration without a word, and it has no effect."""
+    paths = [path, *(p for p in run.paths if language(p) == "css")][: locate.FEW_FILES]
+    known = "".join([*map(run.peek, paths), rule])
+    names = re.findall(r"var\(\s*(--[\w-]+)\s*\)", rule)
+    missing = [name for name in names if not re.search(rf"{name}\s*:", known)][:1]
+    said = (f"There is no variable {name}. Write a plain value." for name in missing)
+    return Verdict(faults=tuple(fault(Level.BREAKS, path, "variable", each) for each in said))
 
 
 def _in_state(selector: str, state: str) -> str:

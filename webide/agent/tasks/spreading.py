@@ -1,10 +1,11 @@
-"""Carries a change to the other places that say the same: a shared menu, a phone number."""
+"""Carries a change to the other places that say the same: a shared menu or rule, a number."""
 
 import re
 from dataclasses import replace
 from functools import partial
 
 from webide.agent.tasks import locate
+from webide.agent.tasks.placing import margin_of
 from webide.agent.tasks.task import Candidate, Place, Source
 from webide.agent.tasks.writing import Brief
 from webide.context.passages import text_of
@@ -15,6 +16,7 @@ from webide.outlines.pieces import is_page, is_program, language
 _DATE = r"\d{4}-\d\d-\d\d|(\d\d?-\d\d?|\d{4})-\d{4}$"
 _CONTACT = re.compile(rf".+@.+|(?!{_DATE})(?=(\D*\d){{7}})[+(\d][\d()-]+")
 _SHARED = ("nav", "header", "footer", "aside")
+_CURRENT = re.compile(r""" (?:aria-current=["']\w+["']|class=["'](?:active|current)["'])""")
 _VALUE = re.compile(r"[\w@+(][\w@.+()/-]*[\w)]|\w")
 
 
@@ -40,9 +42,12 @@ def spread(brief: Brief, candidate: Candidate) -> Candidate:
         around = Source(place.path, texts[place.path])
         own = split_lines(candidate.text)[place.span.start : place.span.stop + growth]
         texts[place.path] = around.spliced(place.span, "".join(own))
-    elif _is_shared(place):
-        others = (path for path in texts if path != place.path and is_page(path))
-        texts |= {path: _with_twin(files[path], place.text, new) for path in others}
+    else:
+        others = [path for path in texts if path != place.path and is_page(path)]
+        is_rule = place.piece.kind == "rule"  # Only pages that link to each other are one site.
+        others = [p for p in others if not is_rule or p.rpartition("/")[2] in place.source.text]
+        shared = [place] if is_rule else _shared_around(place)
+        texts |= {path: _with_twin(files[path], shared, candidate.text) for path in others}
     changed = {files[path]: text for path, text in texts.items() if text != files[path].text}
     if changed == candidate.files or place.source not in changed:
         return candidate
@@ -64,21 +69,28 @@ def contacts_in(text: str) -> set[str]:
     return {v for v in _VALUE.findall(text) if _CONTACT.fullmatch(v) and not v.isdecimal()}
 
 
-def _is_shared(place: Place) -> bool:
-    return any(each.tag in _SHARED for each in [place.piece, *place.piece.ancestors])
+def _shared_around(place: Place) -> list[Place]:
+    """The place and the shared parts that hold it, from the inside. Empty where none does."""
+    holders = [each for each in [place.piece, *place.piece.ancestors] if each.tag in _SHARED]
+    return [Place(place.source, each) for each in [place.piece, *holders] if holders]
 
 
-def _with_twin(source: Source, old: str, new: str) -> str:
-    wanted = [line.strip() for line in old.split("\n")]
-    starts = [
-        start
-        for start in range(len(source.lines))
-        if source.lines[start].strip() == wanted[0]
-        if [line.strip() for line in source.lines[start : start + len(wanted)]] == wanted
-    ]
-    if len(starts) != 1:
-        return source.text
-    span = range(starts[0], starts[0] + len(wanted))
-    margin = at_the_margin(text_of(source.lines, span))[1]
-    lines = (margin + line if line else line for line in at_the_margin(new)[0].split("\n"))
-    return source.spliced(span, "\n".join(lines) + "\n")
+def _with_twin(source: Source, around: list[Place], text: str) -> str:
+    """`text` is the changed file. The twin keeps its own mark on the current page's link."""
+    own, lines = [*map(_unmarked, source.lines)], split_lines(text)
+    for place in around:
+        wanted = [*map(_unmarked, place.source.lines[place.span.start : place.span.stop])]
+        starts = [n for n in range(len(own)) if own[n : n + len(wanted)] == wanted]
+        if len(starts) == 1:
+            span = range(starts[0], starts[0] + len(wanted))
+            kept = {own[n]: source.lines[n].strip() for n in span}
+            new = lines[place.span.start : place.span.stop + len(lines) - len(place.source.lines)]
+            margin = at_the_margin(text_of(source.lines, span))[1]
+            shifted = at_the_margin("".join(new).rstrip("\n"))[0].split("\n") if new else []
+            twin = (margin + margin_of(e) + kept.get(_unmarked(e), _unmarked(e)) for e in shifted)
+            return source.spliced(span, "".join(f"{each.rstrip()}\n" for each in twin))
+    return source.text
+
+
+def _unmarked(line: str) -> str:
+    return _CURRENT.sub("", line).strip()
