@@ -68,10 +68,10 @@ def test_what_the_app_shows_to_be_wrong_is_not_done(play, piece, finding):
 def test_a_form_that_no_route_takes_gets_the_model_one_more_turn(play):
     actions = [ADD, "Action: reply\n", do("app.py", "add a route")]
     bodies = [FORM.format("/cats", "a"), '@app.post("/cats")\ndef cats():\n    return "ok"\n']
-    run, report = play(PROJECT, "Let me adopt", actions, bodies, effort="quick")
+    run, report = play(PROJECT, "Take cats", actions, bodies, effort="quick")
     assert (report.status, report.problems) == ("done", ())
     assert "Asked the app for 1 page and sent 1 form: no new errors." in report.checks
-    assert "Let me adopt\nThe form on / finds no route for POST /cats." in run.backend.briefs[1]
+    assert "Take cats\nThe form on / finds no route for POST /cats." in run.backend.briefs[1]
 
 
 def test_an_addition_may_extend_a_view_but_not_cost_it_its_page(play):

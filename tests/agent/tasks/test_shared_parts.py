@@ -31,8 +31,7 @@ def test_a_removed_link_leaves_the_same_menu_of_every_page(play):
 
 def test_links_change_places_within_their_menu_on_every_page(play):
     action = do("Home.html", "change the order of Cake and Tea")
-    answers = {"Do:": " swap the link Tea and the link Cake"}
-    run, _ = play(site(), "In the menu, Cake comes before Tea", action, [], answers)
+    run, _ = play(site(), "In the menu, Cake comes before Tea", action)
     assert texts(run) == site(top=("Home", "Cake", "Tea"))
 
 

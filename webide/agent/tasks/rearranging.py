@@ -16,6 +16,7 @@ from webide.outlines.pieces import Piece
 MOST_OFFERED = 3
 _WHERE = re.compile(r" (?:from|in|inside|on|off|under) ")
 _SORTS = ranking.stems("section part card line code element function button field link item row")
+_MENUS = ("nav", "header", "footer")
 _FRAMES = ("html", "head", "body", "main")
 
 
@@ -97,13 +98,17 @@ def _mentioned(brief: Brief, chosen: Source, hint: str) -> tuple[list[Place], li
     fullest = max(
         menus, key=lambda each: (len(_separate(menus[each])), -each.span.start), default=None
     )
-    return [each for each in pieces if not _menu_of(each.piece)], menus[fullest] if fullest else []
+    links = menus[fullest] if fullest else []
+    things = [each for each in pieces if not _menu_of(each.piece)]
+    if len(_separate(links)) > 1:  # Then a menu is named only as their place.
+        things = [each for each in things if each.piece.tag not in (*_MENUS, "ul")]
+    return things, links
 
 
 def _menu_of(piece: Piece) -> Piece | None:
     """Of a link, or of the entry that holds one."""
     is_link = "a" in (piece.tag, *(each.tag for each in piece.children if piece.tag == "li"))
-    menus = (each for each in piece.ancestors if each.tag in ("nav", "header", "footer"))
+    menus = (each for each in piece.ancestors if each.tag in _MENUS)
     return next(menus, None) if is_link else None
 
 

@@ -21,6 +21,7 @@ from webide.outlines.pieces import Piece, is_page, language, pieces_of
 
 MOST_OFFERED = 4
 RUNNER_UP = 0.5  # Of the best rule's score.
+UNNAMED = 0.4
 RULE_TOKENS = 120
 _STATES = (":hover", ":focus")
 _RULES = r"""
@@ -80,6 +81,12 @@ def _offered(brief: Brief, chosen: Source, hint: str) -> dict[str, Place]:
     if pointed:
         rules = [each for each in rules if _selected(each, elements)]
         return _by_selector(sorted(rules, key=lambda each: -each.score))
+    # The words of a value, such as "dark green", may name a rule by chance. The model's do not.
+    meant = ranking.query_of((hint, 1.0)).keys()
+    rules = [
+        replace(each, score=each.score * (UNNAMED if meant.isdisjoint(ranking.stems(name)) else 1))
+        for each, name in zip(rules, names, strict=True)
+    ]
     found = ranking.ranked(rules, locate.query(run, brief.words, hint), names)
     likely = [each for each in found if each.score >= RUNNER_UP * found[0].score]
     return _by_selector(likely or [each for each in rules if each.piece.name == "body"])
