@@ -59,7 +59,8 @@ def _offered(brief: Brief, chosen: Source, hint: str) -> dict[str, Place]:
     run = brief.run
     pointed = [*locate.pointed_at(run), *locate.pointed_at(run, supporting=True)]
     if rules := [each for each in pointed if each.piece.kind == "rule" and _is_one_rule(each)]:
-        return _by_selector(rules)
+        # A rule for several selectors would change much that was not pointed at.
+        return _by_selector([each for each in rules if "," not in each.piece.name] or rules)
     files = _with_their_styles(brief, locate.sources(run, chosen.path, brief.words))
     rules = locate.places(run, files, None, lambda p: p.kind == "rule" and not p.children)
     rules = [each for each in rules if _is_one_rule(each) and not each.piece.name.startswith("@")]
