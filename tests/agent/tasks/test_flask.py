@@ -121,6 +121,13 @@ def test_the_models_word_for_a_piece_says_which_half_gets_it(play, action, piece
     assert report.files == (path,)
 
 
+def test_an_app_that_can_no_longer_be_made_is_not_kept(play):
+    old = "from flask import Flask\n\n\ndef create_app():\n    return Flask(__name__)\n"
+    broken = "def create_app():\n    return Flask(__name__, size=2)\n"
+    _, report = play({"app.py": old}, "Size create_app", do("app.py"), [broken], effort="quick")
+    assert "cannot be visited: TypeError" in report.reason and not report.files
+
+
 def test_a_fault_that_was_there_is_not_blamed_on_the_change(play):
     project = PROJECT | {"app.py": APP + '\n\n@app.get("/old")\ndef old():\n    return 1 / 0\n'}
     _, report = play(project, "Greet", ADD, ["<p>Hello</p>\n"])

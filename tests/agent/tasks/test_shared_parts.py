@@ -35,6 +35,16 @@ def test_links_change_places_within_their_menu_on_every_page(play):
     assert texts(run) == site(top=("Home", "Cake", "Tea"))
 
 
+def test_a_reworded_link_keeps_each_pages_mark(play):
+    files = {path: text[: text.index("<footer")] + "</body>\n" for path, text in site().items()}
+    action, link = (
+        do("Home.html", "change the text of the Tea link"),
+        '<a href="Tea.html">Teas</a>\n',
+    )
+    run, _ = play(files, "The Tea link should be plural", action, [link], effort="quick")
+    assert texts(run) == {path: text.replace(">Tea<", ">Teas<") for path, text in files.items()}
+
+
 def test_a_link_that_names_the_page_does_not_move_its_header(play):
     action = do("Home.html", "change the order of Hours and Hello")
     run, _ = play(site(), "On the home page, put Hours above Hello", action)

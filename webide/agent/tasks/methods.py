@@ -21,6 +21,7 @@ _DECORATED = ranking.stems("property static staticmethod classmethod")
 def class_for(brief: Brief, source: Source, hint: str) -> Place | None:
     """The class that gets the piece, if the model calls that a method or sends it there."""
     classes = [Place(source, p) for p in pieces_of(source.path, source.text) if p.kind == "class"]
+    classes = [each for each in classes if len(each.span) > 1]  # One line has no inside.
     said, into = ranking.stems(hint), words_of(hint.partition(" to ")[2])
     if named := [each for each in classes if each.piece.name in into]:
         return named[0]

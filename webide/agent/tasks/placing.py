@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from textwrap import indent
 
 from webide.agent.tasks.task import Place, Source
-from webide.checks.templates import is_template
 from webide.context.passages import text_of
 from webide.files.lines import split_lines
 from webide.outlines.elements import find_elements
@@ -14,6 +13,8 @@ from webide.outlines.pieces import Piece, language, pieces_of
 _REGION = re.compile(r"\s*<(header|aside|section|footer|script|style)\b", re.IGNORECASE)
 LONGEST_IMPORT = 79
 _FROM = re.compile(r"from ([\w.]+) import (\w[\w, ]*)\n")
+_STRING = re.compile(r"""["']([^"']*)["']""")
+_BLOCK_END = re.compile(r"\{%-?\s*end")
 _FRAMES = ("html", "body", "main")
 _HOLDS_ITEMS = ("ul", "ol", "nav", "table", "tbody", "select", "form", "dl")
 
@@ -63,11 +64,12 @@ def merged(
 
 
 def _extends(new: str, old: str) -> bool:
-    """All the old lines are there, in their order. Of a decorator, its first string is enough."""
+    """All the old lines are there, in their order. Of a decorator, its strings are enough."""
 
     def essence(text: str) -> Iterator[str]:
-        lines = filter(None, map(str.strip, text.split("\n")))
-        return (re.sub(r"""^@[^"']*["']([^"']*).*""", r"@\1", line) for line in lines)
+        for line in filter(str.strip, text.split("\n")):
+            strings = _STRING.findall(line) if line.startswith("@") else []
+            yield from strings or [line.rstrip()]
 
     lines = essence(new)
     return all(line in lines for line in essence(old))
@@ -129,8 +131,9 @@ def inside(place: Place, markup: str) -> str:
     elif children:
         at, margin = children[-1].span.stop, margin_of(source.lines[children[-1].span.start])
         # In a template the last child may stand in a loop or a condition.
-        while is_template(source.lines[at]) and at < box.span.stop - 1:
-            at, margin = at + 1, margin_of(source.lines[at])
+        for number in range(at, box.span.stop - 1):
+            if _BLOCK_END.search(source.lines[number]):
+                at, margin = number + 1, margin_of(source.lines[number])
     else:
         return _before_its_end(Place(source, box), markup)
     return source.spliced(range(at, at), indent(markup, margin))

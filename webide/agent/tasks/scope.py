@@ -16,6 +16,7 @@ from webide.outlines.elements import find_elements
 from webide.outlines.pieces import is_page, is_program, language, pieces_of
 
 REWORDED = 55  # A line this much like one that is gone, in percent, is its new version.
+_COMMENT = re.compile(r"(?<!\S)(?:#|//) .*\S")
 _ID = re.compile(r"""\sid=["']([^"']+)""")
 
 
@@ -42,21 +43,29 @@ def lost_markup(place: Place, answer: str) -> Verdict:
 
 
 def lost_definitions(source: Source, text: str) -> Verdict:
-    """For an addition, which may rework a function. Anything else may only grow."""
-    names, new = _names(source.path, text), Source(source.path, text)
-    grown = [Place(new, each).text for each in pieces_of(new.path, text) if not each.parent]
+    """For an addition, which may rework a function. Comments stay, and the rest may only grow."""
+    old, new = (
+        [Place(side, each) for each in pieces_of(side.path, side.text)]
+        for side in (source, Source(source.path, text))
+    )
+    names, grown = {each.piece.name for each in new}, [_tokens(each.text) for each in new]
 
-    def stays(old: Place) -> bool:
-        if old.piece.kind in ("function", "class"):
-            return old.piece.name in names
-        letters = "".join(old.text.replace("'", '"').split())
-        others = (each.replace("'", '"') for each in grown)
-        return any(LCSseq.similarity(letters, each) == len(letters) for each in others)
+    def stays(place: Place) -> bool:
+        if place.piece.kind in ("function", "class"):
+            return place.piece.name in names
+        if any(each.kind == "function" for each in place.piece.ancestors):
+            return True
+        tokens = _tokens(place.text)
+        return any(LCSseq.similarity(tokens, each) == len(tokens) for each in grown)
 
-    olds = (Place(source, p) for p in pieces_of(source.path, source.text) if not p.parent)
-    lost = [each.piece.name or each.text[:80] for each in olds if not stays(each)][:1]
-    faults = (fault(Level.BREAKS, source.path, "dropped", f"Do not drop {n}.") for n in lost)
+    lost = [each.piece.name or each.text[:80] for each in old if not stays(each)]
+    lost += [each for each in _COMMENT.findall(source.text) if each not in text]
+    faults = (fault(Level.BREAKS, source.path, "dropped", f"Do not drop {n}.") for n in lost[:1])
     return Verdict(faults=tuple(faults))
+
+
+def _tokens(text: str) -> list[str]:
+    return re.findall(r"\w+|\S", text.replace("'", '"'))
 
 
 def _names(path: str, text: str) -> Counter[str]:
@@ -82,13 +91,16 @@ def _copies(source: Source, text: str) -> list[Fault]:
     """A function that is there twice under two names is a rename that stopped halfway."""
 
     def bodies(file: Source) -> list[tuple[str, str]]:
-        functions = (
-            Place(file, p) for p in pieces_of(file.path, file.text) if p.kind == "function"
-        )
-        return [(each.piece.name, each.text.partition(":\n")[2].strip()) for each in functions]
+        """With its class and its decorators, since those make it another function."""
+        pieces = (each for each in pieces_of(file.path, file.text) if each.kind == "function")
+        return [
+            (p.name, f"{p.parent and p.parent.name} {Place(file, p).text.replace(p.name, '', 1)}")
+            for p in pieces
+            if len(p.span) > 2
+        ]
 
     before, after = bodies(source), bodies(Source(source.path, text))
-    kept = {body: name for name, body in before if (name, body) in after and "\n" in body}
+    kept = {body: name for name, body in before if (name, body) in after}
     return [
         fault(Level.BREAKS, source.path, "copied", f"{name} is only a copy of {kept[body]}.")
         for name, body in after

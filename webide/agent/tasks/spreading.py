@@ -10,13 +10,14 @@ from webide.agent.tasks.task import Candidate, Place, Source
 from webide.agent.tasks.writing import Brief
 from webide.context.passages import text_of
 from webide.files.lines import at_the_margin, diff, split_lines
-from webide.outlines.pieces import is_page, is_program, language
+from webide.outlines.pieces import is_page, is_program, language, pieces_of
 
 # An email address or a phone number. A price, a time or a date may be another thing's too.
 _DATE = r"\d{4}-\d\d-\d\d|(\d\d?-\d\d?|\d{4})-\d{4}$"
 _CONTACT = re.compile(rf".+@.+|(?!{_DATE})(?=(\D*\d){{7}})[+(\d][\d()-]+")
 _SHARED = ("nav", "header", "footer", "aside")
 _CURRENT = re.compile(r""" (?:aria-current=["']\w+["']|class=["'](?:active|current)["'])""")
+_HREF = re.compile(r"""href=["']([^"']*)["']""")
 _VALUE = re.compile(r"[\w@+(][\w@.+()/-]*[\w)]|\w")
 
 
@@ -44,8 +45,8 @@ def spread(brief: Brief, candidate: Candidate) -> Candidate:
         texts[place.path] = around.spliced(place.span, "".join(own))
     else:
         others = [path for path in texts if path != place.path and is_page(path)]
-        is_rule = place.piece.kind == "rule"  # Only pages that link to each other are one site.
-        others = [p for p in others if not is_rule or p.rpartition("/")[2] in place.source.text]
+        is_rule = place.piece.kind == "rule"
+        others = [path for path in others if not is_rule or _shares_rule(files[path], place)]
         shared = [place] if is_rule else _shared_around(place)
         texts |= {path: _with_twin(files[path], shared, candidate.text) for path in others}
     changed = {files[path]: text for path, text in texts.items() if text != files[path].text}
@@ -69,6 +70,15 @@ def contacts_in(text: str) -> set[str]:
     return {v for v in _VALUE.findall(text) if _CONTACT.fullmatch(v) and not v.isdecimal()}
 
 
+def _shares_rule(page: Source, rule: Place) -> bool:
+    """Only pages that are linked are one site, and under `@media` it would be another rule."""
+    linked = {href.rpartition("/")[2] for href in _HREF.findall(rule.source.text)}
+    places = (Place(page, each) for each in pieces_of(page.path, page.text))
+    twins = [each for each in places if each.text.strip() == rule.text.strip()]
+    is_nested = any(up.kind == "rule" for each in [rule, *twins] for up in each.piece.ancestors)
+    return page.path.rpartition("/")[2] in linked and not is_nested
+
+
 def _shared_around(place: Place) -> list[Place]:
     """The place and the shared parts that hold it, from the inside. Empty where none does."""
     holders = [each for each in [place.piece, *place.piece.ancestors] if each.tag in _SHARED]
@@ -83,13 +93,23 @@ def _with_twin(source: Source, around: list[Place], text: str) -> str:
         starts = [n for n in range(len(own)) if own[n : n + len(wanted)] == wanted]
         if len(starts) == 1:
             span = range(starts[0], starts[0] + len(wanted))
-            kept = {own[n]: source.lines[n].strip() for n in span}
+            old = source.lines[span.start : span.stop]
             new = lines[place.span.start : place.span.stop + len(lines) - len(place.source.lines)]
             margin = at_the_margin(text_of(source.lines, span))[1]
             shifted = at_the_margin("".join(new).rstrip("\n"))[0].split("\n") if new else []
-            twin = (margin + margin_of(e) + kept.get(_unmarked(e), _unmarked(e)) for e in shifted)
+            twin = (margin + margin_of(e) + _as_in(old, e) for e in shifted)
             return source.spliced(span, "".join(f"{each.rstrip()}\n" for each in twin))
     return source.text
+
+
+def _as_in(twin: list[str], line: str) -> str:
+    """The line with the marks that the twin has on the same link."""
+    plain = _unmarked(line)
+    if same := [each.strip() for each in twin if _unmarked(each) == plain]:
+        return same[0]
+    alike = (each for each in twin if _HREF.findall(each) == _HREF.findall(plain))
+    marks = "".join(_CURRENT.findall(next(alike, "")))
+    return _HREF.sub(lambda found: found[0] + marks, plain, count=1)
 
 
 def _unmarked(line: str) -> str:

@@ -14,9 +14,9 @@ from webide.checks.tests.bench import is_test_file
 from webide.outlines.pieces import is_page, language
 from webide.processes import sandbox
 from webide.processes.launcher import makes_a_flask_app
-from webide.tools.phrases import counted
+from webide.tools.phrases import counted, one_line
 
-MOST_SEARCHED = 60  # Modules, in the root and one folder down.
+MOST_SEARCHED = 60  # Modules, at most two folders down.
 SECONDS = 20
 ELSEWHERE = "elsewhere"  # The kind of a fault that a change to another file has to mend.
 
@@ -30,12 +30,16 @@ def check(run: Run, change: Change) -> Verdict:
     if not ((app := app_module(run, change.after)) and run.may_run_checks()):
         return Verdict()
     run.show(Doing("checking", f"Visiting {app}"))
-    if not (visits := _visit(run, change.after, app)):
-        return Verdict((f"No page of {app} could be asked for.",))
+    visits, why = _visit(run, change.after, app)
+    if not visits:
+        message = f"The app of {app} cannot be visited: {why}"
+        if _visit(run, change.before, app)[0]:
+            return Verdict(faults=(fault(Level.BREAKS, paths[0], "route", message),))
+        return Verdict((message,))
     no_pages = visits.pop(0)["no_pages"]
     faults = dict.fromkeys(f for facts in visits for f in _faults(run, change, paths[0], facts))
     stays: list[str] = []
-    for facts in _visit(run, change.before, app)[1:] if faults or no_pages else ():
+    for facts in _visit(run, change.before, app)[0][1:] if faults or no_pages else ():
         if (url := facts["request"].removeprefix("GET ")) in no_pages:
             message = f"The route {url} no longer shows its page."
             faults[fault(Level.DOUBTFUL, paths[0], "route", message)] = None
@@ -55,7 +59,7 @@ def check(run: Run, change: Change) -> Verdict:
 
 def app_module(run: Run, texts: Mapping[str, str]) -> str:
     """Empty where the project makes no Flask app."""
-    near = (p for p in dict.fromkeys([*texts, *run.paths]) if p.count("/") < 2)
+    near = dict.fromkeys([*texts, *(path for path in run.paths if path.count("/") < 3)])
     modules = islice((p for p in near if p.endswith(".py") and not is_test_file(p)), MOST_SEARCHED)
     return next((p for p in modules if makes_a_flask_app(texts.get(p) or run.peek(p))), "")
 
@@ -88,9 +92,15 @@ def _faults(run: Run, change: Change, path: str, facts: Facts) -> Iterator[Fault
         yield fault(Level.BREAKS, path, "route", f"{what} is not sound HTML. {problem.message}")
 
 
-def _visit(run: Run, files: Mapping[str, str | None], app: str) -> list[Facts]:
+def _visit(run: Run, files: Mapping[str, str | None], app: str) -> tuple[list[Facts], str]:
+    """A visit that does not come to its end has no facts, but a reason."""
     # A form may delete things, and only this sandbox is sure to keep it from a real database.
     job = json.dumps({"path": app, "submits": sandbox.kind() == "bubblewrap"})
     source = Path(visitor.__file__).read_text("utf-8")
-    lines = run.bench.run_python(files, source, stdin=job, seconds=SECONDS).stdout.split("\n")[:-1]
-    return [json.loads(e.removeprefix(visitor.MARK)) for e in lines if e.startswith(visitor.MARK)]
+    done = run.bench.run_python(files, source, stdin=job, seconds=SECONDS)
+    marked = (line for line in done.stdout.split("\n")[:-1] if line.startswith(visitor.MARK))
+    told = [json.loads(line.removeprefix(visitor.MARK)) for line in marked]
+    if told[-1:] == [{"is_last": True}]:
+        return told[:-1], ""
+    error = one_line(done.stderr.strip().rpartition("\n")[2], 200)
+    return [], "a page does not answer." if done.timed_out else error

@@ -60,7 +60,8 @@ def check(run: Run, change: Change) -> Verdict:
     if change.is_final:
         after = run.bench.run({}, doctests=doctests, trace=True)
         unmended = _unmended(run, change, before, after)
-        meant += [test for test in unmended if test not in meant]
+        mended = [test for test in reached if test.status == "failed" and _passes(test, after)]
+        meant += [test for test in [*unmended, *mended] if test not in meant]
         verdict = _compared(run, change, before, after, meant, None)
         return verdict + Verdict((_UNMENDED,) if unmended and verdict.faults else ())
     only = None
@@ -163,9 +164,18 @@ def _may_mend(change: Change, test: TestResult) -> bool:
         old, new = (_innermost(path, side) for side in (text, change.after[path]))
         if not old < new:
             return True
+        if any(map(_works_unnamed, new - old)):
+            return True
         # An import goes by its last word.
         added |= {name or own.split()[-1] for name, own in new - old}
     return any(each in test.message for each in added)
+
+
+def _works_unnamed(piece: tuple[str, str]) -> bool:
+    """An operator, a route or a bare statement has its effect though no test names it."""
+    name, text = piece[0], piece[1].lstrip()
+    is_bare = not name and not text.startswith(("import ", "from "))
+    return is_bare or name.startswith("__") or text.startswith("@")
 
 
 def _innermost(path: str, text: str) -> set[tuple[str, str]]:

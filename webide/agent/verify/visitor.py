@@ -120,8 +120,13 @@ def main() -> None:
 
     job, out = json.load(sys.stdin), sys.stdout
     sys.stdout = io.StringIO()
-    for facts in Visitor(ScriptInfo(job["path"]).load_app()).visit(job["submits"]):
+
+    def tell(facts: "dict[str, Any]") -> None:
         print("\n" + MARK + json.dumps(facts), file=out, flush=True)
+
+    for facts in Visitor(ScriptInfo(job["path"]).load_app()).visit(job["submits"]):
+        tell(facts)
+    tell({"is_last": True})
 
 
 if __name__ == "__main__":
