@@ -23,7 +23,7 @@ def test_widths_a_new_tab_and_css_that_is_swapped_without_a_reload(root, start):
     body = ide.preview.locator("body")
     for name, pixels in (("Phone", 375), ("Tablet", 768), ("Desktop", 1280)):
         ide.button(f"{name} width").click()
-        ide.until(lambda pixels=pixels: body.evaluate("innerWidth") == pixels)
+        expect(ide.preview.locator("html")).to_have_js_property("clientWidth", pixels)
     ide.page.wait_for_timeout(1500)  # For the loads that follow the connection.
     body.evaluate("window.untouched = true")
     (root / "a.css").write_text(".buy { color: blue; }\n")
