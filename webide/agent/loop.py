@@ -20,7 +20,6 @@ from webide.agent.verify.closing import check_work, note_failing_tests
 from webide.agent.verify.pages import NO_EFFECT
 from webide.agent.verify.routes import left_for_another_file
 from webide.agent.window import next_turn_prompt, prompt_now
-from webide.checks.tests.bench import holds_tests
 from webide.core.backend import Prompt
 from webide.core.call_syntax import DO, REPLY, REPLY_HEAD, Head
 from webide.core.errors import Cancelled
@@ -165,11 +164,10 @@ def _next_head(run: Run, only_reply: bool) -> Head:
     head = choose_action(run, prompt, only=[REPLY] if only_reply else _tools_left(run))
     if namesake := _namesake(run, head):
         tell(run, _EXISTS.format(call=_first_line(head), path=namesake))
-        head = choose_action(run, prompt := think(run, _turn_prompt(run)))
+        prompt = think(run, _turn_prompt(run))
+        head = choose_action(run, prompt, only=_tools_left(run))
     if _is_spent(run, head) and head.tool not in FILE_TOOLS:  # It may have another idea.
         head = choose_action(run, prompt, only=[t for t in _tools_left(run) if t != head.tool])
-    if _is_spent(run, head) and (tests := _tests_meant(run, head)):
-        head = choose_action(run, prompt, only=[REPLY, "edit_file"], among=tests)
     if not _is_spent(run, head):
         return head
     if head.tool in FILE_TOOLS and _is_another_change(run, head):
@@ -182,15 +180,6 @@ def _tools_left(run: Run) -> list[str]:
     """A small model that keeps looking drifts away from the question."""
     has_looked = sum(call.tool in _LOOKS for call in _calls(run)) >= MOST_LOOKS
     return [tool for tool in run.policy.tools if not (has_looked and tool in _LOOKS)]
-
-
-def _tests_meant(run: Run, head: Head) -> list[str]:
-    """The test files, if the model has said that it adds a test and has named only the module."""
-    calls = [Head(call.head) for call in _calls(run) if call.tool in FILE_TOOLS]
-    said = (each.operation for each in [*calls, head] if each.operation.verb == "add")
-    is_meant = any({"test", "tests"} & set(each.what.split()) for each in said)
-    is_done = any(map(holds_tests, [*run.history.originals, *(each.argument for each in calls)]))
-    return [path for path in run.paths if holds_tests(path)] if is_meant and not is_done else []
 
 
 def _first_line(head: Head) -> str:

@@ -21,16 +21,14 @@ _OPERATIONS = (
 )
 
 
-def choose_action(
-    run: Run, prompt: Prompt, *, only: Sequence[str] = (), among: Sequence[str] = ()
-) -> Head:
-    """`only` narrows the choice to those tools, and `among` to those files."""
+def choose_action(run: Run, prompt: Prompt, *, only: Sequence[str] = ()) -> Head:
+    """`only` narrows the choice to those tools."""
     grammar = f"root ::= {literal(REPLY_HEAD)}"
     if tuple(only) != (REPLY,):
         tools = only or run.policy.tools
         if modes.is_planning(run):
             tools = [each for each in tools if each in (REPLY, *READ_ONLY)]
-        grammar = head_grammar(among or run.paths, tools, offered(run))
+        grammar = head_grammar(run.paths, tools, offered(run))
     head = _sample(run, prompt, grammar)
     if head.tool == "write_file" and head.argument in run.paths and run.peek(head.argument).strip():
         # To write a file that exists is to change it, so the model says how.

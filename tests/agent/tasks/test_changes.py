@@ -298,15 +298,6 @@ def test_after_three_looks_the_model_has_to_act_or_answer(play):
     assert ["search" in each for each in grammars[:4]] == [True, True, True, False]
 
 
-def test_a_model_that_adds_a_test_to_the_module_twice_is_offered_the_test_files(play):
-    both = do("a.py", "add a function and a test")
-    files = {"a.py": "N = 1\n", "test_a.py": "import a\n"}
-    bodies = ["def one():\n    return N\n", "def test_one():\n    assert a.one() == 1\n"]
-    actions = [both, both, do("test_a.py", "add a test")]
-    _, report = play(files, "Add one, with a test", actions, bodies, effort="quick")
-    assert (report.status, report.files) == ("done", ("a.py", "test_a.py"))
-
-
 @pytest.mark.parametrize(
     ("checked", "status"),
     [("Box().side() > 1", "done"), ("Box().side() < Box().area()", "incomplete")],

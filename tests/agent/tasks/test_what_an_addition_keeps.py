@@ -2,7 +2,7 @@
 
 import pytest
 
-from webide.agent.tasks import placing, scope
+from webide.agent.tasks import definitions, placing
 from webide.agent.tasks.task import Place, Source
 from webide.outlines.pieces import pieces_of
 
@@ -32,7 +32,7 @@ VIEW += "    for x in y:\n        s = x\n    return s\n"
     ],
 )
 def test_a_rewritten_module_keeps_its_definitions_values_and_comments(old, new, is_lost):
-    verdict = scope.lost_definitions(Source("a.py", STACK), STACK.replace(old, new))
+    verdict = definitions.lost(Source("a.py", STACK), STACK.replace(old, new))
     assert bool(verdict.faults) == is_lost
 
 

@@ -7,13 +7,21 @@ from itertools import count
 
 from webide.agent import task_prompt
 from webide.agent.mentioned_files import words_of
-from webide.agent.tasks import locate, methods, placing, python, ranking, scope, spreading, writing
+from webide.agent.tasks import (
+    definitions,
+    locate,
+    methods,
+    placing,
+    python,
+    ranking,
+    spreading,
+    writing,
+)
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.changing import change, is_named
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task, whole_file
-from webide.agent.tasks.views import half_for, with_templates
+from webide.agent.tasks.views import half_for
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
-from webide.checks.tests.bench import holds_tests
 from webide.context.budget import most
 from webide.context.passages import text_of
 from webide.files.lines import at_the_margin
@@ -28,8 +36,6 @@ HOLDS_ITEMS = 1.5  # Most new pieces are one more of something.
 
 def add(brief: Brief, chosen: Source, hint: str) -> Task:
     run, source = brief.run, half_for(brief, chosen, hint)
-    if holds_tests(source.path) and run.history.originals:  # The code that it tests is written.
-        brief = replace(brief, words=f"{brief.words}\nThat code exists now. Write only its test.")
     named = (Place(source, each) for each in pieces_of(source.path, source.text))
     if any(is_named(each, hint) and python.is_unwritten(each) for each in named):
         return change(brief, source, hint)  # What is to be added has its place already.
@@ -64,7 +70,7 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
                 advice = best.verdict.advice if best and turn % 2 else ""
                 region = writing.region(brief, whole_file(source), advice=advice, insists=turn > 0)
                 candidate = writing.rewrite(brief, region, heat * (turn > 1))
-                candidate.verdict += scope.lost_definitions(source, candidate.text)
+                candidate.verdict += definitions.lost(source, candidate.text)
             else:
                 values = _about(brief, source, inner) | {
                     "advice": best.verdict.advice if best and turn % 2 else ""
@@ -72,7 +78,7 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
                 tag = _item_tag(box)
                 candidate = writing.addition(brief, source, boxes, heat, values, tag, hint)
             candidate.place = box
-            yield spreading.spread(brief, with_templates(brief, candidate))
+            yield spreading.completed(brief, candidate)
 
     return Task(brief.head, brief.words, writing.tokens_to_add(run, source.path), propose)
 
@@ -87,7 +93,7 @@ def _may_be_woven_in(brief: Brief, source: Source, hint: str) -> bool:
     if any(name not in source.text for name in _CODE_NAME.findall(hint)):
         return False
     places = (Place(source, each) for each in pieces_of(source.path, source.text))
-    is_for_one = any(is_named(each, brief.words) for each in places)
+    is_for_one = any(is_named(each, hint) for each in places)
     return is_for_one or _DEFINITIONS.isdisjoint(ranking.stems(hint))
 
 

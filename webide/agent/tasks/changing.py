@@ -20,7 +20,6 @@ from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.forks import forks, forks_of
 from webide.agent.tasks.sampling import samples
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task, whole_file
-from webide.agent.tasks.views import with_templates
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
 from webide.agent.verify import functions
 from webide.agent.verify.pages import NO_EFFECT
@@ -59,7 +58,7 @@ def change(brief: Brief, chosen: Source, hint: str, aspect: str = "") -> Task:
     def propose(tried: list[Candidate]) -> Attempts:
         with closing((_mend if is_mending else _rewrite)(brief, places, tried)) as candidates:
             for candidate in candidates:
-                yield spreading.spread(brief, with_templates(brief, candidate))
+                yield spreading.completed(brief, candidate)
 
     # Only failing tests led to this place, so a change there that mends none has no point.
     must_mend = bool(

@@ -124,8 +124,13 @@ def choice_among(run: Run, offered: Sequence[Place], words: str) -> Place:
         titled[f"{name} in {place.path}" if name in titled else name] = place
     fits = run.budget.within(run.budget.window // 12)
     shown = {name: _gist(place, fits) for name, place in titled.items()}
-    said = task_prompt.choose(run, "place", list(titled), "Place:", places=shown, task=words)
-    return titled.get(said, offered[0])
+    return titled[chosen_title(run, shown, words)]
+
+
+def chosen_title(run: Run, gists: dict[str, str], words: str) -> str:
+    """A server without grammars may answer with none of them. The first is then taken."""
+    said = task_prompt.choose(run, "place", list(gists), "Place:", places=gists, task=words)
+    return said if said in gists else next(iter(gists))
 
 
 def overlap(one: Place, other: Place) -> bool:

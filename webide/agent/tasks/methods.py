@@ -5,7 +5,7 @@ from itertools import count
 from textwrap import indent
 
 from webide.agent.mentioned_files import words_of
-from webide.agent.tasks import locate, placing, python, ranking, writing
+from webide.agent.tasks import locate, placing, python, ranking, spreading, writing
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Answer, Brief, EndOf
@@ -58,7 +58,8 @@ def add(brief: Brief, owner: Place, hint: str) -> Task:
         for turn in count():
             best = best_of(tried)
             advice = best.verdict.advice if best and turn % 2 else ""
-            yield attempt(advice, SAMPLING_TEMPERATURE if turn else 0.0)
+            candidate = attempt(advice, SAMPLING_TEMPERATURE if turn else 0.0)
+            yield spreading.completed(brief, candidate)
 
     return Task(brief.head, brief.words, tokens, propose)
 

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from webide.agent import task_prompt
 from webide.agent.tasks import locate, placing, ranking
-from webide.agent.tasks.spreading import spread
+from webide.agent.tasks.spreading import completed
 from webide.agent.tasks.task import Candidate, Place, Source, Task, only
 from webide.agent.tasks.writing import Brief, described
 from webide.outlines.pieces import Piece
@@ -172,4 +172,4 @@ def _only_heads(place: Place, others: list[Place], said: set[str]) -> bool:
 
 
 def _only(brief: Brief, candidate: Candidate) -> Task:
-    return Task(brief.head, brief.words, 1, only(spread(brief, candidate)))
+    return Task(brief.head, brief.words, 1, only(completed(brief, candidate)))

@@ -10,7 +10,7 @@ from webide.agent import task_prompt
 from webide.agent.run import Run
 from webide.agent.tasks import locate, placing, ranking
 from webide.agent.tasks.attempts import best_of
-from webide.agent.tasks.spreading import spread
+from webide.agent.tasks.spreading import completed
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
 from webide.agent.verify.verdict import Level, Verdict, fault
@@ -199,7 +199,7 @@ def _write(brief: Brief, offered: dict[str, Place], temperature: float, advice: 
     candidate = brief.candidate(place.source, text, f"Restyled {place.piece.name}", answer)
     candidate.verdict += _made_up_variables(run, place.path, answer[0])
     candidate.place = place if place.span and is_page(place.path) else None
-    return spread(brief, candidate)
+    return completed(brief, candidate)
 
 
 def _made_up_variables(run: Run, path: str, rule: str) -> Verdict:

@@ -7,6 +7,7 @@ from functools import partial
 from webide.agent.tasks import locate
 from webide.agent.tasks.placing import margin_of
 from webide.agent.tasks.task import Candidate, Place, Source
+from webide.agent.tasks.views import with_templates
 from webide.agent.tasks.writing import Brief
 from webide.context.passages import text_of
 from webide.files.lines import at_the_margin, diff, split_lines
@@ -21,7 +22,12 @@ _HREF = re.compile(r"""href=["']([^"']*)["']""")
 _VALUE = re.compile(r"[\w@+(][\w@.+()/-]*[\w)]|\w")
 
 
-def spread(brief: Brief, candidate: Candidate) -> Candidate:
+def completed(brief: Brief, candidate: Candidate) -> Candidate:
+    """With the other files that its change calls for."""
+    return _spread(brief, with_templates(brief, candidate))
+
+
+def _spread(brief: Brief, candidate: Candidate) -> Candidate:
     """It reaches only the files that were searched: those that the user named, if any."""
     place, run = candidate.place, brief.run
     if not (place and candidate.is_complete) or is_program(place.path) or locate.pointed_at(run):

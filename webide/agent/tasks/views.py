@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from webide.agent import task_prompt
 from webide.agent.tasks import locate, ranking, related
 from webide.agent.tasks.task import Candidate, Source, whole_file
 from webide.agent.tasks.writing import Brief
@@ -46,8 +45,7 @@ def half_for(brief: Brief, chosen: Source, hint: str) -> Source:
     found = ranking.ranked(pages, locate.query(run, brief.words, hint))
     offered = [*dict.fromkeys(each.path for each in found + pages)][: locate.MOST_OFFERED]
     shown = {path: one_line(visible_text(run.peek(path)), 100) for path in offered}
-    said = task_prompt.choose(run, "place", offered, "Place:", places=shown, task=brief.words)
-    return locate.source_at(run, said if said in offered else offered[0])
+    return locate.source_at(run, locate.chosen_title(run, shown, brief.words))
 
 
 def with_templates(brief: Brief, candidate: Candidate) -> Candidate:

@@ -1,14 +1,13 @@
 """Loads each changed Python module, and calls its changed functions on the user's examples."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
-from typing import Any
+from pathlib import PurePosixPath
 
 from webide.agent.run import Doing, Run
 from webide.agent.verify import examples, probe
 from webide.agent.verify.literals import Example
+from webide.agent.verify.scripts import Facts, facts_from
 from webide.agent.verify.verdict import Change, Level, Verdict, fault
 from webide.checks.tests.bench import is_test_file
 from webide.core.tally import DISPUTED
@@ -21,8 +20,6 @@ SECONDS = 12
 WRONG_RESULT = "wrong_result"
 # Whatever the input was, these show a fault in the code.
 _SLIPS = ("NameError", "UnboundLocalError", "NotImplementedError", "RecursionError", "never ends")
-
-Facts = dict[str, Any]
 
 
 def check(run: Run, change: Change) -> Verdict:
@@ -154,10 +151,7 @@ def _probe(
     run: Run, files: Mapping[str, str | None], path: str, calls: list[Example]
 ) -> list[Facts]:
     """How the loading went, then one result for each call."""
-    job = json.dumps({"path": path, "calls": [(each.call, each.result) for each in calls]})
-    source = Path(probe.__file__).read_text("utf-8")
-    finished = run.bench.run_python(files, source, stdin=job, seconds=SECONDS)
-    marked = (line for line in finished.stdout.split("\n")[:-1] if line.startswith(probe.MARK))
-    told: list[Facts] = [json.loads(line.removeprefix(probe.MARK)) for line in marked]
+    job = {"path": path, "calls": [(each.call, each.result) for each in calls]}
+    told = facts_from(run, files, probe, job, SECONDS)[0]
     told = told or [{"cannot": "it does not finish loading, as a server would not"}]
     return (told + [{"raised": "never ends"}] * len(calls))[: 1 + len(calls)]

@@ -1,13 +1,11 @@
 """Visits the project's Flask app, before and after a change to its code or its templates."""
 
-import json
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from pathlib import Path
-from typing import Any
 
 from webide.agent.run import Doing, Run
 from webide.agent.verify import visitor
+from webide.agent.verify.scripts import Facts, facts_from
 from webide.agent.verify.verdict import Change, Fault, Level, Verdict, fault
 from webide.checks.syntax import check_syntax
 from webide.checks.tests.bench import is_test_file
@@ -19,8 +17,6 @@ from webide.tools.phrases import counted, one_line
 MOST_SEARCHED = 60  # Modules, at most two folders down.
 SECONDS = 20
 ELSEWHERE = "elsewhere"  # The kind of a fault that a change to another file has to mend.
-
-Facts = dict[str, Any]
 
 
 def check(run: Run, change: Change) -> Verdict:
@@ -95,11 +91,8 @@ def _faults(run: Run, change: Change, path: str, facts: Facts) -> Iterator[Fault
 def _visit(run: Run, files: Mapping[str, str | None], app: str) -> tuple[list[Facts], str]:
     """A visit that does not come to its end has no facts, but a reason."""
     # A form may delete things, and only this sandbox is sure to keep it from a real database.
-    job = json.dumps({"path": app, "submits": sandbox.kind() == "bubblewrap"})
-    source = Path(visitor.__file__).read_text("utf-8")
-    done = run.bench.run_python(files, source, stdin=job, seconds=SECONDS)
-    marked = (line for line in done.stdout.split("\n")[:-1] if line.startswith(visitor.MARK))
-    told = [json.loads(line.removeprefix(visitor.MARK)) for line in marked]
+    job = {"path": app, "submits": sandbox.kind() == "bubblewrap"}
+    told, done = facts_from(run, files, visitor, job, SECONDS)
     if told[-1:] == [{"is_last": True}]:
         return told[:-1], ""
     error = one_line(done.stderr.strip().rpartition("\n")[2], 200)
