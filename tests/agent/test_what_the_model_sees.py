@@ -27,12 +27,13 @@ def test_lines_that_the_model_never_saw_are_not_dropped_unasked(agent):
     assert "that the model never saw" in run.logged(events.ApprovalRequested)[0].approval.reason
 
 
-def test_an_edit_is_matched_in_the_version_that_the_model_saw(agent):
+@pytest.mark.parametrize("name", ["RATE = ", ""])
+def test_an_edit_is_matched_in_the_version_that_the_model_saw(agent, name):
     agent.plant("a.py", "RATE = 2\n")
 
     def too_late(request):
         agent.plant("a.py", "RATE = 25\n")
-        return edit("a.py", "RATE = 2", "RATE = 3")
+        return edit("a.py", f"{name}2", f"{name}3")
 
     run = agent(read("a.py"), too_late, say("Done."))
     assert (run.ask().status, run.text("a.py")) == ("incomplete", "RATE = 25\n")

@@ -158,6 +158,14 @@ def test_one_fault_is_one_problem_on_its_line(path, text, line, words):
     assert problem.kind == ("undefined_name" if "not defined" in words else "syntax")
 
 
+@pytest.mark.parametrize(
+    "text",
+    ['def f(a: "Foo"): pass', "from __future__ import annotations\ndef f(a: Foo): pass"],
+)
+def test_a_name_that_is_never_looked_up_raises_no_alarm_beside_newer_syntax(text):
+    assert check_syntax("a.py", f'{text}\nx = t"a"\n') == []
+
+
 def test_bom_and_crlf_change_nothing():
     for path, text, *_ in GOOD + BAD:
         saved_on_windows = "\ufeff" + text.replace("\n", "\r\n")

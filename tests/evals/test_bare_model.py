@@ -61,7 +61,7 @@ def test_one_greedy_prompt_has_its_first_code_block_saved(tmp_path, reply, saved
     ((request, _),) = backend.passes
     assert request.sampling.temperature == 0 and request.grammar is None
     assert [message.content for message in request.prompt.messages] == [
-        "a.txt:\n```\nold\n```\n\nFirst\n\nSecond\n\n"
+        "a.txt:\n```\nold\n```\n\nFirst\n\nAfter that: Second\n\n"
         "Answer with all of new/b.txt, in one code block."
     ]
 

@@ -67,6 +67,14 @@ def test_a_behaviour_passes_only_where_it_works(good, bad, behaviour):
     assert "could not render" not in dead.measured
 
 
+@pytest.mark.parametrize(("stays", "verdict"), [("true", "passed"), ("false", "failed")])
+def test_what_a_reload_would_wipe_is_not_shown(judge_on, stays, verdict):
+    page = f"""<form onsubmit="o.textContent = 'Sent'; return !{stays}"><button>Go</button></form>
+    <p id="o"></p>"""
+    behaviour = {"steps": {"click": "button"}, "then": {"text": "Sent"}}
+    assert judge_on("a.html", page)(behaviour).verdict == verdict
+
+
 def test_a_section_must_hold_what_was_asked_for(good):
     assert good({"section": "prices", "with_text": "mug", "holding": {"tr": 2}}).verdict == "passed"
     lacking = good({"section": "prices", "with_text": "vase", "holding": {"tr": 3}})

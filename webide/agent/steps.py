@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from webide.agent import modes, overwrites, privacy, recall
+from webide.agent.mentioned_files import named_file
 from webide.agent.run import Doing, Run
 from webide.agent.verify.syntax import brought, new_problems
 from webide.agent.window import next_turn_prompt, prompt_now, result_fits
@@ -14,12 +16,12 @@ from webide.core.errors import WebideError
 from webide.core.history import FILE_TOOLS, Step
 from webide.core.outcome import Outcome, Problem
 from webide.outlines.pieces import is_page
-from webide.tools.base import ToolContext
+from webide.tools.base import Tool, ToolContext
 from webide.tools.registry import TOOLS, call_tool
 
 MOST_PATHS_TRIED = 20
 SHOWN_PROBLEMS = 10
-MOST_OF_MATCHES = 400  # Tokens.
+MOST_OF_A_GLANCE = 400  # Tokens.
 _LIKE_A_PATH = re.compile(r"""[^\s:"'`|;<>]+""")
 
 
@@ -60,13 +62,11 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
         result_fits(run, "" if call.holds_body else call.head),
         "".join(f"\n\n{note.text}" for note in notes),
     )
-    # A long list of matches tells a small model nothing, and leaves no room for the code itself.
-    is_brief = run.budget.within(MOST_OF_MATCHES)
-    is_a_list = run.policy.writes_as_task and known and known.finds_files
+    is_brief, is_a_glance = run.budget.within(MOST_OF_A_GLANCE), _is_a_glance(run, known, touched)
     context = ToolContext(
         run.workspace,
         run.jobs,
-        lambda text: fits(text + beside) and (not is_a_list or is_brief(text)),
+        lambda text: fits(text + beside) and (not is_a_glance or is_brief(text)),
         run.cancel,
         {call.subject: call.base} if call.tool in FILE_TOOLS else {},
         lambda text: run.commit(events.OutputGrew(text=text)),
@@ -97,6 +97,18 @@ def execute(run: Run, step: Step, arguments: Mapping[str, object], tail: str = "
     for path in _files_in(run, outcome.detail) if known and known.finds_files else touched[1:]:
         recall.give(run, recall.notes_on_file(run, path))
     return outcome
+
+
+def _is_a_glance(run: Run, tool: Tool[Any] | None, paths: Sequence[str]) -> bool:
+    """A list of matches, or a file picked by its name from a project too large to list.
+
+    Behind much text that is beside the point, a small model loses the request.
+    """
+    if not (tool and run.policy.writes_as_task):
+        return False
+    ask = run.history.requests[-1]
+    is_meant = bool(ask.references or named_file(ask.text, paths))
+    return tool.finds_files or (tool.shows_file and ask.more_files and not is_meant)
 
 
 def _files_in(run: Run, text: str) -> list[str]:

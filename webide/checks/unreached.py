@@ -4,6 +4,11 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 
+# For a module that is too new for this Python to parse.
+MAY_BE_UNREACHED = re.compile(
+    r"""TYPE_CHECKING|version_info|except \w+Error|import annotations|(?::|->) *[\w.\[, |]*["']"""
+)
+
 
 def unreached_names(tree: ast.Module) -> set[tuple[int, str]]:
     """Each with its line: those in lazy annotations, and in code for other versions of Python."""

@@ -42,7 +42,8 @@ def play_bare(case: Case, backend: Backend, max_tokens: int, scratch: Path) -> T
 
 def _question(case: Case) -> str:
     files = [f"{path}:\n{fenced(text.rstrip())}" for path, text in case.seed_texts().items()]
-    messages = [turn.strip() for turn in case.turns if isinstance(turn, str)]
+    first, *later = (turn.strip() for turn in case.turns if isinstance(turn, str))
+    messages = [first, *(f"After that: {each}" for each in later)]
     return "\n\n".join([*files, *messages, f"Answer with all of {case.bare}, in one code block."])
 
 

@@ -74,7 +74,7 @@ def _require_whole_edges(path: str, text: str, span: tuple[int, int], old: str, 
 
     A quote may stop short where the edit leaves it alone, and one word may be part of another.
     """
-    if _NUMBER_OR_NAME.fullmatch(old):
+    if old.isidentifier():
         return
     quoted, given = _NUMBER_OR_NAME.findall(old), _NUMBER_OR_NAME.findall(new)
     for at, edge in zip(span, (slice(1), slice(-1, None)), strict=True):

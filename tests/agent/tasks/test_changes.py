@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.replies import choose
 from tests.support.small_model import SmallModel, do
+from webide.agent.tasks import spreading
 from webide.agent.tasks.restyling import with_declaration
 from webide.core import events
 
@@ -169,7 +170,7 @@ def test_a_declaration_is_set_and_the_others_stay(rule, after):
     assert with_declaration(rule, "color", "red") == after
 
 
-@pytest.mark.parametrize("old", ["get", "the function", "the function get"])
+@pytest.mark.parametrize("old", ["get", "the function", "the function get", "all uses of get"])
 def test_a_rename_reaches_its_users_and_spares_a_namesake(play, old):
     files = {
         "store.py": "def get(key):\n    return {}.get(key)\n",
@@ -338,7 +339,7 @@ def test_the_model_is_told_of_a_bare_names_namesake_and_acts_again(play, meant):
     assert report.files == (meant,) and "not run, as css/a.css exists" in run.prompts[1]
 
 
-@pytest.mark.parametrize("moved", ["Tea and Cake", "the link Tea and the link Cake"])
+@pytest.mark.parametrize("moved", ["the section", "the link"])
 def test_the_model_chooses_between_moving_sections_and_their_links(play, moved):
     links = [f'  <a href="#{n}">{n}</a>\n' for n in ("Tea", "Cake")]
     parts = [f'<section id="{n}">\n  <h2>{n}</h2>\n</section>\n' for n in ("Tea", "Cake")]
@@ -347,7 +348,8 @@ def test_the_model_chooses_between_moving_sections_and_their_links(play, moved):
         return "".join(["<nav>\n", *links, "</nav>\n", *parts])
 
     action = do("a.html", "change the order of Cake and Tea")
-    run, _ = play({"a.html": page()}, "Cake before Tea", action, [], {"Do:": f" swap {moved}"})
+    answers = {"Do:": f" swap {moved} Tea and {moved} Cake"}
+    run, _ = play({"a.html": page()}, "Cake before Tea", action, [], answers)
     (links if "link" in moved else parts).reverse()
     assert run.text("a.html") == page()
 
@@ -544,6 +546,14 @@ def test_a_small_model_gets_only_the_start_of_a_long_list_of_matches(play):
     assert 0 < run.backend.count_text(run.outcomes[0].for_model) <= 400
 
 
+@pytest.mark.parametrize(("words", "is_whole"), [("it", False), ("a.txt", True)])
+def test_a_small_model_gets_only_the_start_of_a_file_that_it_guessed(play, words, is_whole):
+    files = {f"module_{number}.py": "" for number in range(20)}
+    files["a.txt"] = "".join(f"the word, on line {number}\n" for number in range(200))
+    run, _ = play(files, f"Explain {words}", choose("read_file", "a.txt"), window=8192)
+    assert (run.outcomes[0].detail == files["a.txt"]) == is_whole
+
+
 def test_what_the_model_adds_to_a_script_goes_there_though_a_page_has_the_same_words(play):
     files = {"a.html": "<body>\n<form>\n<input>\n</form>\n</body>\n", "a.js": "let n;\n"}
     run, _ = play(files, "Add a check to the form", do("a.js", "add a handler"), ["n = 1;\n"])
@@ -555,3 +565,23 @@ def test_an_addition_keeps_its_last_lines_and_loses_if_the_import_then_prints(pl
     bodies = [f"{main}main()\n", f'{main}if __name__ == "__main__":\n    main()\n']
     run, report = play({"a.py": "N = 1\n"}, "Make it a script", do("a.py", "add main"), bodies)
     assert (run.text("a.py"), report.problems) == (f"N = 1\n\n\n{bodies[1]}", ())
+
+
+@pytest.mark.parametrize("old", ["555 0142", "(555) 123-4567", "+44 20 7946 0958", "020 7946 0958"])
+def test_a_phone_number_with_spaces_changes_on_every_page(play, old):
+    files = {"a.html": f"<h1>Hi</h1>\n<p>Phone {old}</p>\n", "b.html": f"<b>{old}</b>\n"}
+    run, _ = play(files, "The phone is 555 0199", do("a.html"), ["<p>Phone 555 0199</p>\n"])
+    assert run.text("b.html") == "<b>555 0199</b>\n"
+
+
+@pytest.mark.parametrize("text", ["1 200 000", "09:00 - 17:00", "2020 - 2024", "01 02 2024"])
+def test_amounts_times_and_dates_are_no_contacts(text):
+    assert not spreading.contacts_in(text)
+
+
+@pytest.mark.parametrize(("words", "path"), [("", "shop/tax.py"), (" in notes.py", "notes.py")])
+def test_an_empty_file_is_changed_only_if_the_user_names_it(play, words, path):
+    files = {"notes.py": "", "shop/tax.py": "def tax(price):\n    return price / 5\n"}
+    action, body = do("notes.py", "change the code of tax"), "def tax(price):\n    return price\n"
+    _, report = play(files, f"The tax is the price{words}", action, [body], effort="quick")
+    assert report.files == (path,)

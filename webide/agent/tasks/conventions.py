@@ -14,6 +14,7 @@ from webide.tools.phrases import one_line
 _NAME = r"`?[A-Za-z_]\w*(?:\.\w+)*(?:\(\))?`?"
 _JOINT = r",? n?or |, (?:and )?"
 _RULED_OUT = re.compile(
+    r"(?<!\bis )(?<!\bare )"  # "It is never None" describes, and rules out no name.
     r"\b(?:never|not|don't|avoid|instead of|rather than) (?:(?:use|using|call|import|raise) )?"
     rf"({_NAME}(?:(?:{_JOINT}){_NAME})*)(?=[.;:]?$|[.;:] )",
     re.IGNORECASE,

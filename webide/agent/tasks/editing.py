@@ -4,7 +4,16 @@ from contextlib import suppress
 
 from webide.agent import privacy, steps, task_prompt
 from webide.agent.run import Run, Unfinishable
-from webide.agent.tasks import adding, changing, locate, plans, rearranging, renaming, restyling
+from webide.agent.tasks import (
+    adding,
+    changing,
+    locate,
+    plans,
+    ranking,
+    rearranging,
+    renaming,
+    restyling,
+)
 from webide.agent.tasks.attempts import carry_out
 from webide.agent.tasks.task import Source, Task
 from webide.agent.tasks.writing import Brief
@@ -21,6 +30,8 @@ def write_as_task(run: Run, head: Head) -> None:
     """A small model rewrites text far better than it quotes and replaces it."""
     try:
         source = _source(run, head)
+        if source.hash and not source.text.strip() and head.tool == "edit_file":
+            source = _instead_of_empty(run, source, head.operation)
         if source.hash and not privacy.may_show(run, source.path):
             steps.start(run, head, subject=source.path, aside=True)
             privacy.deny(run, source.path)
@@ -43,6 +54,17 @@ def _source(run: Run, head: Head) -> Source:
     with suppress(NotFound):
         return locate.source_at(run, path)
     return Source(path)
+
+
+def _instead_of_empty(run: Run, empty: Source, operation: Operation) -> Source:
+    """The model has seen only the files' names, and an empty file holds nothing to change."""
+    words = task_prompt.request(run)
+    if operation.verb == "add" or empty.path in locate.given_paths(run, words):
+        return empty
+    files = locate.sources(run, None, f"{words} {operation.what}")
+    places = locate.places(run, files, None, lambda piece: piece.kind != "import")
+    found = ranking.ranked(places, locate.query(run, words, operation.what))
+    return found[0].source if found else empty
 
 
 def task_for(brief: Brief, source: Source, operation: Operation) -> Task:

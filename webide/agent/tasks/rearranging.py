@@ -75,7 +75,8 @@ def reorder(brief: Brief, chosen: Source, hint: str) -> Task | None:
     """The model chooses among the new orders of the pieces that the request mentions."""
     orders: dict[str, Candidate] = {}
     things, links = map(_separate, _mentioned(brief, chosen, hint))
-    for noun, pieces in (("", things), ("the link ", links)):
+    # Both start with "the", or that word alone would commit the model to the links.
+    for noun, pieces in (("the section " * (len(links) > 1), things), ("the link ", links)):
         for one, other in combinations(pieces, 2):
             orders |= _new_orders(one, other, noun)
     if len(orders) > 1:

@@ -54,13 +54,18 @@ def rename(brief: Brief, chosen: Source, old: str, new: str) -> Task | None:
 
 
 def _name_meant(brief: Brief, chosen: Source, old: str, new: str) -> str:
-    """For the old name the model may say only "the function". The request then locates it."""
+    """The model may put words around the old name, or say only "the function".
+
+    The request then locates it.
+    """
     said = re.findall(r"[\w$]+", old)
     if len(said) < 2 or not new.isidentifier():
         return old
     files = locate.sources(brief.run, chosen.path, brief.words)
     programs = [each for each in files if is_program(each.path)]
     places = locate.places(brief.run, programs, chosen.path, lambda piece: piece.kind in said)
+    if not places and not any(old in each.text for each in files):
+        places = locate.places(brief.run, programs, chosen.path, lambda piece: piece.name in said)
     for words in (said, re.findall(r"[\w$]+", brief.words)):
         named = {each.piece.name: each for each in places if each.piece.name in set(words) - {new}}
         if len(named) > 1:

@@ -14,12 +14,14 @@ from webide.files.lines import at_the_margin, diff, split_lines
 from webide.outlines.pieces import is_page, is_program, language, pieces_of
 
 # An email address or a phone number. A price, a time or a date may be another thing's too.
-_DATE = r"\d{4}-\d\d-\d\d|(\d\d?-\d\d?|\d{4})-\d{4}$"
-_CONTACT = re.compile(rf".+@.+|(?!{_DATE})(?=(\D*\d){{7}})[+(\d][\d()-]+")
+_DATE = r"\d{4}-\d\d-\d\d|(\d\d?[ -]\d\d?|\d{4})[ -]\d{4}$"
+_CONTACT = re.compile(rf".+@.+|(?!{_DATE})(?=(\D*\d){{7}})[+(\d][\d() -]+")
+# With spaces it has a prefix or ends in four digits, as an amount in thousands does not.
+_SPACED = r"(?:[+(]\d|0\d)[\d()-]*(?: [\d()-]*\d\)?)+|(?:\d{3} )+\d{4}\b"
 _SHARED = ("nav", "header", "footer", "aside")
 _CURRENT = re.compile(r""" (?:aria-current=["']\w+["']|class=["'](?:active|current)["'])""")
 _HREF = re.compile(r"""href=["']([^"']*)["']""")
-_VALUE = re.compile(r"[\w@+(][\w@.+()/-]*[\w)]|\w")
+_VALUE = re.compile(rf"{_SPACED}|[\w@+(][\w@.+()/-]*[\w)]|\w")
 
 
 def completed(brief: Brief, candidate: Candidate) -> Candidate:

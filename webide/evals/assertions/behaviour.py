@@ -178,6 +178,8 @@ class Behaviour(FileAssertion):
             await asyncio.sleep(POLL_SECONDS)
             readings = zip(self.then, before, await self._read(visit), strict=True)
             findings = [effect.judge(was, now) for effect, was, now in readings]
+            if visit.site.left_for:  # It was held back. A real browser would lose what it shows.
+                return Finding(False, f"the page leaves for {visit.site.left_for[0]}")
             holds = all(finding.holds for finding in findings)
             if holds or time.monotonic() > deadline:
                 return Finding(holds, "; ".join(finding.measured for finding in findings))
