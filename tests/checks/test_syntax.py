@@ -123,7 +123,7 @@ BAD = [
     ("a.ts", "interface A {\n  b: string;\n", 2, "ends too early"),
     ("a.tsx", "const a: B = 1;\nconst c = <p>{a</p>;", 2, "{a</p>"),
     ("a.py", "type A = int\n\n\ndef f(:\n    pass\n", 4, "def f(:"),
-    ("a.py", "type A = int\nprint(B)\n", 2, "`B` is not defined"),
+    ("a.py", 'type A = int\nprint({"b": "c"}, B)\n', 2, "`B` is not defined"),
     ("a.py", "a = (1,\nb = 2\n\n\nprint(b)\n", 1, "never closed"),
     ("a.py", "a = 1\nprint 'a'\n", 2, "Missing parentheses"),
     ("package.json", '{\n// note\n"a": 1}', 2, "// note"),

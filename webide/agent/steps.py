@@ -107,7 +107,7 @@ def _is_a_glance(run: Run, tool: Tool[Any] | None, paths: Sequence[str]) -> bool
     if not (tool and run.policy.writes_as_task):
         return False
     ask = run.history.requests[-1]
-    is_meant = bool(ask.references or named_file(ask.text, paths))
+    is_meant = any(e.references or named_file(e.text, paths) for e in run.history.requests[-2:])
     return tool.finds_files or (tool.shows_file and ask.more_files and not is_meant)
 
 

@@ -14,7 +14,7 @@ from pyflakes.messages import UndefinedName
 from ruff import find_ruff_bin
 
 from webide.checks.fault import Fault, last_line, quoting, shorten
-from webide.checks.unreached import MAY_BE_UNREACHED, unreached_names
+from webide.checks.unreached import maybe_unreached_names, unreached_names
 from webide.core.errors import WebideError
 from webide.core.python_trees import parse_module, parsing
 
@@ -51,7 +51,7 @@ def _second_opinion(text: str, name: str, fault: Fault) -> list[Fault]:
     findings = _ruff(text, name)
     errors = [finding for finding in findings if finding["code"] != _UNDEFINED_NAME]
     if not errors:
-        return [] if MAY_BE_UNREACHED.search(text) else _undefined_names(text, findings)
+        return _undefined_names(text, findings, maybe_unreached_names(text))
     # Python words an error better, but it may have stopped early, at something newer than itself.
     line = min(errors[0]["location"]["row"], last_line(text))
     if fault.line and line > fault.line + 1 and _knows_line(text, name, fault.line):
@@ -67,7 +67,7 @@ def _knows_line(text: str, name: str, line: int) -> bool:
 
 
 def _undefined_names(
-    text: str, findings: list[dict[str, Any]], unreached: Container[tuple[int, str]] = ()
+    text: str, findings: list[dict[str, Any]], unreached: Container[tuple[int, str]]
 ) -> list[Fault]:
     if "globals()" in text:
         return []  # It may define any name as it runs.

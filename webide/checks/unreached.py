@@ -4,11 +4,6 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 
-# For a module that is too new for this Python to parse.
-MAY_BE_UNREACHED = re.compile(
-    r"""TYPE_CHECKING|version_info|except \w+Error|import annotations|(?::|->) *[\w.\[, |]*["']"""
-)
-
 
 def unreached_names(tree: ast.Module) -> set[tuple[int, str]]:
     """Each with its line: those in lazy annotations, and in code for other versions of Python."""
@@ -24,6 +19,19 @@ def unreached_names(tree: ast.Module) -> set[tuple[int, str]]:
             switches.update(*map(_words, node.targets))
     parts = (part for node in ast.walk(tree) for part in _unreached(node, is_lazy, switches))
     return {name for part in parts for name in _names(part)}
+
+
+def maybe_unreached_names(text: str) -> set[tuple[int, str]]:
+    """For a module too new to be parsed here: those in quotes, or all if it has such code."""
+    has_such = re.search(
+        "TYPE_CHECKING|version_info|(Import|NotFound)Error|import annotations", text
+    )
+    return {
+        (number, name)
+        for number, line in enumerate(text.split("\n"), 1)
+        for part in ([line] if has_such else re.split("[\"']", line)[1::2])
+        for name in re.findall(r"\w+", part)
+    }
 
 
 def _unreached(node: ast.AST, is_lazy: bool, switches: set[str]) -> Iterable[ast.AST]:

@@ -72,15 +72,15 @@ def _only(path: str, text: str, spans: list[tuple[int, int]]) -> tuple[int, int]
 def _require_whole_edges(path: str, text: str, span: tuple[int, int], old: str, new: str) -> None:
     """`RATE = 2` is not in `RATE = 25`: its writer saw another version, and would make 35 of it.
 
-    A quote may stop short where the edit leaves it alone, and one word may be part of another.
+    A quote may stop short where the edit leaves it alone, and one word may be part of a name.
     """
-    if old.isidentifier():
-        return
+    is_one_word = _NUMBER_OR_NAME.fullmatch(old)
     quoted, given = _NUMBER_OR_NAME.findall(old), _NUMBER_OR_NAME.findall(new)
     for at, edge in zip(span, (slice(1), slice(-1, None)), strict=True):
         words = _NUMBER_OR_NAME.finditer(text, text.rfind("\n", 0, at) + 1)
         word = next((each for each in words if each.end() > at), None)
-        if word and word.start() < at and quoted[edge] != given[edge]:
+        is_cut = word and word.start() < at and not (is_one_word and word[0].isidentifier())
+        if is_cut and quoted[edge] != given[edge]:
             raise NoMatch(not_found(path, text, old))
 
 

@@ -574,12 +574,30 @@ def test_a_phone_number_with_spaces_changes_on_every_page(play, old):
     assert run.text("b.html") == "<b>555 0199</b>\n"
 
 
-@pytest.mark.parametrize("text", ["1 200 000", "09:00 - 17:00", "2020 - 2024", "01 02 2024"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 200 000",
+        "+12 500 000",
+        "100 200 500 1000",
+        "2020 - 2024",
+        "01 02 2024",
+        "01-02-2024 19:00",
+        "0900-1700 1800-2200",
+    ],
+)
 def test_amounts_times_and_dates_are_no_contacts(text):
     assert not spreading.contacts_in(text)
 
 
-@pytest.mark.parametrize(("words", "path"), [("", "shop/tax.py"), (" in notes.py", "notes.py")])
+def test_a_local_name_is_not_taken_for_the_function_that_holds_it(play):
+    old = "def main():\n    item = 1\n    return item\n"
+    action, new = do("a.py", "rename item in main to entry"), old.replace("item", "entry")
+    run, _ = play({"a.py": old}, "In main, call item entry", action, [new], effort="quick")
+    assert run.text("a.py") == new
+
+
+@pytest.mark.parametrize(("words", "path"), [("", "shop/tax.py"), (" in notes", "notes.py")])
 def test_an_empty_file_is_changed_only_if_the_user_names_it(play, words, path):
     files = {"notes.py": "", "shop/tax.py": "def tax(price):\n    return price / 5\n"}
     action, body = do("notes.py", "change the code of tax"), "def tax(price):\n    return price\n"

@@ -20,6 +20,7 @@ RIGHT = 'def home():\n    return "."  # Not os.path\n'
         ("Load with safe_load instead of yaml.load", ["yaml.load"]),
         ("Never return None without a word in the log.", []),
         ("Do not call save() before validate().", []),
+        ("The rule is never use eval.", ["eval"]),
         ("A result is never None.", []),
         ("Compare with is not None.", []),
         ("Every public function has a docstring.", []),

@@ -4,7 +4,6 @@ import pytest
 
 from tests.support.replies import call, command, edit, say, write
 from tests.support.small_model import SmallModel, do
-from webide.agent.verify.verdict import Change
 from webide.core import events
 from webide.core.backend import Doubt
 from webide.core.errors import WebideError
@@ -41,15 +40,6 @@ def test_a_repair_that_no_candidate_makes_is_incomplete_and_quick_tries_once(pla
     run, report = play(BROKEN, "Fix it", do("shapes.py"), [AREA.format("-")], effort="quick")
     assert (report.status, report.verified, len(attempts(run))) == ("incomplete", False, 1)
     assert "test_area fails" in report.reason and run.text("shapes.py") == BROKEN["shapes.py"]
-
-
-def test_a_blank_line_in_a_docstring_has_no_effect():
-    text = 'def f():\n    """One.\n    Two."""\n'
-    change = Change({"a.py": text}, {"a.py": text.replace("One.", "One.\n")}, "")
-    assert change.runs_as_before("a.py")
-    assert not Change({"a.py": text}, {"a.py": text.replace("One", "Six")}, "").runs_as_before(
-        "a.py"
-    )
 
 
 def test_a_change_of_spelling_is_not_verified(play):

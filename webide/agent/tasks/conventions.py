@@ -14,16 +14,16 @@ from webide.tools.phrases import one_line
 _NAME = r"`?[A-Za-z_]\w*(?:\.\w+)*(?:\(\))?`?"
 _JOINT = r",? n?or |, (?:and )?"
 _RULED_OUT = re.compile(
-    r"(?<!\bis )(?<!\bare )"  # "It is never None" describes, and rules out no name.
     r"\b(?:never|not|don't|avoid|instead of|rather than) (?:(?:use|using|call|import|raise) )?"
     rf"({_NAME}(?:(?:{_JOINT}){_NAME})*)(?=[.;:]?$|[.;:] )",
     re.IGNORECASE,
 )
+_DESCRIBES = re.compile(r"\b(?:is|are) (?:never|not) (?!use |call |import |raise )")
 _NO_CODE = re.compile(r'''""".*?"""|"[^"\n]*"|'[^'\n]*'|(?:#|//) [^\n]*''', re.DOTALL)
 
 
 def ruled_out(rule: str) -> list[str]:
-    lists = _RULED_OUT.findall(rule.strip())
+    lists = _RULED_OUT.findall(_DESCRIBES.sub("is ", rule.strip()))
     return [name.strip("`()") for each in lists for name in re.split(_JOINT, each)]
 
 

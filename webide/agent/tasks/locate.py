@@ -40,15 +40,10 @@ def named_paths(run: Run, words: str) -> list[str]:
     return [path for path in run.paths if "." in path and {path, PurePosixPath(path).name} & said]
 
 
-def given_paths(run: Run, words: str) -> list[str]:
-    """Those that the user attached or named."""
-    attached = [each.path for each in run.history.requests[-1].references if not each.supporting]
-    return [path for path in [*attached, *named_paths(run, words)] if path in run.paths]
-
-
 def sources(run: Run, chosen: str | None, words: str) -> list[Source]:
     """The files that are searched. Where the user names or attaches some, only those."""
-    named = given_paths(run, words)
+    attached = [each.path for each in run.history.requests[-1].references if not each.supporting]
+    named = [path for path in [*attached, *named_paths(run, words)] if path in run.paths]
     paths = named or _likely_paths(run, words)
     found = []
     for path in dict.fromkeys([*([chosen] if chosen else []), *paths]):

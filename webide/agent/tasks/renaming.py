@@ -17,6 +17,7 @@ from webide.outlines.pieces import Piece, is_program, pieces_of
 
 MOST_FILES = 200
 SECONDS = 30
+_FILLERS = {"all", "in", "of", "the"}
 _BUILT_IN_METHODS = {name for kind in (dict, list, set, str) for name in dir(kind)}
 
 
@@ -66,6 +67,9 @@ def _name_meant(brief: Brief, chosen: Source, old: str, new: str) -> str:
     places = locate.places(brief.run, programs, chosen.path, lambda piece: piece.kind in said)
     if not places and not any(old in each.text for each in files):
         places = locate.places(brief.run, programs, chosen.path, lambda piece: piece.name in said)
+        # In "total in main", the function is only where a local name is.
+        others = set(said) - _FILLERS - {each.piece.name for each in places}
+        places = [each for each in places if others.isdisjoint(re.findall(r"[\w$]+", each.text))]
     for words in (said, re.findall(r"[\w$]+", brief.words)):
         named = {each.piece.name: each for each in places if each.piece.name in set(words) - {new}}
         if len(named) > 1:

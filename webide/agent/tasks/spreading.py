@@ -14,10 +14,13 @@ from webide.files.lines import at_the_margin, diff, split_lines
 from webide.outlines.pieces import is_page, is_program, language, pieces_of
 
 # An email address or a phone number. A price, a time or a date may be another thing's too.
-_DATE = r"\d{4}-\d\d-\d\d|(\d\d?[ -]\d\d?|\d{4})[ -]\d{4}$"
+_DATE = r"\d{4}-\d\d-\d\d|(\d\d?-\d\d?|\d{4})-\d{4}$"
 _CONTACT = re.compile(rf".+@.+|(?!{_DATE})(?=(\D*\d){{7}})[+(\d][\d() -]+")
-# With spaces it has a prefix or ends in four digits, as an amount in thousands does not.
-_SPACED = r"(?:[+(]\d|0\d)[\d()-]*(?: [\d()-]*\d\)?)+|(?:\d{3} )+\d{4}\b"
+# A number with spaces ends in four digits or more, as an amount in thousands does not.
+_SPACED = (
+    r"(?<![\d:.,-])(?<!\d )(?:\(\d{3}\) \d{3}-|\+\d{1,3} (?:\d{1,4} ){1,3}|0\d{2,4} (?:\d{3,4} )?"
+    r"|(?:\d{3} ){1,2})\d{4,6}(?![\d:-])"
+)
 _SHARED = ("nav", "header", "footer", "aside")
 _CURRENT = re.compile(r""" (?:aria-current=["']\w+["']|class=["'](?:active|current)["'])""")
 _HREF = re.compile(r"""href=["']([^"']*)["']""")
@@ -71,7 +74,8 @@ def _one_value(old: str, new: str, words: str) -> tuple[str, str] | None:
     if len(before) != len(after) or len(pairs) != 1:
         return None
     ((was, now),) = pairs
-    return (was, now) if contacts_in(was) and now in words else None
+    is_given = now.rpartition(") ")[2] in words  # An area code that stays may go unsaid.
+    return (was, now) if contacts_in(was) and is_given else None
 
 
 def contacts_in(text: str) -> set[str]:

@@ -68,18 +68,10 @@ class Change:
             before, after = parse_module(self.before[path] or ""), parse_module(self.after[path])
         except (SyntaxError, ValueError, RecursionError):
             return False
-        return path.endswith(".py") and _meaning(before) == _meaning(after)
+        return path.endswith(".py") and ast.dump(before) == ast.dump(after)
 
     def _hunks(self, path: str) -> Iterable[tuple[int, int, int, int]]:
         return diff(split_lines(self.before[path] or ""), split_lines(self.after.get(path, "")))
-
-
-def _meaning(module: ast.Module) -> str:
-    for node in ast.walk(module):
-        match node:
-            case ast.Expr(ast.Constant(str(words)) as docstring):
-                docstring.value = " ".join(words.split())
-    return ast.dump(module)
 
 
 def _numbers(spans: Iterable[tuple[int, int]]) -> set[int]:
