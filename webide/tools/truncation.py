@@ -57,13 +57,19 @@ def tail(text: str, characters: int) -> str:
 
 
 def listing(summary: str, rows: list[str], advice: str, fits: Callable[[str], bool]) -> Outcome:
-    """As many rows as fit, then how many did not and how to reach them."""
+    """As many rows as fit, then how many did not and how to reach them.
+
+    Without `advice`, the summary says how many are shown.
+    """
     text = "".join(f"{row}\n" for row in rows)
 
     def render(characters: int) -> Outcome:
         shown = first_lines(text, characters)
-        left = text.count("\n") - shown.count("\n")
-        detail = f"{shown}[{left:,} more. {advice}]" if left else shown.removesuffix("\n")
-        return Outcome(status="ok", summary=summary, detail=detail)
+        count = shown.count("\n")
+        left = text.count("\n") - count
+        if left and advice:
+            return Outcome(status="ok", summary=summary, detail=f"{shown}[{left:,} more. {advice}]")
+        first = f" The first {count:,}:" if left else ""
+        return Outcome(status="ok", summary=summary + first, detail=shown.removesuffix("\n"))
 
     return largest_fitting(render, len(text), fits)

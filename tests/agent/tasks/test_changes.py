@@ -544,6 +544,9 @@ def test_a_small_model_gets_only_the_start_of_a_long_list_of_matches(play):
     files = {"a.txt": "".join(f"the word, on line {number}\n" for number in range(200))}
     run, _ = play(files, "Find it", choose("search", "word"), window=8192)
     assert 0 < run.backend.count_text(run.outcomes[0].for_model) <= 400
+    assert run.outcomes[0].summary.endswith(
+        f"The first {len(run.outcomes[0].detail.splitlines())}:"
+    )
 
 
 @pytest.mark.parametrize(("words", "is_whole"), [("it", False), ("a.txt", True)])
