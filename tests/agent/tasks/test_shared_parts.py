@@ -57,3 +57,10 @@ def test_a_rule_changes_on_the_sites_pages_and_names_no_made_up_variable(play):
     run, _ = play(files, "Green headings", do("Home.html", "change the CSS of headings"), rules)
     assert texts(run) == site(rule="h2 { margin: 0; color: green; }")
     assert run.text("other.html") == files["other.html"]
+
+
+def test_a_variable_that_a_rule_prescribes_is_not_made_up(play):
+    files = {"AGENTS.md": "- Links take var(--sea).\n", "a.css": "a { color: red; }\n"}
+    action, rule = do("a.css", "change the CSS of the links"), "a {\n  color: var(--sea);\n}\n"
+    run, report = play(files, "Make the links blue", action, [rule], effort="quick")
+    assert (report.status, run.text("a.css")) == ("done", "a { color: var(--sea); }\n")

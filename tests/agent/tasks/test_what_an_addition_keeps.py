@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.small_model import do
 from webide.agent.tasks import definitions, placing
 from webide.agent.tasks.task import Place, Source
 from webide.outlines.pieces import pieces_of
@@ -45,3 +46,10 @@ def test_new_markup_goes_after_a_templates_condition():
     page = "<div>\n<p>Hi</p>\n{% if admin %}\nYours\n\n{% endif %}\n</div>\n"
     box = Place(Source("a.html", page), pieces_of("a.html", page)[0])
     assert placing.inside(box, "<p>All</p>\n") == page.replace("</div>", "<p>All</p>\n</div>")
+
+
+def test_a_piece_that_defines_a_name_again_leads_to_a_rewrite_of_the_module(play):
+    new = "def half(n):\n    return n / 2\n"
+    files, action = {"a.py": "def half(n):\n    return None\n"}, do("a.py", "add a function")
+    run, report = play(files, "Have half work", action, [new, new])
+    assert (report.status, run.text("a.py")) == ("done", new)

@@ -55,41 +55,40 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
         return change(brief, source, hint)
     inner = box and _innermost(box)
     boxes = [box, inner] if box and inner else []
-    is_woven_in = _may_be_woven_in(brief, source, hint)
+    is_small = is_program(source.path) and run.budget.within(SMALL_MODULE)(source.text)
+
+    def attempt(turn: int, best: Candidate | None, is_woven_in: bool) -> Candidate:
+        heat = SAMPLING_TEMPERATURE if turn > 1 or (turn and not box) else 0.0
+        advice = best.verdict.advice if best and turn % 2 else ""
+        if box and turn % 2 and run.budget.within(SMALL_BOX)(box.text):
+            region = writing.region(brief, box, insists=True)
+            candidate = writing.rewrite(brief, region, heat, only_adds=True)
+        elif is_woven_in and turn % 4 < 3:
+            region = writing.region(brief, whole_file(source), advice=advice, insists=turn > 0)
+            candidate = writing.rewrite(brief, region, heat * (turn > 1))
+            candidate.verdict += definitions.lost(source, candidate.text)
+        else:
+            values = _about(brief, source, inner) | {"advice": advice}
+            candidate = writing.addition(brief, source, boxes, heat, values, _item_tag(box), hint)
+        candidate.place = box
+        return spreading.completed(brief, candidate)
 
     def propose(tried: list[Candidate]) -> Attempts:
-        for turn in count():
-            best, heat = (
-                best_of(tried),
-                SAMPLING_TEMPERATURE if turn > 1 or (turn and not box) else 0.0,
-            )
-            if box and turn % 2 and run.budget.within(SMALL_BOX)(box.text):
-                region = writing.region(brief, box, insists=True)
-                candidate = writing.rewrite(brief, region, heat, only_adds=True)
-            elif is_woven_in and turn % 4 < 3:
-                advice = best.verdict.advice if best and turn % 2 else ""
-                region = writing.region(brief, whole_file(source), advice=advice, insists=turn > 0)
-                candidate = writing.rewrite(brief, region, heat * (turn > 1))
-                candidate.verdict += definitions.lost(source, candidate.text)
-            else:
-                values = _about(brief, source, inner) | {
-                    "advice": best.verdict.advice if best and turn % 2 else ""
-                }
-                tag = _item_tag(box)
-                candidate = writing.addition(brief, source, boxes, heat, values, tag, hint)
-            candidate.place = box
-            yield spreading.completed(brief, candidate)
+        is_woven_in = is_small and _may_belong_inside(source, hint)
+        yield attempt(0, None, is_woven_in)
+        # A piece that defines a name again was meant to rework that definition.
+        reworks = is_small and not is_woven_in and tried[-1].verdict.has_kind(definitions.DOUBLED)
+        for turn in count(0 if reworks else 1):
+            yield attempt(turn, best_of(tried), is_woven_in or reworks)
 
     return Task(brief.head, brief.words, writing.tokens_to_add(run, source.path), propose)
 
 
-def _may_be_woven_in(brief: Brief, source: Source, hint: str) -> bool:
+def _may_belong_inside(source: Source, hint: str) -> bool:
     """What is added to a program often belongs inside a function, unless it is a definition.
 
     Shown all of a small module, the model sees where.
     """
-    if not (is_program(source.path) and brief.run.budget.within(SMALL_MODULE)(source.text)):
-        return False
     if any(name not in source.text for name in _CODE_NAME.findall(hint)):
         return False
     places = (Place(source, each) for each in pieces_of(source.path, source.text))

@@ -9,6 +9,7 @@ from webide.agent.tasks.task import Place, Source
 from webide.agent.verify.verdict import Fault, Level, Verdict, fault
 from webide.outlines.pieces import pieces_of
 
+DOUBLED = "redefined"
 _COMMENT = re.compile(r"(?<!\S)(?:#|//) .*\S")
 
 
@@ -49,10 +50,7 @@ def doubled_or_dropped(source: Source, text: str) -> list[Fault]:
     twice += sorted(_hidden(source.path, text) - _hidden(source.path, source.text))
     gone = [name for name in before if name not in after] if len(after) < len(before) else []
     return [
-        *(
-            fault(Level.BREAKS, source.path, "redefined", f"It defines {n} twice.")
-            for n in twice[:1]
-        ),
+        *(fault(Level.BREAKS, source.path, DOUBLED, f"It defines {n} twice.") for n in twice[:1]),
         *(fault(Level.BREAKS, source.path, "dropped", f"Do not drop {n}.") for n in gone[:1]),
     ]
 

@@ -197,19 +197,23 @@ def _write(brief: Brief, offered: dict[str, Place], temperature: float, advice: 
     else:
         text = _with_rule(place.source, answer[0])
     candidate = brief.candidate(place.source, text, f"Restyled {place.piece.name}", answer)
-    candidate.verdict += _made_up_variables(run, place.path, answer[0])
+    candidate.verdict += _made_up_variables(run, place.path, answer[0], said)
     candidate.place = place if place.span and is_page(place.path) else None
     return completed(brief, candidate)
 
 
-def _made_up_variables(run: Run, path: str, rule: str) -> Verdict:
-    """A browser takes such a declaration without a word, and it has no effect."""
+def _made_up_variables(run: Run, path: str, rule: str, said: str) -> Verdict:
+    """A browser takes such a declaration without a word, and it has no effect.
+
+    One that the user or a rule has `said` may be defined where we do not look.
+    """
     paths = [path, *(p for p in run.paths if language(p) == "css")][: locate.FEW_FILES]
     known = "".join([*map(run.peek, paths), rule])
     names = re.findall(r"var\(\s*(--[\w-]+)\s*\)", rule)
+    names = [name for name in names if name not in re.findall(r"--[\w-]+", said)]
     missing = [name for name in names if not re.search(rf"{name}\s*:", known)][:1]
-    said = (f"There is no variable {name}. Write a plain value." for name in missing)
-    return Verdict(faults=tuple(fault(Level.BREAKS, path, "variable", each) for each in said))
+    advice = (f"There is no variable {name}. Write a plain value." for name in missing)
+    return Verdict(faults=tuple(fault(Level.BREAKS, path, "variable", each) for each in advice))
 
 
 def _in_state(selector: str, state: str) -> str:
