@@ -76,8 +76,8 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
     def propose(tried: list[Candidate]) -> Attempts:
         is_woven_in = is_small and _may_belong_inside(source, hint)
         yield attempt(0, None, is_woven_in)
-        # A piece that defines a name again was meant to rework that definition.
-        reworks = is_small and not is_woven_in and tried[-1].verdict.has_kind(definitions.DOUBLED)
+        # A piece that only defines a name again was meant to rework that definition.
+        reworks = is_small and not is_woven_in and definitions.only_repeats(source, tried[-1].text)
         for turn in count(0 if reworks else 1):
             yield attempt(turn, best_of(tried), is_woven_in or reworks)
 

@@ -9,7 +9,6 @@ from webide.agent.tasks.task import Place, Source
 from webide.agent.verify.verdict import Fault, Level, Verdict, fault
 from webide.outlines.pieces import pieces_of
 
-DOUBLED = "redefined"
 _COMMENT = re.compile(r"(?<!\S)(?:#|//) .*\S")
 
 
@@ -43,6 +42,15 @@ def _names(path: str, text: str) -> Counter[str]:
     return Counter(each.name for each in pieces_of(path, text) if each.name and not each.parent)
 
 
+def only_repeats(source: Source, text: str) -> bool:
+    """Whether the text has more functions than the source, and none of a new name."""
+    before, after = (
+        [each.name for each in pieces_of(source.path, side) if each.kind == "function"]
+        for side in (source.text, text)
+    )
+    return len(after) > len(before) and set(after) == set(before)
+
+
 def doubled_or_dropped(source: Source, text: str) -> list[Fault]:
     """In a module, a second definition silently takes the place of the first."""
     before, after = (_names(source.path, side) for side in (source.text, text))
@@ -50,7 +58,10 @@ def doubled_or_dropped(source: Source, text: str) -> list[Fault]:
     twice += sorted(_hidden(source.path, text) - _hidden(source.path, source.text))
     gone = [name for name in before if name not in after] if len(after) < len(before) else []
     return [
-        *(fault(Level.BREAKS, source.path, DOUBLED, f"It defines {n} twice.") for n in twice[:1]),
+        *(
+            fault(Level.BREAKS, source.path, "redefined", f"It defines {n} twice.")
+            for n in twice[:1]
+        ),
         *(fault(Level.BREAKS, source.path, "dropped", f"Do not drop {n}.") for n in gone[:1]),
     ]
 
