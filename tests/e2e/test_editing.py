@@ -30,7 +30,7 @@ def test_a_windows_1252_file_keeps_its_bytes_and_refuses_what_it_cannot_hold(roo
     ide.save()
     assert file.read_bytes() == b"cr\xe8me=4\ntea=3\n"
 
-    ide.type_after("tea", " 東")
+    ide.type_after("tea", "東")
     # Text that has no key is inserted as an input method does, and the editor reads it later.
     expect(ide.tab("menu.txt, unsaved")).to_be_visible()
     ide.page.keyboard.press("ControlOrMeta+s")
