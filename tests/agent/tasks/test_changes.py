@@ -600,9 +600,17 @@ def test_a_local_name_is_not_taken_for_the_function_that_holds_it(play):
     assert run.text("a.py") == new
 
 
-@pytest.mark.parametrize(("words", "path"), [("", "shop/tax.py"), (" in notes", "notes.py")])
-def test_an_empty_file_is_changed_only_if_the_user_names_it(play, words, path):
+@pytest.mark.parametrize(
+    ("words", "chosen", "path"),
+    [
+        ("", "shop/tax.py", "shop/tax.py"),
+        ("", "notes.py", "notes.py"),
+        (" in notes.py", "shop/tax.py", "notes.py"),
+    ],
+)
+def test_shown_that_its_file_is_empty_the_model_chooses_again(play, words, chosen, path):
     files = {"notes.py": "", "shop/tax.py": "def tax(price):\n    return price / 5\n"}
     action, body = do("notes.py", "change the code of tax"), "def tax(price):\n    return price\n"
-    _, report = play(files, f"The tax is the price{words}", action, [body], effort="quick")
+    request, answers = f"The tax is the price{words}", {"Place:": f" {chosen}"}
+    _, report = play(files, request, action, [body], answers, effort="quick")
     assert report.files == (path,)

@@ -1,7 +1,6 @@
 """Turns a call that names a change into a task, and carries it out."""
 
 from contextlib import suppress
-from pathlib import PurePosixPath
 
 from webide.agent import privacy, steps, task_prompt
 from webide.agent.run import Run, Unfinishable
@@ -25,6 +24,7 @@ from webide.core.errors import Cancelled, NotFound, WebideError
 from webide.core.history import Step
 from webide.core.outcome import Outcome
 from webide.outlines.pieces import is_program, language
+from webide.tools.phrases import one_line
 
 
 def write_as_task(run: Run, head: Head) -> None:
@@ -58,16 +58,17 @@ def _source(run: Run, head: Head) -> Source:
 
 
 def _instead_of_empty(run: Run, empty: Source, operation: Operation) -> Source:
-    """The model has seen only the files' names, and an empty file holds no code to change."""
-    words, name = task_prompt.request(run), PurePosixPath(empty.path).stem
-    is_meant = run.history.requests[-1].references or ranking.stems(name) <= ranking.stems(words)
-    if operation.verb != "code" or is_meant or run.history.originals:
+    """The model has seen only the files' names. Shown that this one is empty, it chooses again."""
+    if operation.verb != "code" or run.history.originals:
         return empty
+    words = task_prompt.request(run)
     files = locate.sources(run, None, f"{words} {operation.what}")
     files = [each for each in files if is_program(each.path)]
     places = locate.places(run, files, None, lambda piece: piece.kind != "import")
-    found = ranking.ranked(places, locate.query(run, words, operation.what))
-    return found[0].source if found else empty
+    if not (found := ranking.ranked(places, locate.query(run, words, operation.what))):
+        return empty
+    gists = {found[0].path: one_line(found[0].text, 160), empty.path: "an empty file"}
+    return empty if locate.chosen_title(run, gists, words) == empty.path else found[0].source
 
 
 def task_for(brief: Brief, source: Source, operation: Operation) -> Task:
