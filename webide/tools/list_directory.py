@@ -28,7 +28,7 @@ def run(arguments: ListDirectory, context: ToolContext) -> Outcome:
         entry.path + "/" * (entry.kind == "folder") + " (ignored)" * entry.ignored
         for entry in sorted(entries, key=lambda entry: entry.ignored)
     ]
-    return listing(f"{name} has {contents}.", rows, "Use search to find a name.", context.fits)
+    return listing(f"{name} has {contents}.", rows, "", context.fits)
 
 
 TOOL = Tool(

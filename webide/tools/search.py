@@ -27,7 +27,6 @@ def run(arguments: Search, context: ToolContext) -> Outcome:
     if found.secrets:
         summary += " Files of secrets are not searched."
     rows = [f"{hit.path}:{hit.line}: {hit.text}" if hit.line else hit.path for hit in found.hits]
-    # After a closing note on the rest, a small model only repeats its search.
     return listing(summary, rows, "", context.fits)
 
 

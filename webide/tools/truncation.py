@@ -59,7 +59,8 @@ def tail(text: str, characters: int) -> str:
 def listing(summary: str, rows: list[str], advice: str, fits: Callable[[str], bool]) -> Outcome:
     """As many rows as fit, then how many did not and how to reach them.
 
-    Without `advice`, the summary says how many are shown.
+    Without `advice`, the summary says how many are shown. That suits a small model's tools:
+    after a closing note it only repeats its call.
     """
     text = "".join(f"{row}\n" for row in rows)
 
