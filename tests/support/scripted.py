@@ -57,7 +57,7 @@ class ScriptedRuntime:
         return self._ids[piece]
 
     def tokenize(self, text: str) -> list[int]:
-        return [self._id(piece) for piece in TOKEN.findall(text.encode())]
+        return [self._ids.get(piece) or self._id(piece) for piece in TOKEN.findall(text.encode())]
 
     def piece(self, token: int) -> bytes:
         return self._pieces[token]
