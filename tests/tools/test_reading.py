@@ -70,9 +70,10 @@ def test_a_folder_is_listed_as_far_as_it_fits(call, root):
     for n in range(300):
         (root / f"src/file{n:03}.txt").touch()
     assert call("list_directory", path=".").detail == "src/"
-    *shown, note = call("list_directory", path="src").detail.split("\n")
+    listed = call("list_directory", path="src")
+    shown = listed.detail.split("\n")
     assert shown == [f"src/file{n:03}.txt" for n in range(len(shown))]
-    assert note.startswith(f"[{300 - len(shown)} more.")
+    assert listed.summary == f"src/ has 300 files and 0 folders. The first {len(shown)}:"
     assert "Nearest: src." in call("list_directory", path="source").summary
 
 
