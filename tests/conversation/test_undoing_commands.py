@@ -37,8 +37,8 @@ def contents(root):
     }
 
 
-def ran(agent, *replies):
-    run = agent(*replies, DONE, answer="once")
+def ran(agent, *replies, **settings):
+    run = agent(*replies, DONE, answer="once", **settings)
     run.ask()
     return run
 
@@ -132,7 +132,8 @@ def test_what_is_past_the_limits_is_said_and_never_deleted(agent, monkeypatch):
     monkeypatch.setattr(command_effects, "MAX_COVERED_FILES", 1)
     for name in ("named.txt", "a.txt", "b.txt", "deep/old.txt"):
         agent.plant(name, name)
-    run = ran(agent, command("echo | tee named.txt deep/new.txt new.txt; mv a.* moved.txt; rm b.*"))
+    call = command("echo | tee named.txt deep/new.txt new.txt; mv a.* moved.txt; rm b.*")
+    run = ran(agent, call, code_index=False)  # Or the model is shown, and so knows, every file.
     assert (turn(run).paths, turn(run).commands_complete) == (["named.txt"], False)
     assert turn(run).uncovered == ("a.txt", "b.txt", "moved.txt", "new.txt")
 
