@@ -177,9 +177,22 @@ def _next_head(run: Run, only_reply: bool) -> Head:
 
 
 def _tools_left(run: Run) -> list[str]:
-    """A small model that keeps looking drifts away from the question."""
-    has_looked = sum(call.tool in _LOOKS for call in _calls(run)) >= MOST_LOOKS
-    return [tool for tool in run.policy.tools if not (has_looked and tool in _LOOKS)]
+    """A small model that keeps looking drifts away from the question.
+
+    One that follows a failed command with the tests goes to and fro between the two.
+    """
+    spent: tuple[str, ...] = (
+        _LOOKS if sum(call.tool in _LOOKS for call in _calls(run)) >= MOST_LOOKS else ()
+    )
+    last = run.history.last_step if _calls(run) else None
+    if (
+        last
+        and last.call.tool == "run_command"
+        and last.outcome
+        and last.outcome.status == "failed"
+    ):
+        spent = (*spent, "run_tests")
+    return [tool for tool in run.policy.tools if tool not in spent]
 
 
 def _first_line(head: Head) -> str:

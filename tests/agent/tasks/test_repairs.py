@@ -229,3 +229,12 @@ def test_a_small_model_runs_the_tests_and_is_reminded_of_the_request_when_they_f
     assert report.verified and '"run_tests"' in run.backend.passes[0][0].grammar
     result = run.backend.passes[1][0].prompt.messages[-1].content
     assert result.startswith("Result: Tests: 1 failed") and result.endswith("\nGet it green")
+
+
+def test_the_tests_are_not_offered_straight_after_a_command_that_failed(agent):
+    for path, text in BROKEN.items():
+        agent.plant(path, text)
+    model = SmallModel(["Action: run_command exit 1\n", "Action: run_command exit 0\n"])
+    agent(backend=model, strategy="auto", answer="once").ask()
+    offered = ['"run_tests"' in request.grammar for request, _ in model.passes[:3]]
+    assert offered == [True, False, True]
