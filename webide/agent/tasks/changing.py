@@ -8,6 +8,7 @@ from itertools import count
 from webide.agent.mentioned_files import words_of
 from webide.agent.tasks import (
     locate,
+    named_tests,
     python,
     ranking,
     restyling,
@@ -19,6 +20,7 @@ from webide.agent.tasks import (
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.forks import forks, forks_of
 from webide.agent.tasks.sampling import samples
+from webide.agent.tasks.suspects import MOST_PLACES, RUNNER_UP
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task, whole_file
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief
 from webide.agent.verify import functions
@@ -31,19 +33,18 @@ from webide.core.errors import WebideError
 from webide.outlines.blocks import level_part
 from webide.outlines.pieces import Piece, is_page, is_program, is_prose, language, pieces_of
 
-MOST_PLACES = 3
 LARGEST_REGION = 700  # Tokens. Copying more takes longer than anyone waits for one change.
 SMALL_FILE = 360
 A_BOX = 0.7  # It has all the words of its pieces, and a change is mostly in one of those.
 A_RULE, SCRIPT_FOR_TEXT, MARKUP_FOR_SCRIPT = 0.4, 0.8, 0.3
-RUNNER_UP = 0.6  # Of the best place's score.
 SAMPLES_BEFORE_FORKS = 3
 
 
 def change(brief: Brief, chosen: Source, hint: str, aspect: str = "") -> Task:
     """`hint` and `aspect` are the model's words for the place."""
-    run = brief.run
-    places = [_fitted(brief, each) for each in _places_to_change(brief, chosen, hint, aspect)]
+    run, lead = brief.run, named_tests.lead(brief, chosen, hint)
+    places = lead.code if lead else _places_to_change(brief, chosen, hint, aspect)
+    places = [_fitted(brief, each) for each in places]
     if not (places := [each for each in places if each.span]):
         raise WebideError(
             f"{chosen.path} is too large to rewrite, and no part of it matches the request. "
@@ -56,6 +57,8 @@ def change(brief: Brief, chosen: Source, hint: str, aspect: str = "") -> Task:
     is_mending = places[0].failure and not is_unwritten and not locate.pointed_at(run)
 
     def propose(tried: list[Candidate]) -> Attempts:
+        if lead and lead.test and _fits(brief)(lead.test.text):
+            yield from named_tests.at_the_test(brief, lead.test, lead.failing)
         with closing((_mend if is_mending else _rewrite)(brief, places, tried)) as candidates:
             for candidate in candidates:
                 yield spreading.completed(brief, candidate)
@@ -100,7 +103,7 @@ def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> l
         if called := [each for each in found[:1] if is_named(each, f"{brief.words} {hint}")]:
             return called + [each for each in suspected if called[0].failure][:MOST_PLACES]
         if suspected and (own or not names_files) and _follows_tests(brief, suspected, found, hint):
-            return [p for p in suspected[:MOST_PLACES] if p.score >= RUNNER_UP * suspected[0].score]
+            return suspects.likeliest(suspected)
     whole = [whole_file(chosen)] if fits(chosen.text) else []
     if not found:
         return _only_definition(chosen) or whole

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 
 from webide.agent.run import Run
@@ -16,14 +17,16 @@ from webide.files.secrets import is_secret
 from webide.outlines.pieces import is_program, pieces_of
 
 MOST_FILES = 12
+MOST_PLACES = 3
+RUNNER_UP = 0.6  # Of the best place's score.
 IN_TRACEBACK, IN_TEST = 0.25, 0.2  # Added to a line's score, which is at most 1.
 
 
-def suspects(run: Run) -> list[Place]:
+def suspects(run: Run, only: Sequence[TestResult] = ()) -> list[Place]:
     """The likeliest first, each with the message of a test that fails on it."""
     tests = tests_now(run)
     failing = [each for each in tests.results.values() if each.status == "failed"] if tests else []
-    if not (tests and failing):
+    if not (tests and (failing := [*only] or failing)):
         return []
     scores = _ochiai(failing, [each for each in tests.results.values() if each.status == "passed"])
     for test in failing:
@@ -36,6 +39,10 @@ def suspects(run: Run) -> list[Place]:
         with suppress(WebideError):
             found += _in_file(run, path, scores.get(path, {}), failing, path in untraced)
     return sorted(found, key=lambda place: (-place.score, len(place.span)))
+
+
+def likeliest(suspected: list[Place]) -> list[Place]:
+    return [p for p in suspected[:MOST_PLACES] if p.score >= RUNNER_UP * suspected[0].score]
 
 
 def _may_change(run: Run, path: str) -> bool:

@@ -29,10 +29,12 @@ def tests_now(run: Run) -> TestRun | None:
     """None where there are no tests, or they may not run."""
     if not (has_tests(run.workspace.root) and run.may_run_checks()):
         return None
-    return _traced(run, {}, ())
+    return tests_with(run, {})
 
 
-def _traced(run: Run, overlay: Mapping[str, str | None], doctests: Sequence[str]) -> TestRun:
+def tests_with(
+    run: Run, overlay: Mapping[str, str | None], doctests: Sequence[str] = ()
+) -> TestRun:
     """Once for each state of the files that this request has touched."""
     first, state = run.history.originals, dict[str, str | None]()
     for path in {*first, *overlay}:
@@ -53,7 +55,7 @@ def check(run: Run, change: Change) -> Verdict:
     runs_code = any(map(is_program, change.before)) or change.removed or run.may_check
     if not (runs_code and (doctests or has_tests(run.workspace.root)) and run.may_run_checks()):
         return Verdict()
-    before = _traced(run, change.before, doctests)
+    before = tests_with(run, change.before, doctests)
     reached = _reached(change, before)
     meant = [test for test in reached if test.status == "failed" and _may_mend(change, test)]
     run.show(Doing("checking", "Running the tests"))

@@ -1,0 +1,51 @@
+"""A failing test that the user names gets one attempt, and the code that it runs gets the rest."""
+
+import pytest
+
+from tests.support.small_model import do
+from webide.core import events
+
+FEE = "def fee(weight):\n    return {}\n"
+TAX = "\n\ndef tax(price):\n    return price\n"
+TEST_FEE = "def test_fee():\n    assert fee(3) == {}\n"
+TEST_TAX = "def test_tax():\n    assert tax(10) == {}\n"
+
+
+def project(tax=10):
+    tests = f"from cart import fee, tax\n\n\n{TEST_FEE.format(5)}\n\n{TEST_TAX.format(tax)}"
+    return {"cart.py": FEE.format(7) + TAX, "test_cart.py": tests}
+
+
+@pytest.mark.parametrize(
+    ("words", "at_the_test"),
+    [
+        ("test_fee fails, fix it", [TEST_FEE.format(5)]),
+        ("test_fee fails, fix it", [TEST_FEE.format(6)]),
+        ("Make test_cart.py pass", []),
+    ],
+)
+def test_where_the_test_still_fails_the_code_is_mended(play, words, at_the_test):
+    action = do("test_cart.py", "change the code of the faulty function")
+    run, report = play(project(), words, action, [*at_the_test, FEE.format(5)])
+    assert (report.verified, report.files) == (True, ("cart.py",))
+    assert len(run.logged(events.NoteAdded)) == len(at_the_test)
+
+
+def test_a_test_that_passes_once_it_is_rewritten_is_kept_and_proves_nothing(play):
+    action = do("test_cart.py", "change the code of test_fee")
+    run, report = play(project(), "test_fee should expect 7", action, [TEST_FEE.format(7)])
+    assert (report.status, report.verified, report.files) == ("done", False, ("test_cart.py",))
+    assert "It fails like this" not in run.backend.briefs[0]
+
+
+def test_only_the_named_test_leads_to_code(play):
+    mended = "def tax(price):\n    return price + 2\n"
+    run, _ = play(project(tax=12), "Fix test_tax", do("cart.py"), [mended])
+    assert run.text("cart.py") == f"{FEE.format(7)}\n\n{mended}"
+
+
+@pytest.mark.parametrize("name", ["test_tax", "the tax"])
+def test_a_passing_test_is_changed_beside_a_failing_one(play, name):
+    action, body = do("test_cart.py", f"change the code of {name}"), TEST_TAX.format(10.0)
+    run, report = play(project(), f"In test_cart.py, use a float for {name}", action, [body])
+    assert report.files == ("test_cart.py",) and body in run.text("test_cart.py")
