@@ -13,7 +13,7 @@ from webide.core.report import Failure, RunStatus
 
 DISPUTED = "disputed"
 # These are found only as the text is written, and not by a check of the finished files.
-OF_WRITING = ("missing_part", "wrong_behaviour", "dropped", "lacks", DISPUTED)
+OF_WRITING = ("missing_part", "wrong_behaviour", "dropped", "doubled", "lacks", DISPUTED)
 _OF_LOOKS = ("contrast", "overflow")  # The closing check uses a page, and measures less of it.
 _OPTIONAL = ("propose_decision", "run_tests")  # The work can be finished without them.
 

@@ -614,3 +614,13 @@ def test_shown_that_its_file_is_empty_the_model_chooses_again(play, words, chose
     request, answers = f"The tax is the price{words}", {"Place:": f" {chosen}"}
     _, report = play(files, request, action, [body], answers, effort="quick")
     assert report.files == (path,)
+
+
+def test_an_addition_that_repeats_its_neighbour_loses(play):
+    def drinks(*names):
+        return "".join(f"  <li>{name}</li>\n" for name in names)
+
+    old, new = (f"<ul>\n{drinks('Tea', 'Milk', *more)}</ul>\n" for more in ([], ["Juice"]))
+    bodies, action = ["<li>Milk</li>\n<li>Juice</li>\n", new], do("a.html", "add Juice to the list")
+    run, report = play({"a.html": old}, "Put Juice in the list", action, bodies)
+    assert (run.text("a.html"), report.problems) == (new, ())
