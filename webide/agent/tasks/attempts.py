@@ -6,7 +6,7 @@ from contextlib import closing
 
 from webide.agent import steps
 from webide.agent.run import Doing, Run
-from webide.agent.tasks import drafts
+from webide.agent.tasks import drafts, shortcuts
 from webide.agent.tasks.locate import source_at
 from webide.agent.tasks.task import Candidate, Source, Task
 from webide.agent.verify.judging import judge
@@ -135,6 +135,9 @@ def _judge(run: Run, task: Task, candidate: Candidate, tried: list[Candidate]) -
     else:
         run.show(Doing("checking", f"Checking {source.path}"))
         candidate.verdict += judge(run, change)
+        passes = candidate.verdict.ran and not candidate.verdict.has(Level.FAILS)
+        if task.has_failure and passes:
+            candidate.verdict += shortcuts.doubts(run, candidate)
     tried.append(candidate)
     candidate.number = len(run.history.candidates) + 1
     run.commit(

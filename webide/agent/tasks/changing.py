@@ -12,6 +12,7 @@ from webide.agent.tasks import (
     python,
     ranking,
     restyling,
+    shortcuts,
     spreading,
     suspects,
     wording,
@@ -30,6 +31,7 @@ from webide.checks.tests.bench import is_test_file
 from webide.context.passages import Fits, around
 from webide.context.relevance import best_line
 from webide.core.errors import WebideError
+from webide.core.tally import DISPUTED
 from webide.outlines.blocks import level_part
 from webide.outlines.pieces import Piece, is_page, is_program, is_prose, language, pieces_of
 
@@ -179,6 +181,16 @@ def _mend(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> Atte
     for region in regions:
         yield writing.rewrite(brief, region, 0.0)
         yield from forks(brief, region)
+        # That the tests pass without a function says that the fault is in it.
+        known = [(each.place.path, each.place.piece.name) for each in regions]
+        if (best := best_of(tried)) and best.verdict.has_kind(DISPUTED):
+            behind = (_fitted(brief, each) for each in shortcuts.bypassed(brief.run, best))
+            new = (
+                each for each in behind if each.span and (each.path, each.piece.name) not in known
+            )
+            regions += [writing.region(brief, each) for each in new][
+                : 2 * MOST_PLACES - len(regions)
+            ]
     for turn in count():
         # An attempt that mends some of the tests may have left a second fault.
         if (best := best_of(tried)) and best.verdict.mended:
