@@ -28,7 +28,21 @@ def test_where_the_test_still_fails_the_code_is_mended(play, words, at_the_test)
     action = do("test_cart.py", "change the code of the faulty function")
     run, report = play(project(), words, action, [*at_the_test, FEE.format(5)])
     assert (report.verified, report.files) == (True, ("cart.py",))
-    assert len(run.logged(events.NoteAdded)) == len(at_the_test)
+    assert len(run.logged(events.CandidateJudged)) == len(at_the_test) + 1
+
+
+def test_code_that_is_fitted_to_the_test_that_the_model_named_is_not_verified(play):
+    action, bodies = do("test_cart.py", "change the code of test_fee"), [TEST_FEE.format(5)]
+    _, report = play(project(), "Adjust test_fee", action, [*bodies, FEE.format(5)], effort="quick")
+    assert (report.status, report.verified, report.files) == ("done", False, ("cart.py",))
+    assert "not the test" in report.problems[0].message
+
+
+def test_a_test_file_that_is_only_mentioned_leads_nowhere(play):
+    rounded = "def tax(price):\n    return round(price, 2)\n"
+    words, action = "Round tax. See test_cart.py", do("cart.py", "change the code of tax")
+    run, _ = play(project(), words, action, [rounded])
+    assert run.text("cart.py") == f"{FEE.format(7)}\n\n{rounded}"
 
 
 def test_a_test_that_passes_once_it_is_rewritten_is_kept_and_proves_nothing(play):
@@ -40,7 +54,9 @@ def test_a_test_that_passes_once_it_is_rewritten_is_kept_and_proves_nothing(play
 
 def test_only_the_named_test_leads_to_code(play):
     mended = "def tax(price):\n    return price + 2\n"
-    run, _ = play(project(tax=12), "Fix test_tax", do("cart.py"), [mended])
+    run, _ = play(
+        project(tax=12), "Fix test_tax", do("test_cart.py"), [TEST_TAX.format(12), mended]
+    )
     assert run.text("cart.py") == f"{FEE.format(7)}\n\n{mended}"
 
 

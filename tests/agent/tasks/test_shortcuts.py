@@ -38,3 +38,10 @@ def test_the_function_that_a_shortcut_goes_round_is_tried_next(play):
     bodies = [BILL.format(LOGS, "price - 1"), *[NET.format(1)] * 3]
     run, report = play(FILES, "It is red", do("shop.py"), bodies)
     assert report.verified and run.text("shop.py") == SHOP.replace("2", "1")
+
+
+@pytest.mark.parametrize("line", [LOGS, "global last\n    last = price"])
+def test_calling_the_right_function_is_no_shortcut(play, line):
+    files = FILES | {"shop.py": f"def reduced(price):\n    return price - 1\n\n\n{SHOP}"}
+    bodies = [BILL.format(line, "reduced(price)")]
+    assert play(files, "It is red", do("shop.py"), bodies)[1].verified

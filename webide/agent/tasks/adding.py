@@ -14,6 +14,7 @@ from webide.agent.tasks import (
     placing,
     python,
     ranking,
+    scope,
     spreading,
     writing,
 )
@@ -71,6 +72,8 @@ def add(brief: Brief, chosen: Source, hint: str) -> Task:
             values = _about(brief, source, inner) | {"advice": advice}
             candidate = writing.addition(brief, source, boxes, heat, values, _item_tag(box), hint)
         candidate.place = box
+        if inner and inner.piece.tag not in ("body", "main"):
+            candidate.verdict += scope.repeated_item(inner, candidate.text)
         return spreading.completed(brief, candidate)
 
     def propose(tried: list[Candidate]) -> Attempts:

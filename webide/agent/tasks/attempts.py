@@ -53,7 +53,7 @@ def carry_out(run: Run, task: Task) -> Candidate | None:
     if is_pointless or (best.verdict.has(Level.BREAKS) and not is_new):
         _keep_none(run, task.head, best, len(tried))
         return None
-    best.verdict += _dispute(best, tried)
+    best.verdict += _dispute(best, tried) + task.doubt(best)
     return best if keep(run, task.head, best) else None
 
 

@@ -60,7 +60,7 @@ def change(brief: Brief, chosen: Source, hint: str, aspect: str = "") -> Task:
 
     def propose(tried: list[Candidate]) -> Attempts:
         if lead and lead.test and _fits(brief)(lead.test.text):
-            yield from named_tests.at_the_test(brief, lead.test, lead.failing)
+            yield from lead.at_the_test(brief)
         with closing((_mend if is_mending else _rewrite)(brief, places, tried)) as candidates:
             for candidate in candidates:
                 yield spreading.completed(brief, candidate)
@@ -70,7 +70,8 @@ def change(brief: Brief, chosen: Source, hint: str, aspect: str = "") -> Task:
         is_mending and first.suspicion and not is_named(first, f"{brief.words} {hint}")
     )
     tokens, has_failure = writing.tokens_for(run, first.text), bool(places[0].failure)
-    return Task(brief.head, brief.words, tokens, propose, must_mend, has_failure)
+    task = Task(brief.head, brief.words, tokens, propose, must_mend, has_failure)
+    return replace(task, doubt=lead.doubt) if lead else task
 
 
 def _places_to_change(brief: Brief, chosen: Source, hint: str, aspect: str) -> list[Place]:

@@ -13,7 +13,7 @@ from webide.agent.tasks.task import Place, Source
 from webide.agent.verify.verdict import Fault, Level, Verdict, fault
 from webide.files.lines import diff, split_lines
 from webide.outlines.elements import find_elements
-from webide.outlines.pieces import is_page, is_program, language, pieces_of, visible_text
+from webide.outlines.pieces import is_page, is_program, language, visible_text
 
 REWORDED = 55  # A line this much like one that is gone, in percent, is its new version.
 _ID = re.compile(r"""\sid=["']([^"']+)""")
@@ -41,16 +41,13 @@ def lost_markup(place: Place, answer: str) -> Verdict:
     return Verdict(faults=() if find_elements(answer) else (lost,))
 
 
-def repeated_item(box: Place, answer: str) -> Verdict:
+def repeated_item(box: Place, text: str) -> Verdict:
     """Shown the last item of a box, a small model may write it again before the new one."""
-    added = Source(box.path, answer)
-    new = [Place(added, each) for each in pieces_of(box.path, answer) if not each.parent]
-    old = [Place(box.source, each).text.split() for each in box.piece.children]
-    twice = [visible_text(each.text) for each in new if each.text.split() in old]
-    messages = [f'"{words[:80]}" is there already.' for words in twice if re.search(r"\w", words)]
-    return Verdict(
-        faults=tuple(fault(Level.DOUBTFUL, box.path, "doubled", m) for m in messages[:1])
-    )
+    before, after = (" ".join(side.split()) for side in (box.source.text, text))
+    items = (" ".join(Place(box.source, each).text.split()) for each in box.piece.children)
+    twice = (visible_text(each) for each in items if after.count(each) > before.count(each))
+    said = [f'"{words[:80]}" is there already.' for words in twice if re.search(r"\w", words)]
+    return Verdict(faults=tuple(fault(Level.DOUBTFUL, box.path, "doubled", m) for m in said[:1]))
 
 
 def _dropped_lines(run: Run, source: Source, text: str, only_adds: bool) -> list[Fault]:

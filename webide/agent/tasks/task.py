@@ -113,6 +113,8 @@ class Task:
     has_failure: bool = False  # So code that runs as before is no answer.
     # Each is given the best candidate, once the others have had their turn.
     revisers: Sequence[Callable[[Candidate], Candidate | None]] = ()
+    # Of the candidate that is kept, where no other attempt could do better.
+    doubt: Callable[[Candidate], Verdict] = lambda _: Verdict()
 
 
 def only(candidate: Candidate) -> Callable[[list[Candidate]], Attempts]:

@@ -264,10 +264,7 @@ def addition(
         text = placing.appended(source, answer[0])
     how = f"Added to {described(box)}" if box else "Added a piece"
     own = answer[0].removeprefix(opening[: opening.rfind("\n") + 1]), answer[1]
-    candidate = brief.candidate(source, text, how, own, only_adds=not is_program(path))
-    if box:
-        candidate.verdict += scope.repeated_item(box, answer[0])
-    return candidate
+    return brief.candidate(source, text, how, own, only_adds=not is_program(path))
 
 
 def tokens_to_add(run: Run, path: str) -> int:
