@@ -624,3 +624,11 @@ def test_an_addition_that_repeats_its_neighbour_loses(play):
     bodies, action = ["<li>Milk</li>\n<li>Juice</li>\n", new], do("a.html", "add Juice to the list")
     run, report = play({"a.html": old}, "Put Juice in the list", action, bodies)
     assert (run.text("a.html"), report.problems) == (new, ())
+
+
+def test_an_addition_that_doubles_a_heading_loses(play):
+    old = "# Log\n\n## Usage\n\nRead on.\n\n## May\n\n### Fixed\n\nA leak.\n"
+    june = "## June\n\n### Fixed\n\nA crash.\n"
+    bodies = [f"{june}\n# Usage\n\nRun it.\n", june]
+    run, report = play({"log.md": old}, "Note the crash", do("log.md", "add a section"), bodies)
+    assert (run.text("log.md"), report.problems) == (f"{old}\n{june}", ())

@@ -13,7 +13,7 @@ from webide.agent.tasks.task import Place, Source
 from webide.agent.verify.verdict import Fault, Level, Verdict, fault
 from webide.files.lines import diff, split_lines
 from webide.outlines.elements import find_elements
-from webide.outlines.pieces import is_page, is_program, language, visible_text
+from webide.outlines.pieces import is_page, is_program, language, pieces_of, visible_text
 
 REWORDED = 55  # A line this much like one that is gone, in percent, is its new version.
 _ID = re.compile(r"""\sid=["']([^"']+)""")
@@ -28,6 +28,7 @@ def doubts(run: Run, source: Source, text: str, words: str, *, only_adds: bool =
         *_dropped_lines(run, source, text, only_adds),
         *([] if language(path) == "python" else wording.missing(run, source, text, words)),
         *(_doubled_ids(source, text) if is_page(path) else []),
+        *(_doubled_headings(source, text) if language(path) == "markdown" else []),
     ]
     return Verdict(faults=tuple(found))
 
@@ -78,4 +79,25 @@ def _doubled_ids(source: Source, text: str) -> list[Fault]:
         fault(Level.DOUBTFUL, source.path, "doubled", f'There is an id="{name}" already.')
         for name in before
         if after[name] > before[name]
+    ][:1]
+
+
+def _doubled_headings(source: Source, text: str) -> list[Fault]:
+    """Under different sections a heading may come again, as in a changelog."""
+
+    def headings(side: str) -> Counter[tuple[str, str]]:
+        sections = [each for each in pieces_of(source.path, side) if each.kind == "section"]
+        return Counter(
+            (
+                each.parent.label if each.parent and each.parent is not sections[0] else "",
+                each.label,
+            )
+            for each in sections
+        )
+
+    before = headings(source.text)
+    return [
+        fault(Level.DOUBTFUL, source.path, "doubled", f'It has the heading "{key[1]}" twice.')
+        for key, count in headings(text).items()
+        if count > max(1, before[key])
     ][:1]
