@@ -87,6 +87,10 @@ def test_python_is_read_in_the_projects_environment_and_follows_the_disk(agent, 
     assert messages(served, "use.py", use) == ["Cannot resolve imported module `later`"]
     served.workspace.write("later.py", "", base=None, author="user")
     assert messages(served, "use.py", use) == []
+    tried = {"use.py": "import tried\n", "tried.py": ""}  # As an attempt has it, before it is kept.
+    problems.of_file(served, "use.py", tried, 60)
+    served.workspace.write("tried.py", "", base=None, author="agent")
+    assert messages(served, "use.py", tried["use.py"]) == []
     assert messages(served, "use.py", "a: str = 1  # type: ignore[assignment]\n") == []
 
     app, unsaved = FLASK_PROJECT["app.py"], {"prices.py": "def total(): ...\n"}

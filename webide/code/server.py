@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from posixpath import dirname
 from threading import Condition, Lock
 from typing import Any, Literal
 
@@ -75,6 +76,7 @@ class LanguageServer:
         self._turn = Lock()
         self._deadline = 0.0
         self._open: dict[str, str] = {}
+        self._unsaved: set[str] = set()  # Opened while they were not on the disk.
         self._versions = count(1)
         self._pushed: dict[str, list[Any]] = {}
         self._awaited: set[str] = set()  # Changed since the server last pushed their diagnostics.
@@ -125,6 +127,10 @@ class LanguageServer:
             for path in paths
             for kind in ((_CREATED, _CHANGED) if (self._root / path).exists() else (_DELETED,))
         ]
+        # ty holds such a file for missing, whatever it hears of it, until it rereads the folder.
+        saved = {path for path in paths if path in self._unsaved and (self._root / path).exists()}
+        self._unsaved -= saved
+        changes += [self._document(dirname(path)) | {"type": _CREATED} for path in sorted(saved)]
         self.connection.notify("workspace/didChangeWatchedFiles", {"changes": changes})
 
     def ask(self, method: str, path: str, **params: Any) -> Any:
@@ -196,6 +202,8 @@ class LanguageServer:
             change = {"textDocument": document, "contentChanges": [{"text": text}]}
             self.connection.notify("textDocument/didChange", change)
         else:
+            if not (self._root / path).exists():
+                self._unsaved.add(path)
             document |= {"languageId": language_id(path), "text": text}
             self.connection.notify("textDocument/didOpen", {"textDocument": document})
 
