@@ -1,7 +1,10 @@
 """Large work: the model's plan, with one todo and one task for each part."""
 
+import pytest
+
 from tests.support.replies import choose
 from tests.support.small_model import SmallModel
+from webide.agent.verify import usage
 from webide.context.request import layout_of
 from webide.core import events
 from webide.core.outcome import Todo
@@ -129,6 +132,18 @@ def test_a_script_is_run_as_the_request_shows_and_each_attempt_starts_clean(play
     assert (report.status, report.verified, report.files) == ("done", False, ("a.py",))
     assert "Ran 2 commands from the request: no errors in the code." in report.checks
     assert not (run.root / "kept").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "commands"),
+    [
+        ('"python a.py put 2" adds, like "b: 2"', [["a.py", "put", "2"]]),
+        ("Run “python a.py get”.", [["a.py", "get"]]),
+        ('"python a.py put "x y"" or "python a.py --to="x"" adds', []),
+    ],
+)
+def test_a_command_may_stand_in_quotes_and_is_never_cut_at_its_own(words, commands):
+    assert usage._commands(words) == commands
 
 
 def test_scripts_that_have_no_main_file_are_written_each_by_itself(play):

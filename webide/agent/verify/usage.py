@@ -18,7 +18,12 @@ from webide.tools.phrases import counted, one_line
 
 MOST_COMMANDS = 6
 SECONDS = 3  # For each. A server runs longer, which is no fault.
-_COMMAND = re.compile(r"`(?:\$ )?python3? ([^`\n]+)`|^\s*\$ python3? (.+)$", re.MULTILINE)
+_COMMAND = re.compile(
+    r"`(?:\$ )?python3? ([^`\n]+)`|^\s*\$ python3? (.+)$"
+    # A quote that opens an argument does not end the command.
+    r'|["“]python3? ([^"“”\n]*[^"“”\s=])["”](?=[\s.,;:!?)]|$)',
+    re.MULTILINE,
+)
 _PLACEHOLDER = re.compile(r"<\w[^<>]*>|\[[\w -]+\]|\.\.\.")
 # What the user would have supplied.
 _LACKS_INPUT = ("EOFError", "ModuleNotFoundError", "PermissionError", "OSError")
@@ -81,7 +86,7 @@ def _lacks_input(words: str, error: str) -> bool:
 
 def _commands(words: str) -> list[list[str]]:
     found = []
-    for quoted, prompted in _COMMAND.findall(words):
+    for forms in _COMMAND.findall(words):
         with suppress(ValueError):
-            found.append(shlex.split(quoted or prompted))
+            found.append(shlex.split("".join(forms)))
     return [each for each in found if each and not _PLACEHOLDER.search(" ".join(each))]
