@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -8,6 +9,12 @@ os.environ["WEBIDE_LANGUAGE_SERVERS"] = "false"
 # No test may reach a server that it did not start.
 os.environ["WEBIDE_OFFER_SERVERS"] = "[]"
 os.environ["WEBIDE_ENGINE_INDEX"] = "no index"
+
+
+def pytest_collection_finish():
+    """Or every collection of garbage would walk all the modules and tests."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(scope="session")
