@@ -19,7 +19,8 @@ from webide.agent.tasks import (
     writing,
 )
 from webide.agent.tasks.attempts import best_of
-from webide.agent.tasks.changing import change, is_named
+from webide.agent.tasks.changing import change
+from webide.agent.tasks.targets import is_named
 from webide.agent.tasks.task import Attempts, Candidate, Place, Source, Task, whole_file
 from webide.agent.tasks.views import half_for
 from webide.agent.tasks.writing import SAMPLING_TEMPERATURE, Brief

@@ -41,6 +41,13 @@ def suspects(run: Run, only: Sequence[TestResult] = ()) -> list[Place]:
     return sorted(found, key=lambda place: (-place.score, len(place.span)))
 
 
+def failing_in(run: Run, paths: Sequence[str]) -> list[TestResult]:
+    """The tests that fail in those of the files that are test files."""
+    files = [path for path in paths if is_test_file(path)]
+    results = tests.results.values() if files and (tests := tests_now(run)) else ()
+    return [each for each in results if each.status == "failed" and each.file in files]
+
+
 def likeliest(suspected: list[Place]) -> list[Place]:
     return [p for p in suspected[:MOST_PLACES] if p.score >= RUNNER_UP * suspected[0].score]
 

@@ -65,3 +65,11 @@ def test_a_passing_test_is_changed_beside_a_failing_one(play, name):
     action, body = do("test_cart.py", f"change the code of {name}"), TEST_TAX.format(10.0)
     run, report = play(project(), f"In test_cart.py, use a float for {name}", action, [body])
     assert report.files == ("test_cart.py",) and body in run.text("test_cart.py")
+
+
+def test_of_the_tests_that_match_alike_the_failing_one_gets_the_attempt(play):
+    files = project()
+    files["test_cart.py"] = "def test_a():\n    pass\n\n\n" + files["test_cart.py"]
+    action = do("test_cart.py", "change the code of the test")
+    _, report = play(files, "Update the test in test_cart.py", action, [TEST_FEE.format(7)])
+    assert report.files == ("test_cart.py",)
