@@ -145,8 +145,11 @@ def section_part(run: Run, line: str, others: Sequence[Part], supplied: Sequence
     layouts = {kind: layout for kind, layout in LAYOUTS.items() if layout.description}
     offered = [kind for kind, layout in layouts.items() if not (layout.once and kind in used)]
     word = r'[^\n<>" ]{1,20}'
-    grammar = rf'root ::= " " {one_of(offered)} "\nMenu label: " {word} (" " {word})?'
-    answer = task_prompt.ask(run, "page_layout", grammar, "Layout:", line=line, layouts=layouts)
+    # Held to two words, a model glues the third to the second.
+    label = f'{word} (" " {word})? (" " {word})?'
+    grammar = rf'root ::= " " {one_of(offered)} "\nMenu label: " {label}'
+    values = {"line": line[:300], "layouts": layouts}
+    answer = task_prompt.ask(run, "page_layout", grammar, "Layout:", **values)
     kind, _, name = answer.partition("\nMenu label: ")
     return Part(kind=kind if kind in LAYOUTS else "text", text=line, name=_unused(name, others))
 
