@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from webide.agent import task_prompt
 from webide.agent.run import Run
+from webide.agent.tasks import signatures
 from webide.agent.tasks.attempts import best_of
 from webide.agent.tasks.scripting import held_to, rescript, with_submit_handler
 from webide.agent.tasks.task import Attempts, Candidate, Source, Task
@@ -45,8 +46,12 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
         imports = [each.path for each in others if each.path in coming and _is_sibling(each, path)]
         imports = imports if imports and main_file(run, [path, *coming]) == path else []
         start = f"from {PurePosixPath(imports[-1]).stem} import" if imports else ""
+        # The whole request also spells out what its other files hold.
+        own_words = brief.words if brief.is_part or not coming else ""
         for turn in count():
             best = best_of(tried)
+            if not imports and best and (lacking := signatures.undefined(best, own_words)):
+                start = start or f"def {lacking[0]}:"
             advice = best.verdict.advice if best and best.is_complete and turn % 2 else ""
             values = {"others": others, "coming": coming, "advice": advice, "imports": imports}
             answer = brief.write(
@@ -61,6 +66,7 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
                 repetition_penalty=0.8 if tried and not tried[-1].is_complete else 0.0,
             )
             whole = brief.candidate(source, answer[0], "Wrote the file", answer)
+            whole.verdict += signatures.doubts(whole, own_words)
             yield with_templates(brief, whole)
             if is_page(path) and not coming:
                 yield from _with_other_scripts(brief, source, whole)
