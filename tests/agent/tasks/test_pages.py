@@ -151,6 +151,13 @@ def test_the_model_chooses_the_script_of_a_form_that_has_none(script, guided):
     assert kinds == ["hero", "text", "form", script]
 
 
+def test_a_label_that_is_taken_gives_way_to_the_lines_own_heading(guided):
+    run = guided(START, ONE_PAGE, KIT, " sections", NO_SCRIPTS, *[" text\nMenu label: Bread"] * 3)
+    run.ask("p.html\n1. Bread\n2. Prices: of the bread\n3. How we came to bake it")
+    names = [part.name for part in run.logged(events.PartsPlanned)[0].parts]
+    assert names == ["Bread", "Prices", "Bread 2"]
+
+
 def test_the_clauses_of_prose_reach_the_sections_and_scripts_as_they_were_written(guided):
     layouts = (f" {kind}\nMenu label: {kind}" for kind in ("hero", "table", "quotes"))
     slides = " slider\nKind: slides"

@@ -151,6 +151,9 @@ def section_part(run: Run, line: str, others: Sequence[Part], supplied: Sequence
     values = {"line": line[:300], "layouts": layouts}
     answer = task_prompt.ask(run, "page_layout", grammar, "Layout:", **values)
     kind, _, name = answer.partition("\nMenu label: ")
+    heading = task_prompt.heading(line)
+    if _slug(name) in map(anchor, others) and len(heading.split()) <= 3:
+        name = heading  # It tells the two apart, as a number would not.
     return Part(kind=kind if kind in LAYOUTS else "text", text=line, name=_unused(name, others))
 
 
