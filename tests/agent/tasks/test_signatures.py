@@ -3,28 +3,35 @@
 import pytest
 
 from tests.support.replies import choose
-from webide.agent.tasks.signatures import undefined
-from webide.agent.tasks.task import Candidate, Source
+from webide.agent.tasks.signatures import lacking, wrapped
 
 WRAPPED = "class Jar:\n    def fill(self, beans):\n        return beans\n"
 PLAIN = "def fill(beans):\n    return beans\n"
 
 
 @pytest.mark.parametrize(
-    ("words", "text", "lacking"),
+    ("words", "text", "found"),
     [
         ("jar.py with fill(beans)", WRAPPED, ["fill(beans)"]),
-        ("jar.py with fill(beans) and pour(cups, size=2)", PLAIN, ["pour(cups, size=2)"]),
-        ("jar.py with fill(beans)", PLAIN, []),
+        ("fill(None) gives None, in fill(beans: int = 2)", WRAPPED, ["fill(beans: int = 2)"]),
+        ("jar.py with fill(beans)", WRAPPED + "fill = Jar().fill\n", []),
+        ("jar.py with fill(beans), in O(log(n)), up to sqrt(n)", PLAIN, []),
         ("A Jar with fill(beans)", WRAPPED, []),
         ("jar.py: one class with fill(beans)", WRAPPED, []),
-        ("Count the bean(s), as len(beans) or jar.count(beans) would", PLAIN, []),
-        ("Plot sin(x)", "from math import sin\n", []),
+        ("Override fill(self, beans), which tin.fill(beans) calls", WRAPPED, []),
         ("jar.py with fill(beans)", "def (", []),
     ],
 )
-def test_which_functions_a_module_lacks(words, text, lacking):
-    assert undefined(Candidate({Source("jar.py"): text}, ""), words) == lacking
+def test_which_functions_a_module_lacks(words, text, found):
+    assert lacking(text, wrapped(text, words)) == found
+
+
+def test_an_attempt_does_not_win_by_leaving_a_function_out(play):
+    both = WRAPPED + "\n    def pour(self):\n        return 1\n"
+    words, start = "Write jar.py with fill(beans) and pour()", choose("write_file", "jar.py")
+    whole = f"{PLAIN}\n\ndef pour():\n    return 1\n"
+    run, _ = play({}, words, start, [both, PLAIN, whole, whole])
+    assert run.text("jar.py") == whole
 
 
 def test_the_next_attempt_starts_from_the_signature_that_is_lacking(play):

@@ -47,11 +47,12 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
         imports = imports if imports and main_file(run, [path, *coming]) == path else []
         start = f"from {PurePosixPath(imports[-1]).stem} import" if imports else ""
         # The whole request also spells out what its other files hold.
-        own_words = brief.words if brief.is_part or not coming else ""
+        own_words = brief.words if is_module(path) and (brief.is_part or not coming) else ""
+        wanted: dict[str, str] = {}
         for turn in count():
             best = best_of(tried)
-            if not imports and best and (lacking := signatures.undefined(best, own_words)):
-                start = start or f"def {lacking[0]}:"
+            if best and not start and (lacking := signatures.lacking(best.text, wanted)):
+                start = f"def {lacking[0]}:"
             advice = best.verdict.advice if best and best.is_complete and turn % 2 else ""
             values = {"others": others, "coming": coming, "advice": advice, "imports": imports}
             answer = brief.write(
@@ -66,7 +67,8 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
                 repetition_penalty=0.8 if tried and not tried[-1].is_complete else 0.0,
             )
             whole = brief.candidate(source, answer[0], "Wrote the file", answer)
-            whole.verdict += signatures.doubts(whole, own_words)
+            wanted |= signatures.wrapped(whole.text, own_words) if own_words else {}
+            whole.verdict += signatures.doubts(whole, wanted)
             yield with_templates(brief, whole)
             if is_page(path) and not coming:
                 yield from _with_other_scripts(brief, source, whole)

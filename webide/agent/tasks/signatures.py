@@ -4,54 +4,53 @@ A small model likes to wrap them in a class of its own, where no caller of the u
 """
 
 import ast
-import builtins
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 
 from webide.agent.tasks.ranking import stems
 from webide.agent.tasks.task import Candidate
 from webide.agent.tasks.wording import LACKS
 from webide.agent.verify.verdict import Level, Verdict, fault
-from webide.code.navigation import whole_word
 from webide.core.python_trees import parse_module
-from webide.outlines.pieces import language
 
-_PARAMETER = r"[A-Za-z_]\w*(?: ?= ?[\w.'\"-]+)?"
-# "file(s)" is prose.
-_SIGNATURE = re.compile(rf"(?<![\w.])([a-z_]\w*)\((?!e?s\))({_PARAMETER}(?:, ?{_PARAMETER})*)\)")
+_SIGNATURE = re.compile(r"(?<![\w.])(\w+)\((?!self\b)[^()\n]{0,200}\)")
+_FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef
 
 
-def undefined(candidate: Candidate, words: str) -> list[str]:
-    """Those that it lacks altogether, or has only in a class that nobody spoke of."""
-    if language(candidate.source.path) != "python":
-        return []
-    try:
-        statements = parse_module(candidate.text).body
-    except (SyntaxError, ValueError, RecursionError):
-        return []
-    said = stems(re.sub(r"\S+\.py\b", "", words))
-    own: set[str] = set()
-    wrapped: set[str] = set()
-    for each in statements:
-        if not isinstance(each, ast.ClassDef):
-            own |= _functions([each])
-        else:
-            is_meant = said & stems(f"class {each.name} method")
-            (own if is_meant else wrapped).update(_functions(each.body))
-
-    def is_lacking(name: str) -> bool:
-        is_used = hasattr(builtins, name) or whole_word(name).search(candidate.text)
-        return name not in own and (name in wrapped or not is_used)
-
-    spelled = {found[1]: found[0] for found in _SIGNATURE.finditer(words)}
-    return [signature for name, signature in spelled.items() if is_lacking(name)]
+def wrapped(text: str, words: str) -> dict[str, str]:
+    """The signatures, by name, of those that are methods of a class that nobody spoke of."""
+    said = stems(" ".join(word for word in words.split() if ".py" not in word))
+    classes = (each for each in _statements(text) if isinstance(each, ast.ClassDef))
+    unasked = (each for each in classes if not said & stems(f"class {each.name} method"))
+    methods = {m.name for each in unasked for m in each.body if isinstance(m, _FUNCTIONS)}
+    found: dict[str, str] = {}
+    for each in _SIGNATURE.finditer(words):
+        if each[1] in methods and _statements(f"def {each[0]}: pass"):  # Or it is a call.
+            found.setdefault(each[1], each[0])
+    return found
 
 
-def _functions(statements: list[ast.stmt]) -> set[str]:
-    kinds = ast.FunctionDef, ast.AsyncFunctionDef
-    return {each.name for each in statements if isinstance(each, kinds)}
+def lacking(text: str, wanted: dict[str, str]) -> list[str]:
+    defined = set(_names(_statements(text)))
+    return [signature for name, signature in wanted.items() if name not in defined]
 
 
-def doubts(candidate: Candidate, words: str) -> Verdict:
+def doubts(candidate: Candidate, wanted: dict[str, str]) -> Verdict:
     path = candidate.source.path
-    messages = (f"It lacks the function {each}." for each in undefined(candidate, words)[:3])
+    messages = (f"It lacks the function {each}." for each in lacking(candidate.text, wanted)[:3])
     return Verdict(faults=tuple(fault(Level.DOUBTFUL, path, LACKS, each) for each in messages))
+
+
+def _names(statements: list[ast.stmt]) -> Iterable[str]:
+    for each in statements:
+        if isinstance(each, _FUNCTIONS):
+            yield each.name
+        elif isinstance(each, ast.Assign):
+            yield from map(ast.unparse, each.targets)
+
+
+def _statements(text: str) -> list[ast.stmt]:
+    with suppress(SyntaxError, ValueError, RecursionError):
+        return parse_module(text).body
+    return []
