@@ -73,3 +73,46 @@ def test_of_the_tests_that_match_alike_the_failing_one_gets_the_attempt(play):
     action = do("test_cart.py", "change the code of the test")
     _, report = play(files, "Update the test in test_cart.py", action, [TEST_FEE.format(7)])
     assert report.files == ("test_cart.py",)
+
+
+def test_a_helper_of_a_failing_test_is_changed_like_any_function(play):
+    helper, test = "def parcel():\n    return {}\n", TEST_FEE.format(5).replace("3", "parcel()")
+    tests = f"from cart import fee\n\n\n{helper.format(3)}\n\n{test}"
+    action, bodies = do("test_cart.py", "change the code of parcel"), [helper.format(4)]
+    files = project() | {"test_cart.py": tests}
+    _, report = play(files, "Make parcel return 4", action, bodies, effort="quick")
+    assert (report.verified, report.files) == (False, ("test_cart.py",))
+
+
+def test_a_failing_test_file_that_is_mentioned_does_not_draw_a_change_from_another_file(play):
+    greet = "def greet(name):\n    return '{} ' + name\n"
+    files, action = project() | {"util.py": greet.format("hello")}, do("util.py")
+    words = "In util.py say goodbye instead of hello. Ignore test_cart.py"
+    assert play(files, words, action, [greet.format("goodbye")])[1].files == ("util.py",)
+
+
+def test_the_doubt_holds_whichever_file_the_model_looked_for_the_test_in(play):
+    action, bodies = do("cart.py", "change the code of test_fee"), [TEST_FEE.format(6)]
+    words = "test_fee is out of date, adjust it"
+    _, report = play(project(), words, action, [*bodies, FEE.format(5)])
+    assert (report.verified, report.files) == (False, ("cart.py",))
+
+
+def test_a_javascript_test_is_known_by_its_title(play):
+    test = 'test("fee", () => {{\n  assert.equal(fee(3), {});\n}});\n'
+    imports = 'import test from "node:test";\nimport assert from "node:assert";\n'
+    files = {
+        "package.json": '{"type": "module", "scripts": {"test": "node --test"}}',
+        "cart.js": "export function fee(weight) {\n  return 7;\n}\n",
+        "cart.test.js": f'{imports}import {{ fee }} from "./cart.js";\n\n{test.format(5)}',
+    }
+    action = do("cart.test.js", "change the code of the test")
+    _, report = play(files, "The fee test should expect 7", action, [test.format(7)])
+    assert report.files == ("cart.test.js",)
+
+
+def test_mending_one_of_two_named_tests_is_not_verified(play):
+    words, action = "Fix the code so that test_fee and test_tax pass", do("cart.py", "change fee")
+    _, report = play(project(tax=12), words, action, [FEE.format(5)])
+    assert (report.status, report.verified) == ("done", False)
+    assert [each.message for each in report.problems] == ["test_tax, which you named, still fails."]

@@ -64,7 +64,8 @@ def change(brief: Brief, chosen: Source, hint: str, aspect: str = "") -> Task:
     )
     tokens, has_failure = writing.tokens_for(run, first.text), bool(places[0].failure)
     task = Task(brief.head, brief.words, tokens, propose, must_mend, has_failure)
-    return task if pointed else replace(task, doubt=partial(failing_test.doubt, run, chosen, hint))
+    doubt = partial(failing_test.doubt, run, chosen, hint, test)
+    return task if pointed else replace(task, doubt=doubt)
 
 
 def _mend(brief: Brief, places: Sequence[Place], tried: list[Candidate]) -> Attempts:

@@ -55,15 +55,21 @@ def results_at(run: Run, place: Place) -> list[TestResult]:
     """The failures of the test that is at the place, if one is."""
     lines = {number + 1 for number in place.span}
     failing = suspects.failing_in(run, [place.path])
-    return [each for each in failing if suspects.runs_through(each, place.path, lines)]
+    through = (each for each in failing if suspects.runs_through(each, place.path, lines))
+    return [each for each in through if name_of(each) in place.text]  # Not a helper of theirs.
 
 
-def doubt(run: Run, chosen: Source, hint: str, kept: Candidate) -> Verdict:
+def name_of(test: TestResult) -> str:
+    return _without_parameters(test).rpartition("::")[2]
+
+
+def doubt(
+    run: Run, chosen: Source, hint: str, test: FailingTest | None, kept: Candidate
+) -> Verdict:
     """A test that the model set out to change proves nothing of code that was fitted to it."""
-    if is_test_file(kept.source.path) or not (failing := suspects.failing_in(run, [chosen.path])):
-        return Verdict()
-    names = {_without_parameters(each).rpartition("::")[2] for each in failing}
-    if {*names, chosen.path, PurePosixPath(chosen.path).name}.isdisjoint(words_of(hint)):
+    failing = [*suspects.failing_in(run, [chosen.path]), *(test.results if test else ())]
+    names = {n for t in failing for n in (name_of(t), t.file, PurePosixPath(t.file).name)}
+    if is_test_file(kept.source.path) or names.isdisjoint(words_of(hint)):
         return Verdict()
     message = (
         "It changed the code, and not the test. "

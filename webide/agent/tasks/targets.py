@@ -60,7 +60,7 @@ def _by_tests(
 ) -> tuple[list[Place], list[Place]]:
     """The matches with their failures, and the places to change if tests or a name decide."""
     run, named = brief.run, locate.named_paths(brief.run, brief.words)
-    failing = suspects.failing_in(run, named)
+    failing = suspects.failing_in(run, named if is_test_file(chosen.path) else [])
     suspected = suspects.suspects(run, failing)
     own = [each for each in suspected if each.path in searched]
     suspected = own if named and own else suspected
@@ -82,7 +82,13 @@ def _by_tests(
 def _tests_meant(brief: Brief, chosen: Source, found: list[Place], named: list[str]) -> list[Place]:
     """The matches in the test file that the model went for, if the user points there too."""
     own = [each for each in found if each.path == chosen.path and is_test_file(each.path)]
-    return [each for each in own if is_named(each, brief.words)] or own * (chosen.path in named)
+
+    def names(place: Place) -> set[str]:
+        results = failing_test.results_at(brief.run, place)
+        return {place.piece.name, *map(failing_test.name_of, results)}
+
+    said = words_of(brief.words)
+    return [each for each in own if names(each) & said] or own * (chosen.path in named)
 
 
 def _follows_tests(brief: Brief, suspect: Place, rival: Place, hint: str) -> bool:

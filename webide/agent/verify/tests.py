@@ -13,6 +13,7 @@ from webide.checks.tests.bench import has_tests, holds_tests, is_test_file
 from webide.checks.tests.results import TestResult, TestRun
 from webide.context.passages import text_of
 from webide.core.history import Step
+from webide.core.tally import DISPUTED
 from webide.files.lines import split_lines
 from webide.outlines.pieces import is_program, is_prose, language, pieces_of
 from webide.tools.failures import failing_lines
@@ -65,7 +66,8 @@ def check(run: Run, change: Change) -> Verdict:
         mended = [test for test in reached if test.status == "failed" and _passes(test, after)]
         meant += [test for test in [*unmended, *mended] if test not in meant]
         verdict = _compared(run, change, before, after, meant, None)
-        return verdict + Verdict((_UNMENDED,) if unmended and verdict.faults else ())
+        verdict += Verdict((_UNMENDED,) if unmended and verdict.faults else ())
+        return verdict if verdict.faults or not mended else verdict + _passed_over(change, after)
     only = None
     if before.seconds > QUICK_SECONDS and reached and len(before.results) > FEW_TESTS:
         # Most candidates fail the tests that they were meant to mend, and those are few.
@@ -78,6 +80,13 @@ def check(run: Run, change: Change) -> Verdict:
     else:
         after = run.bench.run(change.after, doctests=doctests)
     return _compared(run, change, before, after, meant, only)
+
+
+def _passed_over(change: Change, after: TestRun) -> Verdict:
+    """A request may name several failing tests, and the work mend only some."""
+    left = _named_in(change.words, after)[:1]
+    said = ((t.file, f"{t.id.rpartition('::')[2]}, which you named, still fails.") for t in left)
+    return Verdict(faults=tuple(fault(Level.DOUBTFUL, path, DISPUTED, m) for path, m in said))
 
 
 def _need_the_others(
