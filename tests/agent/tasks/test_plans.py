@@ -111,6 +111,16 @@ def test_a_library_that_the_request_names_may_be_imported(play):
     assert run.text("a.py") == f"from flask import Flask\n\n\n{body}"
 
 
+def test_a_name_is_not_imported_from_a_library_that_lacks_it(play):
+    def answer(request):
+        assert '" as "' not in request.grammar
+        return " from json import menu"
+
+    body, start = "def main():\n    menu()\n", choose("write_file", "a.py")
+    run, report = play({}, "A tool", start, [body], {"Import:": answer}, effort="quick")
+    assert run.text("a.py") == body and "`menu`" in report.problems[0].message
+
+
 def test_a_command_that_is_meant_to_fail_is_no_fault(play):
     script = "import argparse\n\nargparse.ArgumentParser().parse_args()\n"
     answers = {"Files to write:": "", "Meant to be rejected:": "\n- python a.py --all"}

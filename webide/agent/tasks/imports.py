@@ -16,6 +16,7 @@ from webide.core.grammar import literal, one_of
 from webide.outlines.outline import outline
 
 MOST_IMPORTS = 4
+_ANY_MODULE = 'word ("." word)? ("." word)? ("." word)?'
 _WHO_HAS = """
 import importlib, json, sys
 modules, names = json.load(sys.stdin)
@@ -44,10 +45,12 @@ def with_imports(run: Run, source: Source, text: str) -> str:
     for name in missing:
         own = {module: names for module, names in modules.items() if name in names}
         # Left free, a small model says "none" even of a name that it is shown.
-        plain = '" none" | " import " (module " as ")? name | ' * (not own)
+        alias = '(module " as ")? ' * (f"{name}." in text)  # Or any name could be made a module.
+        plain = f'" none" | " import " {alias}name | ' * (not own)
         grammar = rf"""
         root ::= {plain}" from " module " import " name
-        module ::= {one_of(list(own)) if own else "[a-zA-Z_] [a-zA-Z0-9_.]{0,40}"}
+        module ::= {one_of(list(own)) if own else _ANY_MODULE}
+        word ::= [a-zA-Z_] [a-zA-Z0-9_]{{0,30}}
         name ::= {literal(name)}
         """
         line = next(line for line in text.split("\n") if re.search(rf"\b{name}\b", line))
@@ -55,9 +58,17 @@ def with_imports(run: Run, source: Source, text: str) -> str:
         values["imports"] = re.findall(r"(?m)^(?:from|import) .{1,80}", text)[-3:]
         statement = task_prompt.ask(run, "import", grammar, "Import:", **values)
         package = "".join(statement.split()[1:2]).partition(".")[0]
-        if package in modules or package in _installed():
+        is_known = package in modules or package in _installed()
+        if is_known and (own or not _is_made_up(run, statement, package)):
             text = placing.merged(Source(source.path, text), statement + "\n", None)
     return text
+
+
+def _is_made_up(run: Run, statement: str, package: str) -> bool:
+    """A name that its library lacks would stop the whole file from loading, and hide the cause."""
+    if not (statement.startswith("from ") and package in _installed() and run.may_run_checks()):
+        return False
+    return "cannot import name" in run.bench.run_python({}, statement).stderr
 
 
 def _offered_by_libraries(run: Run, text: str, names: list[str]) -> list[list[str]]:
