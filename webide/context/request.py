@@ -19,6 +19,11 @@ class Layout:
     lists: list[Listing]
 
 
+def without_item_numbers(text: str) -> str:
+    items = ((line, _ITEM.fullmatch(line)) for line in text.split("\n"))
+    return "\n".join(item["text"] if item and item["number"] else line for line, item in items)
+
+
 def layout_of(request: str) -> Layout:
     """Deeper items and indented lines belong to the item above them."""
     prose: list[str] = []

@@ -90,6 +90,13 @@ def test_a_transcription_that_uses_one_value_twice_is_asked_for_again(play):
     assert report.verified
 
 
+def test_the_number_of_a_listed_line_is_no_value_of_an_example(play):
+    body, answers = "def f(words):\n    return words[1:]\n", {"Examples:": "\nf(1) == []"}
+    request = "Write this:\n1. f(words), which gives [] for a single word"
+    _, report = play({}, request, choose("write_file", "a.py"), [body], answers, effort="quick")
+    assert (report.status, report.problems) == ("done", ())
+
+
 def test_a_near_miss_is_mended_where_the_model_doubts_it(agent, monkeypatch):
     doubt = Doubt(len("    return int(n"), " **", 0.9)
     monkeypatch.setattr("webide.agent.run.Run.doubts", lambda *_: [doubt])

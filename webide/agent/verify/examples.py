@@ -11,6 +11,7 @@ from webide.agent.run import Run
 from webide.agent.verify.literals import Example, examples_in, loose_examples_in, values_in
 from webide.agent.verify.verdict import Change
 from webide.context.passages import both_ends
+from webide.context.request import without_item_numbers
 from webide.core.grammar import literal, one_of
 from webide.core.python_trees import parse_expression, parse_module
 
@@ -85,7 +86,8 @@ def transcribed(
 ) -> list[Example]:
     """The model can only choose among the values that stand in the source. No result is `wrong`."""
     source = both_ends(source, run.budget.within(run.budget.window // 3))
-    values = values_in(source)
+    unnumbered = without_item_numbers(source)
+    values = values_in(unnumbered)
     results = [value for value in values if value not in wrong]
     count = len(function.parameters)
     # A text is full of "true" and "none", and they are seldom what goes in.
@@ -106,7 +108,7 @@ def transcribed(
         run, "examples", grammar, "Examples:", function=function, source=source
     )
     found = examples_in(answer, function.name)
-    standing = [each for each in found if _stands_in(each, source)]
+    standing = [each for each in found if _stands_in(each, unnumbered)]
     used_twice = {each.result for each in found} - {*wrong}
     if standing or not used_twice or len(wrong) >= MOST_RULED_OUT:
         return standing
