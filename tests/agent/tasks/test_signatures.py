@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.replies import choose
-from webide.agent.tasks.signatures import lacking, wrapped
+from webide.agent.tasks.signatures import lacking, spelled_out
 
 WRAPPED = "class Jar:\n    def fill(self, beans):\n        return beans\n"
 PLAIN = "def fill(beans):\n    return beans\n"
@@ -16,6 +16,8 @@ PLAIN = "def fill(beans):\n    return beans\n"
         ("fill(None) gives None, in fill(beans: int = 2)", WRAPPED, ["fill(beans: int = 2)"]),
         ("jar.py with fill(beans)", WRAPPED + "fill = Jar().fill\n", []),
         ("jar.py with fill(beans), in O(log(n)), up to sqrt(n)", PLAIN, []),
+        ("jar.py with fill(beans) and pour(jar, cups)", PLAIN, ["pour(jar, cups)"]),
+        ("fill(beans) by gcd(a, b), max(a, b), C(n, k), f(x, y) and pour(1, 2)", PLAIN, []),
         ("A Jar with fill(beans)", WRAPPED, []),
         ("jar.py: one class with fill(beans)", WRAPPED, []),
         ("Override fill(self, beans), which tin.fill(beans) calls", WRAPPED, []),
@@ -23,7 +25,7 @@ PLAIN = "def fill(beans):\n    return beans\n"
     ],
 )
 def test_which_functions_a_module_lacks(words, text, found):
-    assert lacking(text, wrapped(text, words)) == found
+    assert lacking(text, spelled_out(text, words)) == found
 
 
 def test_an_attempt_does_not_win_by_leaving_a_function_out(play):

@@ -67,7 +67,7 @@ def create(brief: Brief, source: Source, coming: list[str], begun: str = "") -> 
                 repetition_penalty=0.8 if tried and not tried[-1].is_complete else 0.0,
             )
             whole = brief.candidate(source, answer[0], "Wrote the file", answer)
-            wanted |= signatures.wrapped(whole.text, own_words) if own_words else {}
+            wanted |= signatures.spelled_out(whole.text, own_words) if own_words else {}
             whole.verdict += signatures.doubts(whole, wanted)
             yield with_templates(brief, whole)
             if is_page(path) and not coming:

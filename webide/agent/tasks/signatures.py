@@ -1,9 +1,11 @@
 """The functions that the user spelled out for a new Python module, as `name(parameters)`.
 
-A small model likes to wrap them in a class of its own, where no caller of the user's finds them.
+A small model likes to wrap them in a class of its own, or to leave one out.
 """
 
 import ast
+import builtins
+import math
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -18,16 +20,24 @@ _SIGNATURE = re.compile(r"(?<![\w.])(\w+)\((?!self\b)[^()\n]{0,200}\)")
 _FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef
 
 
-def wrapped(text: str, words: str) -> dict[str, str]:
-    """The signatures, by name, of those that are methods of a class that nobody spoke of."""
+def spelled_out(text: str, words: str) -> dict[str, str]:
+    """The signatures, by name, that an attempt shows to be the module's own.
+
+    It defines them, or makes them methods of a class that nobody spoke of, or never mentions
+    them. The last counts only with several parameters, as `log(n)` may be a manner of speaking.
+    """
+    statements = _statements(text)
     said = stems(" ".join(word for word in words.split() if ".py" not in word))
-    classes = (each for each in _statements(text) if isinstance(each, ast.ClassDef))
+    classes = (each for each in statements if isinstance(each, ast.ClassDef))
     unasked = (each for each in classes if not said & stems(f"class {each.name} method"))
-    methods = {m.name for each in unasked for m in each.body if isinstance(m, _FUNCTIONS)}
+    own = {*_names(statements), *(name for each in unasked for name in _names(each.body))}
+    known = {*re.findall(r"\w+", text), *dir(builtins), *dir(math)}
     found: dict[str, str] = {}
-    for each in _SIGNATURE.finditer(words):
-        if each[1] in methods and _statements(f"def {each[0]}: pass"):  # Or it is a call.
-            found.setdefault(each[1], each[0])
+    for each in _SIGNATURE.finditer(words) if statements else ():
+        signature, name = each[0], each[1]
+        is_left_out = "," in signature and name.islower() and len(name) > 1 and name not in known
+        if (name in own or is_left_out) and _statements(f"def {signature}: pass"):  # Not a call.
+            found.setdefault(name, signature)
     return found
 
 
