@@ -35,6 +35,10 @@ def test_a_windows_1252_file_keeps_its_bytes_and_refuses_what_it_cannot_hold(roo
     expect(ide.tab("menu.txt, unsaved")).to_be_visible()
     ide.page.keyboard.press("ControlOrMeta+s")
     expect(ide.page.get_by_role("alert")).to_contain_text("cannot hold")
+    with ide.page.expect_response(lambda response: "menu.txt" in response.url):
+        file.write_bytes(file.read_bytes())
+    ide.page.wait_for_timeout(200)  # For the page to take the answer in.
+    expect(ide.page.get_by_role("alert")).to_contain_text("cannot hold")
     expect(ide.tab("menu.txt, unsaved")).to_be_visible()
     assert file.read_bytes() == b"cr\xe8me=4\ntea=3\n"
 

@@ -256,9 +256,10 @@ export class Buffer {
 
   /** @param {Version} version */
   #caughtUp(version) {
+    const isAsItWas = this.loaded.value && version.hash === this.base.value.hash;
     batch(() => {
       this.#rebase(version);
-      this.error.value = "";
+      if (!(isAsItWas && this.dirty.value)) this.error.value = ""; // Or a save is still refused.
       if (!this.loaded.value) restorePlace(this);
       this.loaded.value = true;
     });
